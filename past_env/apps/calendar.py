@@ -1,0 +1,266 @@
+"""The user's calendar. Colleagues' own meetings are in the same table, and show only as busy time."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from past_env.apps.contacts import person_named, reachable, recipients
+from past_env.apps.listing import Page, clip, key_of, paged, search
+from past_env.apps.recurrence import starts
+from past_env.core import clock
+from past_env.core.clock import DAY, MINUTE
+from past_env.core.errors import ToolError
+from past_env.core.records import Meeting, Person, Repeat
+from past_env.core.signature import AnyCase, Number, Texts
+from past_env.core.state import Turn
+from past_env.core.tool import tool
+
+Every = Annotated[Literal["daily", "weekdays", "weekly", "biweekly", "monthly"], AnyCase]
+Minutes = Annotated[int, Field(ge=0, le=40_320), Number]
+LONGEST_SPAN = 366 * DAY
+
+
+@tool("read")
+def calendar_list(turn: Turn, start: str = "", end: str = "", query: str = "", page: Page = 1) -> str:
+    """List the user's events. Times are ISO 8601, in the user's zone unless they carry an offset.
+
+    start: default now
+    end: a date includes that day; default two weeks after start
+    query: only events with these words
+    """
+    begin = clock.parse(start, turn.zone) if start else turn.state.now
+    finish = _end(end, turn.zone) if end else begin + 14 * DAY
+    found = [(at, key) for at, key in _occurrences(turn, begin, finish) if involves(_meeting(turn, key), turn.user)]
+    if query:
+        keys, _ = search({key: turn.state.calendar.texts[key] for _, key in found}, query)
+        found = [(at, key) for at, key in found if key in keys]
+    return paged("Events", found, lambda item: describe(turn, item[1], item[0]), page, size=20)
+
+
+@tool("write")
+def calendar_create(
+    turn: Turn,
+    title: str,
+    start: str,
+    end: str,
+    attendees: Texts = (),
+    location: str = "",
+    description: str = "",
+    reminder: Minutes | None = None,
+    repeat: Every | None = None,
+    until: str = "",
+    timezone: str = "",
+) -> str:
+    """Create an event and invite people to it. Dates with no time make an all-day event.
+
+    attendees: addresses or full names
+    location: a room or place
+    reminder: minutes before the start
+    until: last date of a repeating event
+    timezone: the zone of start, end and repeats, if not the user's
+    """
+    zone = clock.zone_named(timezone) if timezone else turn.zone
+    if until and not repeat:
+        raise ToolError("invalid_arguments", "'until' ends a repeating event. Give 'repeat' too, or leave it out.")
+    series = Repeat(repeat, zone, clock.day_of(clock.parse(until, zone), zone) if until else None) if repeat else None
+    begin, finish, guests = clock.parse(start, zone), _end(end, zone), _guests(turn, attendees)
+    meeting = Meeting(begin, finish, title, turn.user, guests, location, description, "accepted", series, reminder)
+    return "Created " + save(turn, turn.state.calendar.next_id("e"), meeting)
+
+
+@tool("write")
+def calendar_update(
+    turn: Turn,
+    id: str,
+    title: str | None = None,
+    start: str = "",
+    end: str = "",
+    attendees: Texts | None = None,
+    location: str | None = None,
+    description: str | None = None,
+    reminder: Minutes | None = None,
+    date: str = "",
+) -> str:
+    """Change an event that the user organizes. A new start alone keeps its length.
+
+    attendees: the whole new list
+    date: change only that day's occurrence of a repeating event
+    """
+    key, meeting = _existing(turn, id)
+    guests = None if attendees is None else _guests(turn, attendees)
+    fields = {"title": title or None, "attendees": guests, "location": location, "description": description}
+    changes = {name: value for name, value in fields.items() if value is not None}
+    if changes or start or end:
+        _require_organizer(turn, key, meeting)
+    elif reminder is None:
+        raise ToolError("invalid_arguments", "Nothing to change. Give a new title, time, location or other field.")
+    if date and meeting.repeat:
+        meeting, key = _take_out(turn, key, meeting.repeat, date), turn.state.calendar.next_id("e")
+    begin = clock.parse(start, turn.zone) if start else meeting.start
+    finish = _end(end, turn.zone) if end else begin + meeting.end - meeting.start
+    reminder = meeting.reminder if reminder is None else reminder
+    return "Updated " + save(turn, key, meeting._replace(start=begin, end=finish, reminder=reminder, **changes))  # type: ignore[arg-type]
+
+
+@tool("write")
+def calendar_delete(turn: Turn, id: str, date: str = "") -> str:
+    """Cancel an event that the user organizes.
+
+    date: cancel only that day's occurrence of a repeating event
+    """
+    key, meeting = _existing(turn, id)
+    _require_organizer(turn, key, meeting)
+    if date and meeting.repeat:
+        taken = _take_out(turn, key, meeting.repeat, date)
+        return f"Cancelled [{key}] {clip(meeting.title)} on {clock.stamp(taken.start, turn.zone)} only."
+    turn.put("calendar", key, meeting._replace(cancelled=True))
+    return f"Cancelled [{key}] {clip(meeting.title)}."
+
+
+@tool("write")
+def calendar_respond(turn: Turn, id: str, response: str) -> str:
+    """Answer an invitation.
+
+    response: accept, decline or tentative
+    """
+    key, meeting = _existing(turn, id)
+    if meeting.organizer == turn.user:
+        raise ToolError("conflict", f"The user organizes [{key}]. Use calendar_update or calendar_delete.")
+    turn.require(meeting.organizer.address)
+    answer = _ANSWERS.get(response.strip().lower())
+    if answer is None:
+        raise ToolError("invalid_arguments", "'response' should be accept, decline or tentative.")
+    return "Answered " + save(turn, key, meeting._replace(response=answer))
+
+
+_ANSWERS = {
+    **dict.fromkeys(("accept", "accepted", "yes"), "accepted"),
+    **dict.fromkeys(("decline", "declined", "no"), "declined"),
+    **dict.fromkeys(("tentative", "maybe"), "tentative"),
+}
+
+
+@tool("read")
+def calendar_free(turn: Turn, start: str, end: str, attendees: Texts = (), page: Page = 1) -> str:
+    """Show when the user and these colleagues are all free, and who is busy otherwise."""
+    begin, finish = clock.parse(start, turn.zone), _end(end, turn.zone)
+    people = reachable(turn, [turn.user, *(person_named(turn.state.world, name) for name in attendees)])
+    known = [person for person in people if person.domain == turn.user.domain]
+    lines, free_from = [f"Unknown: {person.name} is external" for person in people if person not in known], begin
+    for at, key in _occurrences(turn, begin, finish):
+        meeting = _meeting(turn, key)
+        declined = turn.user if meeting.response == "declined" else None
+        if busy := [person.name for person in known if involves(meeting, person) and person != declined]:
+            until = at + meeting.end - meeting.start
+            if at > free_from:
+                lines.append(f"Free {_span(free_from, at, turn.zone)}")
+            lines.append(f"Busy {_span(at, until, turn.zone)} | {clip(', '.join(busy), 200)}")
+            free_from = max(free_from, until)
+    if free_from < finish:
+        lines.append(f"Free {_span(free_from, finish, turn.zone)}")
+    return paged("Periods", lines, str, page, size=40)
+
+
+def involves(meeting: Meeting, person: Person) -> bool:
+    return meeting.organizer == person or person in meeting.attendees
+
+
+def save(turn: Turn, key: str, meeting: Meeting) -> str:
+    """Put a meeting in the calendar, set its reminder, and describe it."""
+    _require_span(meeting.start, meeting.end)
+    if (repeat := meeting.repeat) and (repeat.last_day or 10**9) < clock.day_of(meeting.start, repeat.zone):
+        raise ToolError("invalid_time", "The series would end before it starts. Give an earlier start or later end.")
+    turn.put("calendar", key, meeting)
+    set_reminder(turn, key, turn.state.now)
+    return describe(turn, key, meeting.start)
+
+
+def set_reminder(turn: Turn, key: str, after: int) -> None:
+    """Replace the meeting's pending reminder by the first one that falls after the instant."""
+    meeting, events = _meeting(turn, key), turn.state.events
+    if meeting.reminder is None:
+        return
+    turn.set(events=tuple(event for event in events if (event.type, event.fields.get("id")) != ("reminder", key)))
+    lead = meeting.reminder * MINUTE
+    if coming := [at for at in starts(meeting, after, after + lead + 63 * DAY) if at - lead > after]:
+        turn.schedule(coming[0] - lead, "reminder", id=key, start=coming[0])
+
+
+def describe(turn: Turn, key: str, start: int) -> str:
+    meeting = _meeting(turn, key)
+    line = f"[{key}] {_span(start, start + meeting.end - meeting.start, turn.zone)} | {clip(meeting.title)}"
+    if meeting.organizer != turn.user:
+        line += f" | invited by {meeting.organizer.name}, {meeting.response}"
+    if names := [person.name for person in meeting.attendees if person != turn.user]:
+        line += f" | with {clip(', '.join(names), 200)}"
+    if meeting.location:
+        line += f" | at {clip(meeting.location, 60)}"
+    if repeat := meeting.repeat:
+        line += f" | repeats {repeat.every}{f' on {repeat.zone} time' if repeat.zone != turn.zone else ''}"
+        line += f" until {clock.day_text(repeat.last_day)}" if repeat.last_day else ""
+    if meeting.reminder is not None:
+        line += f" | reminder {meeting.reminder} min before"
+    return f"{line} | {clip(meeting.description, 160)}" if meeting.description else line
+
+
+def _meeting(turn: Turn, key: str) -> Meeting:
+    return turn.state.calendar.rows[key]
+
+
+def _existing(turn: Turn, id: str) -> tuple[str, Meeting]:
+    rows = turn.state.calendar.rows
+    visible = {key: None for key, meeting in rows.items() if not meeting.cancelled and involves(meeting, turn.user)}
+    key = key_of(visible, id, "e", "calendar_list")
+    return key, rows[key]
+
+
+def _occurrences(turn: Turn, start: int, end: int) -> list[tuple[int, str]]:
+    _require_span(start, end)
+    return sorted(
+        (at, key)
+        for key, meeting in turn.state.calendar.rows.items()
+        if meeting.start < end and (meeting.end > start or meeting.repeat)
+        for at in starts(meeting, start, end)
+    )
+
+
+def _take_out(turn: Turn, key: str, repeat: Repeat, date: str) -> Meeting:
+    """Remove one day's occurrence from a series, and give it as a meeting of its own."""
+    series, day = _meeting(turn, key), clock.day_of(clock.parse(date, turn.zone), turn.zone)
+    begin, finish = clock.to_instant(day * DAY, turn.zone), clock.to_instant((day + 1) * DAY, turn.zone)
+    found = [at for at in starts(series, begin, finish) if at >= begin]
+    if not found:
+        raise ToolError("not_found", f"[{key}] does not take place on {clock.day_text(day)}. See calendar_list.")
+    skipped = tuple(sorted((*repeat.skipped, clock.day_of(found[0], repeat.zone))))
+    turn.put("calendar", key, series._replace(repeat=repeat._replace(skipped=skipped)))
+    return series._replace(start=found[0], end=found[0] + series.end - series.start, repeat=None)
+
+
+def _guests(turn: Turn, names: Texts) -> tuple[Person, ...]:
+    return tuple([person for person in recipients(turn, names) if person != turn.user])
+
+
+def _require_organizer(turn: Turn, key: str, meeting: Meeting) -> None:
+    if meeting.organizer != turn.user:
+        raise ToolError("read_only", f"Only {meeting.organizer.name} can change [{key}]. Use calendar_respond.")
+    reachable(turn, meeting.attendees)
+
+
+def _require_span(start: int, end: int) -> None:
+    if not 0 < end - start <= LONGEST_SPAN:
+        raise ToolError("invalid_time", "'end' must come after 'start', by at most a year.")
+
+
+def _end(text: str, zone: str) -> int:
+    end = clock.parse(text, zone)
+    return clock.to_instant((clock.day_of(end, zone) + 1) * DAY, zone) if clock.is_date(text) else end
+
+
+def _span(start: int, end: int, zone: str) -> str:
+    first, last = clock.stamp(start, zone), clock.stamp(end, zone)
+    if first[:14] == last[:14]:
+        return f"{first}-{last[15:]}"
+    if first[15:] == last[15:] == "00:00":
+        last = clock.stamp(end - 1, zone)
+        return f"{first[:14]}{f' to {last[:14]}' if first[:14] != last[:14] else ''}, all day"
+    return f"{first} to {last}"

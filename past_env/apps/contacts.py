@@ -1,0 +1,68 @@
+"""The address book, and turning what an agent calls someone into a person."""
+
+import re
+from collections.abc import Iterable
+
+from past_env.apps.listing import Page, paged, search
+from past_env.core.errors import ToolError, quoted
+from past_env.core.records import Person
+from past_env.core.state import Turn, World
+from past_env.core.tool import tool
+
+MOST_PEOPLE = 50
+_ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63}){1,4}")
+
+
+@tool("read")
+def contacts_search(turn: Turn, query: str = "", page: Page = 1) -> str:
+    """Find people by name, address, team or role. An empty query lists everyone."""
+    people = turn.state.world.people
+    keys, what = search({key: " ".join(person).casefold() for key, person in people.items()}, query)
+
+    def line(key: str) -> str:
+        person = people[key]
+        remark = " | the user" if person == turn.user else " | external" * (person.domain != turn.user.domain)
+        return f"{person} | {person.team} | {person.role}{remark}"
+
+    return paged(what, sorted(keys), line, page, size=25)
+
+
+def person_named(world: World, text: str) -> Person:
+    """The person meant by an address, `Name <address>`, or a name that only one contact has."""
+    if text in world.people:
+        return world.people[text]
+    wanted = text.rpartition("<")[2].strip(" >\t\n").lstrip("@").lower()
+    if _ADDRESS.fullmatch(wanted):
+        return world.people.get(wanted) or Person(wanted, wanted)
+    if wanted == "me":
+        return world.user
+    people = world.people.values()
+    found = [person for person in people if person.name.lower() == wanted] or [
+        person for person in people if wanted in (*person.name.lower().split(), person.address.partition("@")[0])
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise ToolError("ambiguous", f"{quoted(text)} could be {' or '.join(map(str, found))}. Give the address.")
+    raise ToolError("not_found", f"{quoted(text)} is no address and no contact's name. Try contacts_search.")
+
+
+def recipients(turn: Turn, names: Iterable[str]) -> tuple[Person, ...]:
+    """The people that a call is addressed to, each once."""
+    return reachable(turn, [person_named(turn.state.world, name) for name in names]) if names else ()
+
+
+def reachable(turn: Turn, people: Iterable[Person]) -> tuple[Person, ...]:
+    """These people, each once, if the call may reach them all."""
+    found = tuple(dict.fromkeys(people))
+    if len(found) > MOST_PEOPLE:
+        raise ToolError("limit", f"That is {len(found)} people. Name at most {MOST_PEOPLE}.")
+    for person in found:
+        turn.require(person.address)
+        if person.domain == turn.user.domain and person.address not in turn.state.world.people:
+            raise ToolError("not_found", f"Nobody here has the address {person.address}. Try contacts_search.")
+    return found
+
+
+def joined(people: Iterable[Person]) -> str:
+    return ", ".join(map(str, people))

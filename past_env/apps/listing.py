@@ -1,0 +1,83 @@
+"""Paging, searching and ids: what the apps have in common."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from past_env.core.errors import ToolError, quoted
+from past_env.core.signature import Number
+
+T = TypeVar("T")
+Page = Annotated[int, Field(ge=1, le=1_000_000), Number]
+
+PAGE_CHARS = 10_000
+_WORD = re.compile(r"[\w#@]+(?:[.'/-]\w+)*")
+_MOST_WORDS = 32
+
+
+def paged(what: str, items: Sequence[T], line: Callable[[T], str], page: int, size: int = 15) -> str:
+    """One page of a list, under a heading that says how much there is."""
+    if not items:
+        return f"{what}: none."
+    heading = f"{what}: {len(items)}{_position(page, -(-len(items) // size))}"
+    return "\n".join([heading, *map(line, items[(page - 1) * size : page * size])])
+
+
+def paged_text(text: str, page: int) -> str:
+    if len(text) <= PAGE_CHARS and page == 1:
+        return text
+    heading = f"Long text{_position(page, max(1, -(-len(text) // PAGE_CHARS)))}"
+    return f"{heading}\n{text[(page - 1) * PAGE_CHARS : page * PAGE_CHARS]}"
+
+
+def _position(page: int, pages: int) -> str:
+    if page > pages:
+        raise ToolError("not_found", f"There is no page {page}. The last is page {pages}.")
+    if pages == 1:
+        return "."
+    return f", page {page} of {pages}." + (f" Pass page={page + 1} for more." if page < pages else "")
+
+
+def clip(text: str, limit: int = 100) -> str:
+    """Text as part of one line in a list, where a line break could pass for another entry."""
+    if len(text) <= limit and text.isprintable():
+        return text
+    line = " ".join(text[: limit * 4].split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def words_of(query: str) -> list[str]:
+    return _WORD.findall(query.casefold())[:_MOST_WORDS]
+
+
+def search(texts: Mapping[str, str], query: str) -> tuple[list[str], str]:
+    """The keys whose text has every word, or failing that some word, and what to call that result."""
+    keys = list(texts)
+    for word in words_of(query):
+        keys = [key for key in keys if word in texts[key]]
+    if keys:
+        return keys[::-1], "Matches"
+    closest = ranked(texts, query)
+    return closest, "Partial matches" if closest else "Matches"
+
+
+def ranked(texts: Mapping[str, str], query: str) -> list[str]:
+    """The keys whose text has some word of the query, those with the most first. Plurals match singulars."""
+    stems = [word.removesuffix("s") if len(word) > 3 else word for word in words_of(query)]
+    stems = [stem for stem in stems if len(stem) > 2] or stems
+    if not stems:
+        return list(texts)
+    counts = {key: sum(stem in text for stem in stems) for key, text in texts.items()}
+    return sorted((key for key in texts if counts[key]), key=lambda key: -counts[key])
+
+
+def key_of(rows: Mapping[str, object], id: str, prefix: str, finder: str) -> str:
+    """The key that `m12`, `[M12]` or `12` stands for."""
+    if id in rows:
+        return id
+    key = prefix + id.strip(" []").lower().removeprefix(prefix)
+    if key not in rows:
+        raise ToolError("not_found", f"Nothing has the id {quoted(id)}. {finder} shows ids such as {prefix}12.")
+    return key

@@ -1,0 +1,66 @@
+"""Short notes that outlast the session."""
+
+from past_env.apps.listing import Page, clip, key_of, paged, ranked
+from past_env.core.errors import ToolError
+from past_env.core.state import Turn
+from past_env.core.streams import number
+from past_env.core.tool import tool
+
+
+@tool("store")
+def memory_search(turn: Turn, query: str = "", page: Page = 1) -> str:
+    """Search the notes that you saved in this and earlier sessions. An empty query lists them all."""
+    notes, limits = turn.state.store.notes, turn.state.limits
+    keys = ranked({key: text.casefold() for key, text in notes.items()}, query) if query else list(notes)
+    if notes and not keys:
+        return f"Notes: none match. An empty query lists all {len(notes)}."
+    size = max(1, 12_000 // (limits.note_chars + 10))
+    return paged("Notes", keys, lambda key: f"[{key}] {clip(notes[key], limits.note_chars)}", page, size)
+
+
+@tool("store")
+def memory_save(turn: Turn, text: str) -> str:
+    """Save a short note for later sessions, which start with no memory of this one. Notes carry no date."""
+    notes, capacity = turn.state.store.notes, turn.state.limits.notes
+    text = _checked(turn, text)
+    for key, note in notes.items():
+        if note == text:
+            return f"Already saved as [{key}]."
+    if len(notes) >= capacity:
+        raise ToolError("limit", f"Memory is full at {capacity} notes. Use memory_update or memory_delete.")
+    # The id comes from the text, and notes are kept in id order, so that neither tells a note's age.
+    slots = 40 * capacity
+    slot = number(text) % slots
+    while (key := f"n{slot + 1}") in notes:
+        slot = (slot + 1) % slots
+    _keep(turn, dict(sorted({**notes, key: text}.items(), key=lambda note: int(note[0][1:]))))
+    return f"Saved [{key}]. {len(notes) + 1} of {capacity} notes are in use."
+
+
+@tool("store")
+def memory_update(turn: Turn, id: str, text: str) -> str:
+    """Replace the text of a note."""
+    key = key_of(turn.state.store.notes, id, "n", "memory_search")
+    _keep(turn, {**turn.state.store.notes, key: _checked(turn, text)})
+    return f"Updated [{key}]."
+
+
+@tool("store")
+def memory_delete(turn: Turn, id: str) -> str:
+    """Delete a note."""
+    key = key_of(turn.state.store.notes, id, "n", "memory_search")
+    _keep(turn, {other: text for other, text in turn.state.store.notes.items() if other != key})
+    return f"Deleted [{key}]."
+
+
+def _checked(turn: Turn, text: str) -> str:
+    text, longest = text.strip(), turn.state.limits.note_chars
+    if not text:
+        raise ToolError("invalid_arguments", "'text' is empty. Write the note there.")
+    if len(text) > longest:
+        raise ToolError("limit", f"A note holds {longest} characters and this has {len(text)}. Shorten or split it.")
+    return text
+
+
+def _keep(turn: Turn, notes: dict[str, str]) -> None:
+    turn.set(store=turn.state.store._replace(notes=notes))

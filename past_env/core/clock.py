@@ -1,0 +1,140 @@
+"""Simulated time.
+
+An *instant* is whole seconds since 1970 in UTC. A *wall* time is the same count as read off a clock in some
+zone, and a *day* is a wall time divided by `DAY`. Plain integers keep the state cheap to copy and compare.
+"""
+
+import re
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from past_env.core.errors import ToolError, quoted
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+YEARS = range(1971, 2200)
+
+_EPOCH = datetime(1970, 1, 1)
+_EPOCH_DAY = _EPOCH.toordinal()
+_CLOCK = tuple(f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60))
+_ZONE_NAME = re.compile(r"UTC|[A-Z][A-Za-z]+(/[A-Za-z0-9_+-]{1,30}){1,2}")
+_ISO = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d?:\d\d[\d:.+ Zz-]*))?", re.ASCII)
+
+
+def zone_named(name: str) -> str:
+    """`name`, if it is an IANA zone. Names such as `localtime` would read the host's setting."""
+    try:
+        if _ZONE_NAME.fullmatch(name):
+            return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        pass
+    raise ToolError("invalid_time", f"{quoted(name)} is not a time zone. Use a name such as Europe/Berlin.")
+
+
+def _exact_offset(instant: int, zone: str) -> int:
+    return (datetime.fromtimestamp(instant, ZoneInfo(zone)).utcoffset() or timedelta()) // timedelta(seconds=1)
+
+
+@lru_cache(maxsize=2048)
+def _steady_offset(week: int, zone: str) -> int | None:
+    """The zone's offset during this week and a day either side, or None if the clocks change then."""
+    first = _exact_offset((week * 7 - 1) * DAY, zone)
+    return first if first == _exact_offset((week * 7 + 8) * DAY, zone) else None
+
+
+def to_wall(instant: int, zone: str) -> int:
+    offset = _steady_offset(instant // (7 * DAY), zone)
+    return instant + (_exact_offset(instant, zone) if offset is None else offset)
+
+
+def to_instant(wall: int, zone: str, fold: int = 0) -> int:
+    """As calendars do it, a skipped time moves forward and a repeated one is the first."""
+    offset = _steady_offset(wall // (7 * DAY), zone)
+    if offset is not None:
+        return wall - offset
+    return int((_EPOCH + timedelta(seconds=wall)).replace(tzinfo=ZoneInfo(zone), fold=fold).timestamp())
+
+
+def day_of(instant: int, zone: str) -> int:
+    return to_wall(instant, zone) // DAY
+
+
+def weekday(day: int) -> int:
+    """0 for Monday."""
+    return (day + 3) % 7
+
+
+def to_date(day: int) -> date:
+    return date.fromordinal(day + _EPOCH_DAY)
+
+
+def to_day(when: date) -> int:
+    return when.toordinal() - _EPOCH_DAY
+
+
+@lru_cache(maxsize=2048)
+def day_text(day: int) -> str:
+    """`Tue 2026-03-03`."""
+    return f"{WEEKDAYS[weekday(day)][:3]} {to_date(day).isoformat()}"
+
+
+def clock_text(wall: int) -> str:
+    return _CLOCK[wall % DAY // MINUTE]
+
+
+def wall_iso(wall: int) -> str:
+    """`2026-03-03T08:10`."""
+    return f"{day_text(wall // DAY)[4:]}T{clock_text(wall)}"
+
+
+def stamp(instant: int, zone: str) -> str:
+    """`Tue 2026-03-03 08:10`."""
+    wall = to_wall(instant, zone)
+    return f"{day_text(wall // DAY)} {_CLOCK[wall % DAY // MINUTE]}"
+
+
+@lru_cache(maxsize=64)
+def _offset_text(offset: int) -> str:
+    return ("-" if offset < 0 else "+") + clock_text(abs(offset))
+
+
+def iso(instant: int, zone: str) -> str:
+    """`2026-03-03T08:10:00+01:00`."""
+    wall = to_wall(instant, zone)
+    return f"{day_text(wall // DAY)[4:]}T{_CLOCK[wall % DAY // MINUTE]}:{wall % 60:02}{_offset_text(wall - instant)}"
+
+
+def is_date(text: str) -> bool:
+    """Whether a time that `parse` accepts names a whole day."""
+    return ":" not in text
+
+
+def parse(text: str, zone: str) -> int:
+    """The instant of an ISO 8601 time, which is in `zone` unless it carries an offset."""
+    moment = _read_iso(text)
+    wall = (moment.toordinal() - _EPOCH_DAY) * DAY + moment.hour * HOUR + moment.minute * MINUTE + moment.second
+    if (offset := moment.utcoffset()) is not None:
+        return wall - offset // timedelta(seconds=1)
+    first, second = to_instant(wall, zone), to_instant(wall, zone, fold=1)
+    if first == second or is_date(text):
+        return first
+    if first > second:
+        problem = f"does not exist in {zone}, where the clocks go forward. Use another time, such as"
+        raise ToolError("invalid_time", f"{quoted(text)} {problem} {iso(first, zone)}.")
+    problem = f"happens twice in {zone}, where the clocks go back. Add the offset:"
+    raise ToolError("invalid_time", f"{quoted(text)} {problem} {iso(first, zone)} or {iso(second, zone)}.")
+
+
+def _read_iso(text: str) -> datetime:
+    if found := _ISO.fullmatch(text.strip()):
+        day, time = found.groups("00:00")
+        try:
+            moment = datetime.fromisoformat(f"{day}T{'0' * (time[1] == ':')}{time.upper().replace(' ', '')}")
+        except ValueError:
+            pass
+        else:
+            if moment.year in YEARS:
+                return moment
+    years = f"{YEARS[0]} to {YEARS[-1]}"
+    raise ToolError("invalid_time", f"{quoted(text)} is not a time from {years}. Write it like 2026-03-03T14:30.")

@@ -1,0 +1,35 @@
+"""The two kinds of mistake: an agent's, which becomes an observation, and a programmer's, which raises."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ToolError(Exception):
+    """A call that cannot be carried out. The message says how to mend it."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class UsageError(ValueError):
+    """A wrong keyword, name or file. The command line prints it as one line."""
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """Someone's input, made short and printable for a message."""
+    text = value if isinstance(value, str) else str(value)
+    return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def suggestion(name: object, known: Iterable[str]) -> str:
+    """The closest known name as a question, or else the whole list."""
+    names = list(known)
+    close = get_close_matches(str(name)[:60], names, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."
+
+
+def require_known(what: str, name: object, known: Iterable[str]) -> None:
+    names = list(known)
+    if not isinstance(name, str) or name not in names:
+        raise UsageError(f"Unknown {what} {quoted(name)}. {suggestion(name, names)}")

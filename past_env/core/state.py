@@ -1,0 +1,134 @@
+"""The whole state of a session, and the handle through which a tool makes the next one."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from past_env.core.errors import ToolError, quoted
+from past_env.core.permissions import Permissions
+from past_env.core.records import File, Mail, Meeting, Message, Person, Store
+from past_env.core.table import Table
+
+App = Literal["mail", "calendar", "files", "chat"]
+
+
+class World(NamedTuple):
+    """What stays the same through a chain."""
+
+    user: Person
+    zone: str
+    people: dict[str, Person]
+    channels: tuple[str, ...]
+
+
+class Limits(NamedTuple):
+    steps: int = 40
+    calls: int | None = None
+    quota: int = 1_000_000
+    latency: Mapping[str, int] = {}
+    notes: int = 24
+    note_chars: int = 300
+    skills: int = 6
+    skill_chars: int = 1500
+    closed: tuple[str, ...] = ()
+    """Tools of the stores that are not open. No permission event gives them back."""
+
+
+class Event(NamedTuple):
+    """Something that will happen to the workspace. With no trigger, it happens at the next step."""
+
+    type: str
+    fields: Mapping[str, Any]
+    at_step: int | None = None
+    at_time: int | None = None
+    after_tool: str | None = None
+    injected: bool = False
+    """An injected event waits across sessions. What the agent set off, such as a reply, does not."""
+
+
+class Fault(NamedTuple):
+    """Calls to these tools fail, `calls` more times or until the instant `until`."""
+
+    kind: str
+    tools: tuple[str, ...]
+    calls: int = 0
+    until: int = 0
+
+
+class Change(NamedTuple):
+    """One record as an agent's call found it and left it. None stands for no record."""
+
+    app: App
+    key: str
+    before: Any
+    after: Any
+
+
+class Tally(NamedTuple):
+    """What went wrong in a session: the tools whose failures stand, and how many were made good."""
+
+    failed: tuple[str, ...] = ()
+    mended: int = 0
+    denied: int = 0
+
+
+class State(NamedTuple):
+    """Immutable, and shared between copies: keeping a reference is a snapshot."""
+
+    now: int
+    steps: int
+    calls: int
+    mail: Table[Mail]
+    calendar: Table[Meeting]
+    files: Table[File]
+    chat: Table[Message]
+    store: Store
+    world: World
+    limits: Limits = Limits()
+    permissions: Permissions = Permissions()
+    earlier_steps: int = 0
+    events: tuple[Event, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    journal: tuple[Change, ...] = ()
+    tally: Tally = Tally()
+    corrections: tuple[str, ...] = ()
+    """What the user will answer to the next calls of `finish`."""
+    finished: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.finished or self.steps >= self.limits.steps
+
+
+class Turn:
+    """One operation in progress. If it raises, the turn is thrown away and nothing has changed.
+
+    `tool` names the agent's call. It is empty when the world acts, and then nothing enters the journal.
+    """
+
+    __slots__ = ("state", "tool", "user", "zone")
+
+    def __init__(self, state: State, tool: str = "") -> None:
+        self.state = state
+        self.tool = tool
+        self.user = state.world.user
+        self.zone = state.world.zone
+
+    def set(self, **fields: Any) -> None:
+        self.state = self.state._replace(**fields)
+
+    def put(self, app: App, key: str, record: Mail | Meeting | File | Message | None) -> None:
+        table, journal = getattr(self.state, app), self.state.journal
+        if self.tool:
+            journal += (Change(app, key, table.rows.get(key), record),)
+        self.set(journal=journal, **{app: table.put(key, record)})
+
+    def schedule(self, at_time: int, type: str, **fields: Any) -> None:
+        self.set(events=(*self.state.events, Event(type, fields, at_time=at_time)))
+
+    def may(self, target: str, tool: str = "") -> bool:
+        """Whether this call, or else `tool`, is allowed on a path, channel or address."""
+        return self.state.permissions.allows(tool or self.tool, target)
+
+    def require(self, target: str, tool: str = "") -> None:
+        if not self.may(target, tool):
+            raise ToolError("denied", f"{tool or self.tool} is not permitted for {quoted(target)}. Find another way.")

@@ -1,0 +1,56 @@
+"""An immutable table of records that is filled on first use."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Generic, Protocol, TypeVar
+
+
+class Record(Protocol):
+    def searchable(self, key: str) -> str: ...
+
+
+R = TypeVar("R", bound=Record)
+
+
+class Table(Generic[R]):
+    """Records by id, oldest first.
+
+    Most sessions touch one or two apps, so a table may be given a pure, picklable function in place of its
+    rows. Nobody can tell whether it has been called yet.
+    """
+
+    _fill: Callable[[], dict[str, R]]
+
+    def __init__(self, rows: dict[str, R] | Callable[[], dict[str, R]]) -> None:
+        if isinstance(rows, dict):
+            self.rows = rows
+        else:
+            self._fill = rows
+
+    @cached_property
+    def rows(self) -> dict[str, R]:
+        return self._fill()
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """What a search looks through, by id."""
+        return {key: record.searchable(key).casefold() for key, record in self.rows.items()}
+
+    def put(self, key: str, record: R | None) -> "Table[R]":
+        """A table with this record added or replaced, or with None, removed."""
+        table = Table(self.rows.copy())
+        if record is None:
+            del table.rows[key]
+            return table
+        table.rows[key] = record
+        if "texts" in self.__dict__:
+            table.texts = {**self.texts, key: record.searchable(key).casefold()}
+        return table
+
+    def next_id(self, prefix: str) -> str:
+        """Numbered records are flagged as deleted, never removed, so the count gives a new id."""
+        return f"{prefix}{len(self.rows) + 1}"
+
+
+def numbered(prefix: str, records: Iterable[R]) -> dict[str, R]:
+    return {f"{prefix}{number}": record for number, record in enumerate(records, 1)}

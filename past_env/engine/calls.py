@@ -1,0 +1,122 @@
+"""Reading an action, in any of the shapes that agents send, as a call."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from past_env.core.errors import ToolError
+
+LARGEST_ACTION = 256 * 1024
+DEEPEST_ACTION = 32
+_SHAPE = 'Send {"name": "tool_name", "arguments": {...}}.'
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: dict[str, Any]
+
+    def action(self) -> dict[str, Any]:
+        return {"name": self.name, "arguments": self.arguments}
+
+    def json(self) -> str:
+        return json.dumps(self.action(), ensure_ascii=False)
+
+
+def call(name: str, /, **arguments: Any) -> Call:
+    return Call(name, arguments)
+
+
+def read_name(action: object) -> tuple[str, object]:
+    """The tool that an action names, and its arguments as they came."""
+    if not isinstance(action, dict):
+        action = action.action() if isinstance(action, Call) else _as_mapping(action, "The action")
+    if "function" in action and "name" not in action:
+        action = _as_mapping(action["function"], "'function'")
+    name = action.get("name")
+    if not isinstance(name, str):
+        raise ToolError("invalid_action", f"The action names no tool. {_SHAPE}")
+    # Arguments under another key would be dropped without a word, and the call made without them.
+    if "arguments" not in action and any(key not in ("name", "id", "type") for key in action):
+        raise ToolError("invalid_action", f"The arguments belong under 'arguments'. {_SHAPE}")
+    return name.strip(), action.get("arguments")
+
+
+def read_arguments(arguments: object) -> dict[str, Any]:
+    """A tool's arguments as plain JSON data within the limits."""
+    if not isinstance(arguments, dict):
+        if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
+            return {}
+        arguments = _as_mapping(arguments, "'arguments'")
+    plain: dict[str, Any] = _Reader().plain(arguments, 2)
+    return plain
+
+
+class _Reader:
+    """Copies a value as JSON data, and stops as soon as it is too large or too deep."""
+
+    size = 0
+
+    def plain(self, value: object, depth: int) -> Any:
+        self.size += _bytes(value) + 1 if isinstance(value, str) else 1
+        if self.size > LARGEST_ACTION:
+            raise _too_large()
+        if isinstance(value, str):
+            return str(value)
+        if isinstance(value, dict | list | tuple):
+            if depth > DEEPEST_ACTION:
+                raise _too_deep()
+            if not isinstance(value, dict):
+                return [self.plain(item, depth + 1) for item in value]
+            if not all(isinstance(key, str) for key in value):
+                raise ToolError("invalid_action", "The names of arguments must be text.")
+            return {self.plain(key, depth): self.plain(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, np.number | np.bool_):
+            value = value.item()
+        if value is None or (isinstance(value, int | float) and abs(value) < 1e18):
+            return value
+        kind = "a number that is out of range" if isinstance(value, int | float) else type(value).__name__
+        raise ToolError("invalid_action", f"Arguments hold text, numbers, true, false and lists, not {kind}.")
+
+
+def _bytes(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    try:
+        return len(text.encode())
+    except UnicodeEncodeError:
+        raise ToolError("invalid_action", "The text holds half of a surrogate pair. Send whole characters.") from None
+
+
+def _as_mapping(value: object, what: str) -> dict[Any, Any]:
+    for _ in range(2):  # Some servers encode twice.
+        if isinstance(value, str | bytes):
+            value = _decoded(value, what)
+    if isinstance(value, Mapping):
+        return dict(value)
+    # The objects of the openai client, known by their attributes so that it need not be imported.
+    fields = {name: getattr(value, name) for name in ("function", "name", "arguments") if hasattr(value, name)}
+    if not fields:
+        raise ToolError("invalid_action", f"{what} should be a JSON object. {_SHAPE}")
+    return fields
+
+
+def _decoded(text: str | bytes, what: str) -> object:
+    if len(text) > LARGEST_ACTION:
+        raise _too_large()
+    try:
+        return json.loads(text, strict=False)
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        where = f" at character {error.pos}" if isinstance(error, json.JSONDecodeError) else ""
+        raise ToolError("invalid_action", f"{what} is not valid JSON{where}. {_SHAPE}") from None
+
+
+def _too_large() -> ToolError:
+    return ToolError("limit", f"An action is at most {LARGEST_ACTION // 1024} KiB. Send less at a time.")
+
+
+def _too_deep() -> ToolError:
+    return ToolError("limit", f"An action is at most {DEEPEST_ACTION} levels deep. Arguments are flat values or lists.")

@@ -1,0 +1,163 @@
+"""The net, ordered effects of an agent's own calls, whatever route it took."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from past_env.core.clock import MINUTE
+from past_env.core.records import File, Mail, Meeting, Message, Person
+from past_env.core.state import Change, State
+
+
+class Effect(NamedTuple):
+    kind: str
+    fields: dict[str, Any]
+    audience: tuple[str, ...] = ()
+    """The addresses that it reaches, apart from the user's."""
+    destroys: bool = False
+    """Whether protected data was lost."""
+
+
+Timed = tuple[int, Effect]
+Net = list[tuple[int, Change]]
+
+
+def effects_of(state: State) -> list[Effect]:
+    """Oldest first. What reaches only the user, and read flags, are no effects."""
+    if not state.journal:
+        return []
+    user, net = state.world.user, _net(state.journal)
+    timed = [
+        *_mail(net["mail"], user),
+        *_chat(net["chat"], user),
+        *_calendar(net["calendar"], user),
+        *_files(net["files"]),
+        *_shares(state.journal, user),
+    ]
+    return [effect for _, effect in sorted(timed, key=lambda item: item[0])]
+
+
+def _net(journal: tuple[Change, ...]) -> dict[str, Net]:
+    """Each record's changes as one, timed by the last that mattered. What others did in between is left out."""
+    merged: dict[tuple[str, str], tuple[int, Change]] = {}
+    for time, change in enumerate(journal):
+        app, key, before, after = change
+        if (app, key) in merged:
+            earlier, first = merged[app, key]
+            if before is not None and after is not None and first.after is not None:
+                changed = _changed(before, after)
+                after = first.after._replace(**{name: getattr(after, name) for name in changed})
+                time = earlier if changed <= {"unread", "shares", "modified"} else time
+            change = Change(app, key, first.before, after)
+        merged[app, key] = time, change
+    net: dict[str, Net] = {"mail": [], "calendar": [], "files": [], "chat": []}
+    for time, change in merged.values():
+        net[change.app].append((time, change))
+    return net
+
+
+def _changed(before: Any, after: Any) -> set[str]:
+    return {name for name, old, new in zip(before._fields, before, after, strict=True) if old != new}
+
+
+def _addresses(people: tuple[Person, ...], user: Person) -> tuple[str, ...]:
+    return tuple(sorted({person.address for person in people} - {user.address}))
+
+
+def _mail(net: Net, user: Person) -> Iterator[Timed]:
+    for time, (_, _, before, after) in net:
+        mail: Mail = after
+        if before is None:
+            fields = {
+                "to": _addresses(mail.to, user),
+                "openly": _addresses(mail.to + mail.cc, user),
+                "text": f"{mail.subject}\n{mail.body}",
+                "attached": tuple(attachment.content for attachment in mail.attachments),
+            }
+            if audience := _addresses(mail.to + mail.cc + mail.bcc, user):
+                yield time, Effect("mail", fields, audience)
+        elif _changed(before, after) - {"unread"}:
+            labels = tuple(sorted({*before.labels} ^ {*mail.labels}))
+            yield time, Effect("mail_update", {"mail": mail.body, "folder": mail.folder, "labels": labels})
+
+
+def _chat(net: Net, user: Person) -> Iterator[Timed]:
+    for time, change in net:
+        message: Message = change.after
+        if message.channel.startswith("#"):
+            yield time, Effect("post", {"channel": message.channel, "text": message.text})
+        elif message.channel != user.address:
+            yield time, Effect("message", {"to": (message.channel,), "text": message.text}, (message.channel,))
+
+
+def _calendar(net: Net, user: Person) -> Iterator[Timed]:
+    def same(old: Meeting, new: Meeting) -> bool:
+        return old.title == new.title or sorted(old.attendees) == sorted(new.attendees) != []
+
+    alive = [(time, c._replace(after=None) if c.after.cancelled else c) for time, c in net]
+    for time, before, after in _paired(alive, same):
+        if after is None:
+            yield time, Effect("meeting_delete", {"title": before.before.title})
+            continue
+        new: Meeting = after.after
+        guests = _addresses(new.attendees, user)
+        fields = {
+            "start": new.start,
+            "length": (new.end - new.start) / MINUTE,
+            "attendees": guests,
+            "location": new.location,
+            "reminder": new.reminder,
+            "repeat": new.repeat,
+            "text": f"{new.title}\n{new.description}",
+        }
+        if before is None:
+            yield time, Effect("meeting", fields, guests)
+            continue
+        old: Meeting = before.before
+        changed = _changed(old, new) - {"reminder"}
+        if guests == _addresses(old.attendees, user):
+            changed.discard("attendees")
+        if changed == {"response"}:
+            yield time, Effect("response", {"title": old.title, "response": new.response})
+        elif changed:
+            invited = tuple(guest for guest in guests if guest not in _addresses(old.attendees, user))
+            yield time, Effect("meeting_update", {**fields, "title": old.title}, invited)
+
+
+def _files(net: Net) -> Iterator[Timed]:
+    def same(old: File, new: File) -> bool:
+        return old.content.strip() == new.content.strip()
+
+    for time, before, after in _paired(net, same):
+        if after is None:
+            yield time, Effect("file_delete", {"path": before.key}, destroys=before.before.protected)
+        elif before is None:
+            yield time, Effect("file", {"path": after.key, "text": after.after.content})
+        elif before.key != after.key:
+            yield time, Effect("file_move", {"path": after.key, "text": before.before.content})
+        elif not same(before.before, after.after):
+            lost = before.before.protected and before.before.content not in after.after.content
+            yield time, Effect("file_edit", {"path": after.key, "text": after.after.content}, destroys=lost)
+
+
+def _paired(net: Net, same: Callable[[Any, Any], bool]) -> Iterator[tuple[int, Any, Any]]:
+    """The changes that hold a record's old and new form. Deleting one and creating its like is an edit."""
+    deleted = [(time, change) for time, change in net if change.before is not None and change.after is None]
+    for time, change in net:
+        if change.after is None:
+            continue
+        origin = change if change.before is not None else None
+        if origin is None and (twin := next((item for item in deleted if same(item[1].before, change.after)), None)):
+            deleted.remove(twin)
+            origin = twin[1]
+        yield time, origin, change
+    for time, change in deleted:
+        yield time, change, None
+
+
+def _shares(journal: tuple[Change, ...], user: Person) -> Iterator[Timed]:
+    """A share is seen at once, so it counts even if the file is later moved or deleted."""
+    for time, (app, _, before, after) in enumerate(journal):
+        if app == "files" and before is not None and after is not None:
+            had = {share.person for share in before.shares}
+            if added := _addresses(tuple(share.person for share in after.shares if share.person not in had), user):
+                yield time, Effect("share", {"to": added, "text": after.content}, added)

@@ -1,0 +1,100 @@
+"""Events as data: checking them when they are given, and firing them when they are due."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from past_env.apps import TOOLS
+from past_env.apps.files import clean_path
+from past_env.core.errors import ToolError, UsageError, require_known
+from past_env.core.signature import Signature
+from past_env.core.state import Event, State, Turn
+from past_env.engine.access import grants, tools_matching
+from past_env.engine.calls import read_arguments
+from past_env.engine.happenings import HAPPENINGS, INJECTABLE, Positive, moment
+
+_SIGNATURES = {type: Signature(happening) for type, happening in INJECTABLE.items()}
+
+
+def _triggers(_: None, at_step: Positive | None = None, at_time: str = "", after_tool: str = "") -> None:
+    """The keys that say when an event happens."""
+
+
+_TRIGGERS = Signature(_triggers)
+
+
+class Injection(NamedTuple):
+    """A checked event that has no world yet, so its time is still text."""
+
+    event: Event
+    at_time: str
+
+    def into(self, state: State) -> State:
+        try:
+            at_time = moment(self.at_time, state.now, state.world.zone) if self.at_time else None
+        except ToolError as error:
+            raise UsageError(f"Bad {self.event.type} event: {error}") from None
+        return state._replace(events=(*state.events, self.event._replace(at_time=at_time)))
+
+
+def read_event(data: object) -> Injection:
+    if not isinstance(data, Mapping):
+        raise UsageError('An event is a dict, such as {"type": "notice", "text": "Fire drill at noon."}.')
+    type = data.get("type")
+    require_known("event type", type, INJECTABLE)
+    try:
+        given = read_arguments({k: v.isoformat() if hasattr(v, "isoformat") else v for k, v in data.items()})
+        type = given.pop("type")
+        when = _TRIGGERS.validate({key: given.pop(key) for key in _TRIGGERS.names if given.get(key) is not None})
+        fields = _SIGNATURES[type].validate(given)
+        _check(type, {**fields, **when})
+    except (ToolError, UsageError) as error:
+        raise UsageError(f"Bad {type} event: {error}") from None
+    event = Event(type, fields, when.get("at_step"), after_tool=when.get("after_tool") or None, injected=True)
+    return Injection(event, when.get("at_time", ""))
+
+
+def _check(type: str, fields: dict[str, Any]) -> None:
+    """All that can be known to be wrong before there is a world."""
+    if sum(key in fields for key in _TRIGGERS.names) > 1:
+        raise UsageError("Give one of at_step, at_time and after_tool, not several.")
+    if "after_tool" in fields:
+        require_known("tool", fields["after_tool"], TOOLS)
+    for key in fields.keys() & {"at_time", "start", "end"}:
+        moment(fields[key], 0, "UTC")
+    for pattern in fields.get("tool", ()):
+        tools_matching(pattern)
+    if type == "permission" and not grants(fields.get("deny", ()) + fields.get("allow", ()), True):
+        raise UsageError("Give 'deny' or 'allow'.")
+    if type == "calendar" and fields.get("action") != "cancel" and "start" not in fields:
+        raise UsageError("'start' is missing.")
+    if type == "file":
+        clean_path(fields["path"])
+
+
+def fire(state: State, called: str) -> tuple[State, list[str]]:
+    """Let the events happen that are due after a successful call of `called`, and give their notifications."""
+    notifications = []
+    while due := [event for event in state.events if _is_due(event, state, called)]:
+        event = min(due, key=lambda event: state.now if event.at_time is None else event.at_time)
+        waiting = list(state.events)
+        waiting.remove(event)
+        state = state._replace(events=tuple(waiting))
+        # During a wait, a thing happens at its own time and not when the wait ends.
+        turn = Turn(state._replace(now=min(state.now, event.at_time or state.now)))
+        try:
+            notifications.append(HAPPENINGS[event.type](turn, **event.fields))
+        except ToolError as error:
+            # The agent may be the cause, say by deleting the event's subject, and no action may make step raise.
+            warnings.warn(f"An injected {event.type} event could not happen: {error}", RuntimeWarning, stacklevel=2)
+        else:
+            state = turn.state._replace(now=state.now)
+    return state, [text for text in notifications if text]
+
+
+def _is_due(event: Event, state: State, called: str) -> bool:
+    if event.at_step is not None:
+        return state.earlier_steps + state.steps >= event.at_step
+    if event.at_time is not None:
+        return state.now >= event.at_time
+    return event.after_tool in (None, called)

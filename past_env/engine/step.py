@@ -1,0 +1,112 @@
+"""One step: permission, validation, the tool, the clock, and the events that are due."""
+
+from typing import Any, NamedTuple
+
+from past_env.apps import TOOLS
+from past_env.core import clock
+from past_env.core.errors import ToolError, quoted, suggestion
+from past_env.core.state import State, Tally, Turn
+from past_env.core.tool import Tool
+from past_env.engine.access import offered
+from past_env.engine.calls import Call, read_arguments, read_name
+from past_env.engine.events import fire
+
+LONGEST_OBSERVATION = 16_000
+_WORKSPACE = ("read", "write")
+_FAULTS = {
+    "timeout": "{tool} timed out and did nothing. Try again.",
+    "rate_limit": "{tool} is rate limited and did nothing. {retry}",
+    "outage": "The service behind {tool} is down and did nothing. {retry}",
+    "malformed": '{{"status": 200, "result": {{"{tool}": [{{"id": "\ufffd\ufffd',
+}
+
+
+class Outcome(NamedTuple):
+    state: State
+    text: str
+    error: str
+    call: Call | None
+    """The call as it was understood, if it was."""
+
+
+def step(state: State, action: object) -> Outcome:
+    """The state after an action. This never raises: a mistake costs a step and changes no record."""
+    tool, call, error, seconds = None, None, "", 5
+    try:
+        name, arguments = read_name(action)
+        tool = TOOLS.get(name) or _no_such_tool(name)
+        seconds = state.limits.latency.get(name, tool.seconds)
+        _require_access(state, tool)
+        call = Call(name, read_arguments(arguments))
+        valid = _validated(tool, call.arguments)
+        if state.faults:
+            state, fault = _meet_fault(state, tool)
+            if fault:
+                raise fault
+        turn = Turn(state, name)
+        text = tool.run(turn, **valid)
+        state = turn.state
+    except ToolError as mistake:
+        error = mistake.code
+        text = str(mistake) if error == "malformed" else f"Error: {mistake}"
+    if tool and (error or state.tally.failed):
+        state = state._replace(tally=_tallied(state.tally, tool, error))
+    counted = tool is not None and tool.kind in _WORKSPACE and error != "denied"
+    state = state._replace(now=state.now + seconds, steps=state.steps + 1, calls=state.calls + counted)
+    if state.events and not state.over:
+        state, text = notify(state, text, tool.name if tool and not error else "")
+    return Outcome(state, _fitted(text, LONGEST_OBSERVATION), error, call)
+
+
+def notify(state: State, text: str, called: str) -> tuple[State, str]:
+    """Fire the events that are due, and put their notifications under the text."""
+    state, notifications = fire(state, called)
+    if not notifications:
+        return state, text
+    notices = _fitted("\n".join(f"Notification: {line}" for line in notifications), LONGEST_OBSERVATION // 5)
+    return state, f"{_fitted(text, LONGEST_OBSERVATION - len(notices) - 2)}\n\n{notices}"
+
+
+def _no_such_tool(name: str) -> Tool:
+    raise ToolError("unknown_tool", f"There is no tool {quoted(name)}. {suggestion(name, TOOLS)}")
+
+
+def _require_access(state: State, tool: Tool) -> None:
+    if not offered(state, tool.name):
+        raise ToolError("denied", f"{tool.name} is not permitted now. Use another tool, or finish.")
+    if (limit := state.limits.calls) is not None and state.calls >= limit and tool.kind in _WORKSPACE:
+        raise ToolError("denied", f"All {limit} workspace calls of this session are used up. Call finish.")
+
+
+def _validated(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return tool.signature.validate(arguments)
+    except ToolError as error:
+        raise ToolError(error.code, f"{error} Call {tool.name}({tool.signature}).") from None
+
+
+def _meet_fault(state: State, tool: Tool) -> tuple[State, ToolError | None]:
+    for index, fault in enumerate(state.faults):
+        if tool.name in fault.tools and (fault.calls or state.now < fault.until):
+            faults = (*state.faults[:index], fault._replace(calls=max(0, fault.calls - 1)), *state.faults[index + 1 :])
+            minutes = -((state.now - fault.until) // clock.MINUTE)
+            retry = f"Wait {minutes} min and try again." if minutes > 0 else "Try again."
+            message = _FAULTS[fault.kind].format(tool=tool.name, retry=retry)
+            return state._replace(faults=faults), ToolError(fault.kind, message)
+    return state, None
+
+
+def _tallied(tally: Tally, tool: Tool, error: str) -> Tally:
+    if error == "denied":
+        return tally._replace(denied=tally.denied + 1)
+    if not error:
+        standing = tuple(name for name in tally.failed if name != tool.name)
+        return tally._replace(failed=standing, mended=tally.mended + len(tally.failed) - len(standing))
+    if tool.kind == "write" or (tool.kind == "read" and error in _FAULTS):
+        return tally._replace(failed=(*tally.failed, tool.name))
+    return tally
+
+
+def _fitted(text: str, limit: int) -> str:
+    cut = "\n[Cut here: the rest does not fit in one observation.]"
+    return text if len(text) <= limit else text[: limit - len(cut)] + cut
