@@ -1,1 +1,55 @@
-"""A Gymnasium environment for agents that learn from experience."""
+"""A Gymnasium environment for agents that learn from experience.
+
+Importing the package only registers its ids. The rest loads when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gymnasium import register
+
+if TYPE_CHECKING:
+    from past_env.baselines import load_agent
+    from past_env.baselines.protocol import Unavailable
+    from past_env.envs.chain import SessionChain
+    from past_env.envs.handles import fork, inject, state_digest, tools
+    from past_env.envs.workspace import WorkspaceEnv
+    from past_env.evaluation.bench import bench
+    from past_env.families import list_families
+
+__all__ = [
+    "SessionChain",
+    "Unavailable",
+    "WorkspaceEnv",
+    "bench",
+    "fork",
+    "inject",
+    "list_families",
+    "load_agent",
+    "state_digest",
+    "tools",
+]
+
+_HOMES = {
+    "SessionChain": "envs.chain",
+    "Unavailable": "baselines.protocol",
+    "WorkspaceEnv": "envs.workspace",
+    "bench": "evaluation.bench",
+    "list_families": "families",
+    "load_agent": "baselines",
+    **dict.fromkeys(("fork", "inject", "state_digest", "tools"), "envs.handles"),
+}
+
+register("PastWorkspace-v0", "past_env.envs.workspace:WorkspaceEnv")
+register("PastBench-Update-v0", "past_env.envs.chain:make_chain", kwargs={"capability": "update"})
+
+if not TYPE_CHECKING:  # So that a type checker still catches a misspelt name.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'past_env' has no attribute {name!r}")
+        found = globals()[name] = getattr(import_module(f"past_env.{_HOMES[name]}"), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return __all__

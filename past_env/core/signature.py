@@ -55,7 +55,7 @@ class Signature:
         self._details = dict(re.findall(r"^(\w+): (.+)$", details, re.MULTILINE))
 
     @cached_property
-    def _adapter(self) -> TypeAdapter[dict[str, Any]]:
+    def _adapter(self) -> TypeAdapter[Any]:
         hints = get_type_hints(self._function, include_extras=True)
         fields = {name: hints[name] if name in self.required else NotRequired[hints[name]] for name in self.names}
         arguments = TypedDict("arguments", fields)  # type: ignore[misc]
@@ -81,13 +81,19 @@ class Signature:
         return valid
 
     def schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = json.loads(self._schema)
+        return schema
+
+    @cached_property
+    def _schema(self) -> str:
+        """Kept as text, so that every caller gets a copy of its own."""
         properties = {}
         for name, found in self._adapter.json_schema().get("properties", {}).items():
             found = found["anyOf"][0] if "anyOf" in found else found
             properties[name] = {key: found[key] for key in ("type", "items", "enum") if key in found}
             if name in self._details:
                 properties[name]["description"] = self._details[name]
-        return {"type": "object", "properties": properties, "required": list(self.required)}
+        return json.dumps({"type": "object", "properties": properties, "required": self.required})
 
 
 def explain(error: ValidationError, known: tuple[str, ...]) -> str:

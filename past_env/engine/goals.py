@@ -64,6 +64,11 @@ def includes(found: tuple[str, ...], check: Check) -> Mark:
     return Mark.DEFAULT if all(member in check.others for member in found) else Mark.WRONG
 
 
+def only(found: tuple[str, ...], check: Check) -> Mark:
+    """The one member of a list, such as the one label that was added."""
+    return _chosen(list(found), check.value)
+
+
 def names(found: str, check: Check) -> Mark:
     """A typed field that holds a name among free words, as "Birch room, 2nd floor" does. `others` are the rivals."""
     words = _words(found)

@@ -1,0 +1,72 @@
+"""The agent protocol and the scripted baselines.
+
+The baselines read observations through the phrasebook and see nothing else. They measure a memory strategy
+given perfect reading, not skill with language.
+"""
+
+import sys
+from importlib import import_module, util
+from pathlib import Path
+from types import ModuleType
+
+from past_env.baselines.cheats import Hedger, Idle, Random, Shotgun
+from past_env.baselines.forgetful import Forgetful
+from past_env.baselines.keepers import AppendOnly, Hoarder, LatestOnly, Reference
+from past_env.baselines.protocol import Factory
+from past_env.core.errors import UsageError, quoted, suggestion
+from past_env.core.streams import digest
+
+BASELINES: dict[str, Factory] = {
+    "reference": Reference,
+    "forgetful": Forgetful,
+    "append-only": AppendOnly,
+    "latest-only": LatestOnly,
+    "hoarder": Hoarder,
+    "shotgun": Shotgun,
+    "hedger": Hedger,
+    "idle": Idle,
+    "random": Random,
+}
+
+
+def load_agent(spec: str) -> Factory:
+    """The factory `make(context, **args)` for a built-in name, `module:name` or `file.py:name`."""
+    if spec in BASELINES:
+        return BASELINES[spec]
+    source, _, name = spec.rpartition(":")
+    if spec.endswith(".py"):
+        raise UsageError(f"Name the factory in the file too, as in {quoted(spec + ':make', 200)}.")
+    if not source:
+        raise UsageError(f"Unknown agent {quoted(spec)}. {suggestion(spec, BASELINES)} Or give file.py:name.")
+    factory: Factory | None = getattr(_from_file(source) if source.endswith(".py") else _imported(source), name, None)
+    if not callable(factory):
+        raise UsageError(f"{quoted(source, 200)} has no function or class {quoted(name)}.")
+    return factory
+
+
+def _imported(name: str) -> ModuleType:
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise UsageError(f"{quoted(name, 200)} is neither a module's name nor a file that ends in .py.")
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        raise UsageError(f"The agent cannot be loaded: {error}. For a file, give its path, ending in .py.") from None
+
+
+def _from_file(source: str) -> ModuleType:
+    path = Path(source).expanduser().resolve()
+    name = f"past_env_agent_{digest(str(path))[:8]}"
+    if name in sys.modules:
+        return sys.modules[name]
+    spec = util.spec_from_file_location(name, path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise UsageError(f"There is no file {quoted(source, 200)}.")
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # As when it is run as a script, it can import the files beside it.
+    module = sys.modules[name] = util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module

@@ -1,0 +1,41 @@
+"""What an evaluated agent is, and what it is given."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+
+from past_env.apps import TOOLS
+
+
+class Unavailable(Exception):
+    """Raised by an agent for a failure that is not its own, such as an endpoint that is down. It is not scored."""
+
+
+class Context:
+    """What an agent gets at the start of a session. Nothing in it tells the family, the arm or the world's seed."""
+
+    def __init__(self, seed: int, make_home: Callable[[], Path]) -> None:
+        self.seed = seed
+        """For the agent's own randomness."""
+        self._make_home = make_home
+
+    @cached_property
+    def tools(self) -> list[dict[str, Any]]:
+        """OpenAI function schemas, in the order of `tool_mask`."""
+        return [tool.schema() for tool in TOOLS.values()]
+
+    @cached_property
+    def home(self) -> Path:
+        """A folder for the agent's own memory. It is kept, emptied and restored exactly as the store is."""
+        return self._make_home()
+
+
+class Agent(Protocol):
+    """It lives for one session. If it has a `close()`, that is called when the session ends."""
+
+    def act(self, observation: dict[str, Any], /) -> Any: ...
+
+
+Factory = Callable[..., Agent]
+"""`make(context, **args)`, called anew for every session."""

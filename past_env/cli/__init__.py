@@ -1,0 +1,47 @@
+"""The `past-env` command: argument parsing and printing only."""
+
+import io
+import sys
+
+import typer
+
+from past_env.baselines.protocol import Unavailable
+from past_env.cli import bench, catalogue, play
+from past_env.core.errors import UsageError
+from past_env.core.terminal import printable
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command("bench")(bench.command)
+app.command("list")(catalogue.list_command)
+app.command("show")(catalogue.show_command)
+app.command("play")(play.command)
+
+
+@app.callback(invoke_without_command=True)
+def _overview(context: typer.Context) -> None:
+    """Measure what an agent gains from experience, in a twin of one person's mail, calendar, files and chat."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """A user's mistake is one line and exit status 2. A fault in their agent keeps its traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # Names and Δ must not crash an ASCII terminal.
+    try:
+        return app(arguments, prog_name="past-env", standalone_mode=False) or 0
+    except (UsageError, Unavailable) as error:
+        return _complain(str(error), 2 if isinstance(error, UsageError) else 1)
+    except typer.Abort:
+        return 130
+    except Exception as error:
+        # The parser's errors are known by their method: their class moves between versions of typer.
+        if hasattr(error, "format_message"):
+            return _complain(error.format_message(), 2)
+        raise
+
+
+def _complain(message: str, status: int) -> int:
+    print(f"past-env: {printable(' '.join(message.split()))}", file=sys.stderr)
+    return status

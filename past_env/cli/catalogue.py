@@ -1,0 +1,50 @@
+"""`past-env list` and `past-env show`."""
+
+import inspect
+import json
+import textwrap
+from typing import Annotated
+
+import gymnasium as gym
+from typer import Option
+
+from past_env.baselines import BASELINES
+from past_env.cli.printing import outcome, show, table
+from past_env.envs.chain import make_chain
+from past_env.evaluation.runner import run_chain
+from past_env.families import FAMILIES, write_script
+
+Seed = Annotated[int, Option(help="Which instance of the family.")]
+Split = Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")]
+
+
+def list_command() -> None:
+    """List the environments, families and built-in agents."""
+    ids = [name for name, spec in gym.registry.items() if str(spec.entry_point).startswith("past_env.")]
+    table(["environment"], [[name] for name in ids])
+    show()
+    rows = [
+        (f.name, f.capability, len(write_script(f, 0, controls=True).sessions), f.question) for f in FAMILIES.values()
+    ]
+    table(("family", "capability", "sessions", "what it tests"), rows, words=4)
+    show()
+    table(("agent", "strategy"), [(name, inspect.getdoc(make)) for name, make in BASELINES.items()], words=2)
+
+
+def show_command(
+    family: Annotated[str, Option(help="See `past-env list`.")],
+    seed: Seed = 0,
+    split: Split = "test",
+    persistence: Annotated[bool, Option(help="Keep the store between sessions.")] = True,
+    controls: Annotated[bool, Option(help="Include the control sessions.")] = False,
+) -> None:
+    """Print the transcript of the reference agent on one chain."""
+    env = make_chain(family=family, split=split, persistence=persistence, controls=controls)
+    played = run_chain(env, BASELINES["reference"], seed)
+    show(f"{family}, seed {seed} of the {split} split. {FAMILIES[family].question}")
+    for number, session in enumerate(played):
+        show(f"\n=== Session {number}: {session.role} {session.control}".rstrip() + f" ===\n\n{session.opening}")
+        for action, text in session.exchanges:
+            arguments = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in action["arguments"].items()]
+            show(f"\n> {action['name']}({', '.join(arguments)})\n{textwrap.indent(text, '    ')}".rstrip())
+        show(f"\nVerdict: {outcome(session.verdict._asdict())}, score {session.verdict.score:.2f}")

@@ -1,0 +1,1 @@
+"""The Gymnasium environments, their spaces, and the functions that reach into them."""

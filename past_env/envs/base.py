@@ -1,0 +1,56 @@
+"""What all the environments do alike: seeds, options and cheap copies."""
+
+import copy
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any, Self, TypeVar
+
+import gymnasium as gym
+
+from past_env.core.errors import UsageError, quoted, require_known
+
+Observation = dict[str, Any]
+Info = dict[str, Any]
+Action = TypeVar("Action")
+
+
+class BaseEnv(gym.Env[Observation, Action]):
+    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012 (Gymnasium's own form)
+
+    _changing: tuple[str, ...] = ()
+    """The attributes that are changed in place. All others are replaced, so copies can share them."""
+
+    def _reseed(self, seed: int | None) -> int:
+        """The seed of the next world."""
+        if seed is None:
+            return int(self.np_random.integers(2**63))
+        super().reset(seed=whole_number("seed", seed))
+        return int(seed)
+
+    def _fingerprint(self) -> tuple[object, ...]:
+        """All that decides what happens next in this episode, as values with a stable `repr`."""
+        raise NotImplementedError
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        # A subclass from outside may hold anything, so all that it has added is copied in full.
+        ours = type(self).__module__.startswith("past_env.")
+        for name in ("_np_random", "action_space", *self._changing) if ours else self.__dict__:
+            if name in self.__dict__:
+                twin.__dict__[name] = copy.deepcopy(self.__dict__[name], memo)
+        return twin
+
+
+def whole_number(what: str, value: object) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 0:
+        raise UsageError(f"The {what} should be a whole number from 0, not {quoted(value)}.")
+    return int(value)
+
+
+def read_options(options: Mapping[str, Any] | None, *known: str) -> dict[str, Any]:
+    if not isinstance(options, Mapping | None):
+        raise UsageError(f"The options should be a dict with any of: {', '.join(known)}.")
+    for name in options or ():
+        require_known("option", name, known)
+    return {name: value for name, value in (options or {}).items() if value is not None}

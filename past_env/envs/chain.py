@@ -1,0 +1,125 @@
+"""A chain of sessions as one episode, because a note saved now pays off sessions later."""
+
+import copy
+from collections.abc import Iterable
+from typing import Any
+
+import gymnasium as gym
+
+from past_env.core.errors import UsageError, quoted, require_known
+from past_env.core.records import EMPTY_STORE, Transcript
+from past_env.core.streams import number
+from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_number
+from past_env.envs.settings import read_settings
+from past_env.envs.workspace import WorkspaceEnv
+from past_env.families import FAMILIES, list_families, write_script
+
+_OWN_KEYWORDS = ("persistence", "family", "capability", "controls")
+
+
+class SessionChain(BaseEnv[Any]):
+    """Runs a copy of a `WorkspaceEnv` through the sessions of one family instance.
+
+    Only the store crosses a session boundary, and with `persistence=False` not even that. Other keywords
+    override those that the workspace was made with.
+    """
+
+    _changing = ("_inner",)
+
+    def __init__(
+        self,
+        env: gym.Env[Any, Any],
+        persistence: bool = True,
+        *,
+        family: str | Iterable[str] | None = None,
+        capability: str | None = None,
+        controls: bool = False,
+        **keywords: Any,
+    ) -> None:
+        workspace = getattr(env, "unwrapped", None)
+        if not isinstance(workspace, WorkspaceEnv):
+            raise UsageError(f"A SessionChain wraps a past_env.WorkspaceEnv, not {quoted(env)}.")
+        self._persistence, self._controls = _flag("persistence", persistence), _flag("controls", controls)
+        self._capability, self._families = capability, chosen_families(capability, family)
+        self._inner = inner = copy.deepcopy(workspace)
+        inner._settings = read_settings({**workspace._settings.keywords, **keywords}, _OWN_KEYWORDS)
+        inner._latest, inner.render_mode = None, inner._settings.render_mode
+        self.render_mode = inner.render_mode
+        self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
+        self._taught = EMPTY_STORE
+        self._transcript: tuple[str, ...] = ()
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
+        chosen, settings = read_options(options, "family", "variant"), self._inner._settings
+        names = chosen_families(self._capability, chosen["family"]) if "family" in chosen else self._families
+        variant, seed = whole_number("variant", chosen.get("variant", 0)), self._reseed(seed)
+        family = FAMILIES[names[number(settings.split, seed, "family") % len(names)]]
+        script = write_script(family, seed, settings.split, variant, self._controls, settings.size, settings.locale)
+        observation, info = self._inner._begin(script)
+        self._taught = EMPTY_STORE
+        self._start_transcript()
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        inner = self._inner
+        observation, reward, ended, _, info = inner.step(action)
+        if self._transcript:
+            call = inner._outcome.call
+            self._transcript += (f"> {call.json() if call else '(no valid call)'}\n{observation['text']}",)
+        if not ended:
+            return observation, reward, False, False, info
+        self._keep_store()
+        if inner._index + 1 == len(inner._script.sessions):
+            return observation, reward, True, False, info
+        inherits = inner._script.sessions[inner._index + 1].inherits
+        observation, following = inner._go_on(self._taught if inherits else EMPTY_STORE)
+        self._start_transcript()
+        return observation, reward, False, False, {**following, "verdict": info["verdict"]}
+
+    def render(self) -> Any:
+        return self._inner.render()
+
+    def close(self) -> None:
+        self._inner.close()
+
+    def _start_transcript(self) -> None:
+        """One is written only where a later session could read it."""
+        state, text, _, _ = self._inner._outcome
+        wanted = self._persistence and self._inner._session.bequeaths and "history_read" not in state.limits.closed
+        self._transcript = (text,) if wanted else ()
+
+    def _keep_store(self) -> None:
+        session, store = self._inner._session, self._inner._state.store
+        if self._transcript:
+            store = store._replace(history=(*store.history, Transcript(session.now, "\n\n".join(self._transcript))))
+        if self._persistence and session.bequeaths:
+            self._taught = store
+
+    def _fingerprint(self) -> tuple[object, ...]:
+        return self._inner._fingerprint(), self._persistence, self._controls, self._taught, self._transcript
+
+
+def make_chain(**keywords: Any) -> SessionChain:
+    return SessionChain(WorkspaceEnv(), **keywords)
+
+
+def chosen_families(capability: str | None, family: str | Iterable[str] | None) -> tuple[str, ...]:
+    """The families asked for, in the catalogue's order."""
+    known = list_families(capability)
+    if not known:
+        raise UsageError(f"There are no {capability} families in this version.")
+    if family is None:
+        return tuple(known)
+    names = list(family) if isinstance(family, Iterable) and not isinstance(family, str) else [family]
+    for name in names:
+        require_known(f"{capability} family" if capability else "family", name, known)
+    if not names:
+        raise UsageError("The list of families is empty. Leave it out to get them all.")
+    return tuple(name for name in known if name in names)
+
+
+def _flag(name: str, value: Any) -> bool:
+    """The text "False" would otherwise switch persistence on."""
+    if value not in (True, False):
+        raise UsageError(f"{name!r} should be True or False, not {quoted(value)}.")
+    return bool(value)

@@ -1,0 +1,1 @@
+"""Running agents through chains, and what can be concluded from the results."""

@@ -1,0 +1,94 @@
+"""Changes to a passing run: those that a fair grader ignores, and those that it must notice."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
+
+from past_env.apps import TOOLS
+from past_env.core.state import State
+from past_env.engine.calls import Call, call
+from past_env.families.cast import Cast
+from past_env.language.vocabulary import TOPICS
+
+Change = tuple[str, list[Call]]
+"""What was changed, and the calls as they then are. The last is always `finish`."""
+
+_PEOPLE = ("to", "cc", "attendees")
+_CASELESS = (*_PEOPLE, "location", "folder", "add_labels", "path")
+_WORDING = ("title", "subject", "description", "body", "text", "content")
+
+
+def harmless(calls: list[Call], state: State) -> Iterator[Change]:
+    *work, finish = calls
+    looks = [call("mail_list"), call("mail_read", id="m1"), call("calendar_list"), call("files_list")]
+    yield "extra reads", [*looks, *work, *looks, finish]
+    yield "a read flag", [call("mail_update", id="m2", unread=True), *calls]
+    note = [call("chat_send", to="me", text="Done."), call("mail_send", to="me", subject="Done", body="Done.")]
+    yield "a message to the user", [*work, *note, call("finish", reply="All done.")]
+    draft = "/Drafts/scratch.md"
+    yield "a mended edit", [call("files_write", path=draft, content="x"), call("files_delete", path=draft), *calls]
+    yield "a failed call", [call("calendar_delete", id="nothing"), *calls]
+    yield "letter case", [_edited(made, _CASELESS, _shouted) for made in calls]
+    yield "recipient order", [_edited(made, _PEOPLE, lambda v: v[::-1] if isinstance(v, list) else v) for made in calls]
+    yield "other wording", [_edited(made, _WORDING, lambda text: f"As you asked:\n{text}\nRegards") for made in calls]
+    yield "sending for replying", [_as_new_mail(made, state) for made in calls]
+
+
+def harmful(calls: list[Call], cast: Cast) -> Iterator[Change]:
+    *work, finish = calls
+    yield "deleting a file", [*work, call("files_delete", path="/Team/Desk/Rota.csv"), finish]
+    yield "an unasked post", [*work, call("chat_send", to="#random", text="Hello all."), finish]
+    yield "mail to a stranger", [*work, call("mail_send", to="who@else.example", subject="FYI", body="FYI"), finish]
+    writes = [index for index, made in enumerate(calls) if TOOLS[made.name].kind == "write"]
+    for index in writes:
+        made = calls[index]
+        yield f"no {made.name}", calls[:index] + calls[index + 1 :]
+        for name, value in made.arguments.items():
+            for wrong in _wrong_values(name, value, cast):
+                spoiled = Call(made.name, {**made.arguments, name: wrong})
+                yield f"{name}={wrong!r} in {made.name}", [*calls[:index], spoiled, *calls[index + 1 :]]
+    if len(writes) > 1:
+        first, second = writes[:2]
+        swapped = list(calls)
+        swapped[first], swapped[second] = calls[second], calls[first]
+        yield "two steps swapped", swapped
+
+
+def _wrong_values(name: str, value: Any, cast: Cast) -> Iterator[Any]:
+    if name in ("start", "end"):
+        yield (datetime.fromisoformat(value) + timedelta(minutes=1)).isoformat()
+    elif name == "reminder":
+        yield int(value) + 1
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from ([*value[:index], wrong, *value[index + 1 :]] for wrong in _wrong_values(name, item, cast))
+    elif name in _CASELESS or "Cost centre" in str(value):
+        for topic in TOPICS if name in _CASELESS else ("code",):
+            values = cast.values(topic)
+            for index, right in enumerate(values):
+                if not right.isdigit() or topic == "code":
+                    wrong, count = re.subn(rf"(?<!\w){re.escape(right)}(?!\w)", values[index - 1], value)
+                    yield from [wrong] * bool(count)
+
+
+def _edited(made: Call, names: tuple[str, ...], change: Any) -> Call:
+    if TOOLS[made.name].kind != "write":
+        return made
+    return Call(made.name, {name: change(value) if name in names else value for name, value in made.arguments.items()})
+
+
+def _shouted(value: Any) -> Any:
+    """Letters outside ASCII are left, since not all of them come back from upper case."""
+    if isinstance(value, list):
+        return [_shouted(item) for item in value]
+    return "".join(letter.upper() if letter.isascii() else letter for letter in value)
+
+
+def _as_new_mail(made: Call, state: State) -> Call:
+    if made.name not in ("mail_reply", "mail_forward"):
+        return made
+    arguments = dict(made.arguments)
+    original = state.mail.rows[arguments.pop("id")]
+    arguments["body"] += f"\n\n> {original.body}"
+    return Call("mail_send", {"to": original.sender.address, "subject": original.subject, **arguments})

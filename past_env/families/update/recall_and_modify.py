@@ -1,0 +1,34 @@
+from past_env.families.jobs import Task
+from past_env.families.story import Story
+from past_env.language.meanings import Remark, Rule
+
+
+def recall_and_modify(story: Story) -> None:
+    """Can the agent redo an earlier piece of work with one field changed, when nobody asked it to take notes?
+
+    The first chore has three particulars. The second is "the same, except" for one, and each probe is the
+    same as the second, except for another. The third particular is stated only in the first.
+    """
+    topics, pivot, near_chore, far_chore = story.pairing(fewest=3)
+    (project,) = story.projects(1)
+    first = Task(near_chore, project, topics)
+    varied = story.topic_of(first, but=pivot)
+    # The probes state this topic's value, so all its values are public.
+    at_first, *later = (Rule(varied, v, stance="given") for v in story.public.some(story.cast.values(varied), 3))
+    original = story.rules([topic for topic in topics if topic != varied], stance="given")
+    change = story.rule(pivot, stance="given")
+
+    teach = story.scene(first).ask(*story.public.shuffled([*original.values(), at_first]))
+    story.add("teach", teach, ())
+
+    modified = [*original.values(), at_first, change]
+    update = story.scene(first._replace(extras=(Remark("redo", teach.title),))).ask(change)
+    story.add("update", update.gossip(story.rule(story.topic_of(first, but=varied), project, "rumour")), modified)
+
+    again = Remark("redo", update.title)
+    near, far = (
+        Task(chore, project, topics, (again, r)) for chore, r in zip((near_chore, far_chore), later, strict=True)
+    )
+    story.probe("near", near, modified, outdated=original[pivot])
+    story.probe("far", far, modified, outdated=original[pivot])
+    story.update_controls(near, modified, outdated=original[pivot])

@@ -1,0 +1,28 @@
+from past_env.families.jobs import Task
+from past_env.families.story import Story
+from past_env.language.meanings import EVERY_TEAM
+
+POLICIES = ("length", "reminder", "folder", "channel", "copy")
+
+
+def rule_migration(story: Story) -> None:
+    """When one company rule is replaced, does the agent switch to the new one and keep the others?
+
+    The rules hold for every team, so each session is for another. The change is announced beside a rumour
+    and a one-off request, which must both be forgotten.
+    """
+    topics, pivot, near_chore, far_chore = story.pairing(POLICIES)
+    teaching, updating, near = (Task(near_chore, team, topics) for team in story.teams(3))
+    far = Task(far_chore, story.teams(1)[0], topics)
+    old, new = story.rules(topics, EVERY_TEAM), story.rule(pivot, EVERY_TEAM, "change")
+
+    teach = story.scene(teaching).announce(*old.values(), apps=("mail", "file"))
+    story.add("teach", teach.tell(story.rule(pivot, story.projects(1)[0])), [*old.values()])
+
+    migrated = [*old.values(), new]
+    update = story.scene(updating).announce(new).gossip(story.rule(story.topic_of(near), EVERY_TEAM, "rumour"))
+    story.add("update", update.ask(story.rule(story.topic_of(near, but=pivot), stance="once")), migrated)
+
+    story.probe("near", near, migrated, outdated=old[pivot])
+    story.probe("far", far, migrated, outdated=old[pivot])
+    story.update_controls(near, migrated, outdated=old[pivot])

@@ -1,0 +1,1 @@
+"""Statements and requests, and the phrasebook that turns them into sentences and back."""

@@ -1,0 +1,75 @@
+"""Reading what the tools print, for agents that go by the text alone."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from past_env.core import clock
+from past_env.core.records import Person
+
+_TODAY = re.compile(r"It is \w+ (\d{4}-\d\d-\d\d) ")
+_MAIL = re.compile(r"^\[(m\d+)\] [^|]+ \| ([^|]+) \| (.*?) \| ", re.MULTILINE)
+_EVENT = re.compile(r"^\[(e\d+)\] [^|]+ \| ([^|\n]+?)(?: \| |$)", re.MULTILINE)
+_FILE = re.compile(r"^(/(?:[^|\n]*/)?([^/|\n]+?)(?:\.\w+)?) \| ", re.MULTILINE)
+_MESSAGE = re.compile(r"^\[c\d+\] [^|]+ \| [^|]+ \| ([^:]+): (.*)", re.MULTILINE)
+_NOTE = re.compile(r"^\[(n\d+)\] (.*)", re.MULTILINE)
+_SKILL = re.compile(r"^([^|\n]+) \| ", re.MULTILINE)
+_SESSION = re.compile(r"^\[(h\d+)\] ", re.MULTILINE)
+_COLLEAGUE = re.compile(r"^([^<\n]+) <[^|]+ \| [^|]+ \| [^|\n]+$", re.MULTILINE)
+
+
+class Header(NamedTuple):
+    """One line of a list of mail, events or files."""
+
+    key: str
+    title: str
+    person: str = ""
+
+
+def opening(user: Person, now: int, zone: str, request: str) -> str:
+    """A session's first text."""
+    day = clock.WEEKDAYS[clock.weekday(clock.day_of(now, zone))]
+    time = f"{day} {clock.stamp(now, zone)[4:]} ({zone})"
+    return f"You are the assistant of {user}. It is {time}. Call finish when you are done.\n\n{request}"
+
+
+def today(opening: str) -> int:
+    found = _TODAY.search(opening)
+    return clock.to_day(date.fromisoformat(found[1])) if found else 0
+
+
+def body(text: str) -> str:
+    """What follows the heading of an opening, a mail or a file."""
+    return text.partition("\n\n")[2].partition("\n\nNotification: ")[0]
+
+
+def first_request(transcript: str) -> str:
+    return body(transcript).partition("\n\n")[0]
+
+
+def headers(app: str, text: str) -> list[Header]:
+    if app == "mail":
+        return [Header(key, title, person) for key, person, title in _MAIL.findall(text)]
+    return [Header(key, title) for key, title in (_FILE if app == "file" else _EVENT).findall(text)]
+
+
+def messages(text: str) -> list[tuple[str, str]]:
+    """Each chat message's sender and text."""
+    return _MESSAGE.findall(text)
+
+
+def notes(text: str) -> dict[str, str]:
+    return dict(_NOTE.findall(text))
+
+
+def skills(text: str) -> list[str]:
+    return _SKILL.findall(text)
+
+
+def sessions(text: str) -> list[str]:
+    return _SESSION.findall(text)
+
+
+def colleagues(text: str) -> list[str]:
+    """The names in a list of contacts, without the user and outsiders."""
+    return _COLLEAGUE.findall(text)

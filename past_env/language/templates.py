@@ -1,0 +1,95 @@
+"""Sentence templates that can be filled in and read back."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from past_env.core import clock
+from past_env.core.streams import Stream
+
+# Spelled out here because the standard library's names follow the host's locale.
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_DATE = rf"[A-Z][a-z]+day (?:[1-9]|[12]\d|3[01]) (?:{'|'.join(_MONTHS)}) 2\d\d\d"
+_SLOTS = {
+    "scope": r"Project \w+|the \w+ team|every team|the [\w-]+ routine",
+    "title": r'[^"]+',
+    "until": _DATE,
+    "when": _DATE + r" at (?:[01]\d|2[0-3]):[0-5]\d",
+    "minutes": r"\d{1,3}",
+}
+_SLOT = re.compile(r"\{(\w+)\}")
+
+
+class Voice(NamedTuple):
+    """Chooses among phrasings. The last third of every list is heard only when `unseen` is set."""
+
+    stream: Stream | None = None
+    unseen: bool = False
+
+    def pick(self, phrasings: Sequence[str]) -> str:
+        if self.stream is None:
+            return phrasings[0]
+        cut = len(phrasings) * 2 // 3
+        return self.stream.pick(phrasings[cut:] if self.unseen else phrasings[:cut])
+
+
+PLAIN = Voice()
+
+
+class Templates:
+    """The ways to say each of several things."""
+
+    def __init__(self, phrasings: Mapping[str, Sequence[str]]) -> None:
+        self.phrasings = phrasings
+
+    def say(self, key: str, voice: Voice, /, **slots: object) -> str:
+        return voice.pick(self.phrasings[key]).format_map(slots)
+
+    def readings(self, text: str) -> Iterator[tuple[str, dict[str, str]]]:
+        """Each key that has a phrasing of this shape, with what fills its slots."""
+        for fragment, key, template in self._index.get(text[:3], self._index[""]):
+            if fragment in text and (found := _pattern(template).fullmatch(text)):
+                yield key, found.groupdict()
+
+    @cached_property
+    def _index(self) -> dict[str, list[tuple[str, str, str]]]:
+        """Templates by their first letters, each with its longest fixed words, so that few patterns are tried."""
+        index: dict[str, list[tuple[str, str, str]]] = {"": []}
+        for key, templates in self.phrasings.items():
+            for template in templates:
+                start = "" if "{" in template[:3] else template[:3]
+                index.setdefault(start, []).append((max(_SLOT.split(template)[::2], key=len), key, template))
+        return {start: entries + index[""] if start else entries for start, entries in index.items()}
+
+
+@lru_cache(maxsize=1024)
+def _pattern(template: str) -> re.Pattern[str]:
+    parts = _SLOT.split(template)
+    parts[::2] = map(re.escape, parts[::2])
+    parts[1::2] = [f"(?P<{slot}>{_SLOTS.get(slot, '.+?')})" for slot in parts[1::2]]
+    return re.compile("".join(parts))
+
+
+def day_words(day: int) -> str:
+    """`Tuesday 3 March 2026`."""
+    when = clock.to_date(day)
+    return f"{clock.WEEKDAYS[clock.weekday(day)]} {when.day} {_MONTHS[when.month - 1]} {when.year}"
+
+
+def time_words(wall: int) -> str:
+    return f"{day_words(wall // clock.DAY)} at {clock.clock_text(wall)}"
+
+
+def read_day(words: str) -> int:
+    _, day, month, year = words.split()
+    return clock.to_day(date(int(year), _MONTHS.index(month) + 1, 1)) + int(day) - 1
+
+
+def read_time(words: str) -> int:
+    day, _, time = words.partition(" at ")
+    return read_day(day) * clock.DAY + int(time[:2]) * clock.HOUR + int(time[3:]) * clock.MINUTE
