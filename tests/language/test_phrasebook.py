@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from past_env.core.streams import Stream
+from past_env.families.matters import EARLIER_THOUGHTS, MATTERS, SMALL_TALK
+from past_env.language.chores import CHORES
+from past_env.language.meanings import DOUBTFUL, LASTING, PASSING, Edit, Pointer, Remark, Request, Routine, Rule, Step
+from past_env.language.phrasebook import as_note, read, say
+from past_env.language.templates import Voice
+from past_env.language.vocabulary import STEPS, TOPICS, VALUES
+
+NAME, DAY, WALL = "Zoë Kovač", 20_515, 20_515 * 86_400 + 10 * 3600
+ROUTINE = "the sign-off routine"
+
+
+def value(topic):
+    return VALUES.get(topic, [NAME])[0]
+
+
+def request(chore):
+    person = NAME if CHORES[chore].source == "mail" or chore == "book" else ""
+    scope = "the Sales team" if CHORES[chore].do else ROUTINE
+    return Request(chore, scope, "Hiring plan", person, WALL if chore in ("book", "move") else None)
+
+
+STEP_LIST = tuple(Step(kind, value(topic)) for kind, topic in STEPS.items())
+MEANINGS = [
+    *[request(chore) for chore in CHORES],
+    *[Rule(topic, value(topic), stance=stance) for topic in TOPICS for stance in PASSING],
+    *[
+        Rule(topic, value(topic), scope, stance, DAY if stance == "temporary" else None)
+        for topic in TOPICS
+        for stance, scope in zip(LASTING + DOUBTFUL, ["Project Ibis", "every team", "the Sales team"] * 3, strict=False)
+    ],
+    *[Routine(ROUTINE, STEP_LIST, stance) for stance in ("standing", "quote")],
+    *[Edit(ROUTINE, "replace", "post", step) for step in STEP_LIST],
+    *[Edit(ROUTINE, change, kind, stance="rumour") for change in ("drop", "first", "last") for kind in STEPS],
+    *[Pointer(app, place, NAME) for app, place in [("mail", "This week"), ("chat", "#office"), ("file", "/M/A b.md")]],
+    *[Remark("line"), Remark("redo", "Hiring plan"), Remark("time", WALL), Remark("path", "/Drafts/A (b).md")],
+]
+
+
+def phrasings(meaning, unseen):
+    voice = Voice(Stream("test"), unseen)
+    return {say(meaning, voice) for _ in range(120)}
+
+
+def test_every_meaning_has_six_phrasings_with_two_held_out_and_each_reads_back():
+    for meaning in MEANINGS:
+        seen, unseen = phrasings(meaning, False), phrasings(meaning, True)
+        assert len(seen) >= 4, meaning
+        assert len(unseen) >= 2, meaning
+        assert not seen & unseen, meaning
+        for sentence in seen | unseen:
+            assert read(f"Hello there. {sentence} That is all.") == [meaning], sentence
+
+
+def test_small_talk_means_nothing():
+    assert read(" ".join([*SMALL_TALK, *EARLIER_THOUGHTS, *(gist for _, gist in MATTERS)])) == []
+
+
+@pytest.mark.parametrize("stance", ["change", "rumour", "once"])
+def test_a_note_does_not_tell_how_its_rule_was_put(stance):
+    assert as_note(Rule("room", "Birch", stance=stance), "Project Ibis") == say(Rule("room", "Birch", "Project Ibis"))
+
+
+def test_a_change_of_who_is_copied_cannot_be_read_as_adding_a_second_person():
+    rule = Rule("copy", NAME, "Project Ibis")
+    for sentence in phrasings(rule, False) | phrasings(rule, True):
+        assert any(word in sentence for word in ("the one ", "no other", "only", "single", "alone", "exactly one"))
+
+
+@given(st.sampled_from(MEANINGS), st.integers(0, 200), st.text(max_size=3))
+def test_a_garbled_sentence_is_read_as_one_meaning_at_most(meaning, place, noise):
+    sentence = say(meaning)
+    assert len(read(sentence[:place] + noise + sentence[place + 1 :])) <= 1
