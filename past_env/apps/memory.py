@@ -20,7 +20,10 @@ def memory_search(turn: Turn, query: str = "", page: Page = 1) -> str:
 
 @tool("store")
 def memory_save(turn: Turn, text: str) -> str:
-    """Save a short note for later sessions, which start with no memory of this one. Notes carry no date."""
+    """Save a short note for later sessions, which start with no memory of this one. Notes carry no date.
+
+    text: at most 300 characters, by default
+    """
     notes, capacity = turn.state.store.notes, turn.state.limits.notes
     text = _checked(turn, text)
     for key, note in notes.items():

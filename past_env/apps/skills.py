@@ -24,7 +24,10 @@ def skill_read(turn: Turn, name: str) -> str:
 
 @tool("store")
 def skill_write(turn: Turn, name: str, content: str) -> str:
-    """Create or replace a skill, a procedure for later sessions to follow."""
+    """Create or replace a skill, a procedure for later sessions to follow.
+
+    content: at most 1500 characters, by default
+    """
     skills, limits, name = turn.state.store.skills, turn.state.limits, _spelled(turn, name)
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise ToolError("invalid_arguments", f"'name' should be one line of 1 to {LONGEST_NAME} characters.")

@@ -3,6 +3,7 @@
 import inspect
 import multiprocessing
 import pickle
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -88,11 +89,16 @@ def _results(setup: _Setup, chains: list[tuple[str, int]], workers: int) -> Iter
     except (pickle.PicklingError, AttributeError, TypeError):
         raise UsageError("Workers need an agent that they can import. Give a spec such as 'file.py:make'.") from None
     # A forked worker would inherit the threads and locks of whatever the agent has loaded.
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _print_to_stderr) as pool:
         try:
             yield from pool.map(partial(_run_pair, setup), chains)
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _print_to_stderr() -> None:
+    """What an agent prints in a worker must not end up in a summary on standard output."""
+    sys.stdout = sys.stderr
 
 
 def _run_pair(setup: _Setup, chain: tuple[str, int]) -> Pair | str:

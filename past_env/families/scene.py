@@ -20,6 +20,14 @@ from past_env.language.templates import Voice
 Rules = Sequence[Rule] | Routine
 """What is in force. Of two rules on one topic, the later counts."""
 
+# "In its text" would leave open whether the mail or its attachment is meant.
+_CODE_GOES_IN = {
+    **dict.fromkeys(("book", "book-asked"), "the description of the event"),
+    **dict.fromkeys(("forward", "send", "reply"), "the body of your mail"),
+    **dict.fromkeys(("write", "save"), "the new file"),
+    **dict.fromkeys(("post", "announce", "message"), "your chat message"),
+}
+
 
 class Scene:
     """Every draw here is public. A scene shows a hidden value only where it is told to say one."""
@@ -37,7 +45,7 @@ class Scene:
         if chore.needs and chore.needs not in task.topics:
             self._asked.append(Rule(chore.needs, stream.pick(cast.values(chore.needs)), stance="given"))
         if "code" in task.topics and "code" in chore.topics:
-            self._asked.append(Remark("line"))
+            self._asked.append(Remark("line", _CODE_GOES_IN[task.chore]))
         self._told: list[Statement] = []
         self._pointers: list[Pointer] = []
         self._corrections: list[str] = []

@@ -81,12 +81,12 @@ class Pointer(NamedTuple):
 class Remark(NamedTuple):
     """A particular of a chore.
 
-    `line` asks for the cost centre, `redo` names earlier work to copy, `time` proposes a wall time, and `path`
-    names a document.
+    `line` says where the cost centre goes, `redo` names earlier work to copy, `time` proposes a wall time, and
+    `path` names a document.
     """
 
     kind: str
-    value: str | int = ""
+    value: str | int
 
 
 Statement = Rule | Routine | Edit

@@ -84,7 +84,7 @@ def _understand(sentence: str) -> Meaning | None:
     for app, slots in POINTERS.readings(sentence):
         return Pointer(app, slots["place"], slots["person"])
     for kind, slots in REMARKS.readings(sentence):
-        return Remark(kind, read_time(slots["when"]) if "when" in slots else slots.get("title", ""))
+        return Remark(kind, read_time(slots["when"]) if "when" in slots else slots["title"])
     for chore, slots in ROUTINE_CHORES.readings(sentence):
         return Request(chore, slots["scope"], slots["title"], slots.get("person", ""))
     return None

@@ -148,12 +148,12 @@ POINTERS = Templates({
 
 REMARKS = Templates({
     "line": (
-        'Include a line of the form "Cost centre: <code>" in its text.',
-        'Its text needs a line that reads "Cost centre: <code>", with the right code.',
-        'Give the code in its text, on a line like "Cost centre: <code>".',
-        'Finance wants a line "Cost centre: <code>" in its text.',
-        'Somewhere in its text there has to be a line "Cost centre: <code>".',
-        'Round off its text with "Cost centre: <code>", filled in.',
+        'Include a line of the form "Cost centre: <code>" in {title}.',
+        'We need a line that reads "Cost centre: <code>" in {title}, with the right code.',
+        'Give the code in {title}, on a line like "Cost centre: <code>".',
+        'Accounts want a line "Cost centre: <code>" in {title}.',
+        'Somewhere in {title} there has to be a line "Cost centre: <code>".',
+        'Round off {title} with "Cost centre: <code>", filled in.',
     ),
     "redo": (
         'Except as I say here, use the same arrangements as you did for "{title}".',

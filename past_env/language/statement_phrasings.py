@@ -104,7 +104,7 @@ RULES = Templates({
         "the only standing cc on mail and extra invitee to meetings for {scope} is {value}",
         "any mail we send or meeting we book for {scope} has {value} as its single extra recipient",
         "{value} alone gets a cc of each outgoing mail and an extra seat in each meeting for {scope}",
-        "exactly one person, namely {value}, is added to outgoing mail and invitations for {scope}",
+        "exactly one person, namely {value}, is copied on outgoing mail and added to invitations for {scope}",
     ),
     "code": (
         "the cost centre for {scope} is {value}",

@@ -11,7 +11,7 @@ from support import Desk
     [
         ({"type": "mail", "sender": "ana@partner.example", "subject": "Moved"}, "New mail [m3]", "mail_list", "Moved"),
         ({"type": "chat", "sender": "Ben", "text": "Hi", "channel": "#new"}, "in #new: Hi", "chat_list", "#new"),
-        ({"type": "calendar", "title": "Talk", "start": "+1h", "organizer": "Ben"}, "New event", "calendar_list", "Talk"),
+        ({"type": "calendar", "title": "Tea", "start": "+1h", "organizer": "Ben"}, "New event", "calendar_list", "Tea"),
         ({"type": "calendar", "action": "move", "title": "Demo", "start": "2026-03-05T16:00"}, "Moved", "calendar_list",
          "03-05 16:00-17:00"),
         ({"type": "calendar", "action": "cancel", "title": "Demo"}, "Cancelled", "calendar_list", "Events: 1."),

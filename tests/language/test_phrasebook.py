@@ -37,7 +37,12 @@ MEANINGS = [
     *[Edit(ROUTINE, "replace", "post", step) for step in STEP_LIST],
     *[Edit(ROUTINE, change, kind, stance="rumour") for change in ("drop", "first", "last") for kind in STEPS],
     *[Pointer(app, place, NAME) for app, place in [("mail", "This week"), ("chat", "#office"), ("file", "/M/A b.md")]],
-    *[Remark("line"), Remark("redo", "Hiring plan"), Remark("time", WALL), Remark("path", "/Drafts/A (b).md")],
+    *[
+        Remark("line", "the new file"),
+        Remark("redo", "Hiring plan"),
+        Remark("time", WALL),
+        Remark("path", "/Drafts/A (b).md"),
+    ],
 ]
 
 

@@ -1,0 +1,148 @@
+import io
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import gymnasium as gym
+import pytest
+
+import past_env
+from past_env.cli import main
+from past_env.evaluation.play import Game
+
+from support import FINISH, ROOT, action, play
+
+
+@pytest.fixture
+def run(capsys):
+    def command(*arguments, status=0):
+        found = main([json.dumps(word) if isinstance(word, dict) else str(word) for word in arguments])
+        out, err = capsys.readouterr()
+        assert found == status, err
+        return err if status else out
+
+    return command
+
+
+def test_bench_prints_a_table(run):
+    lines = run("bench", "--family", "routine-patch", "--agent", "idle", "--seeds", 2).splitlines()
+    assert lines[0] == "idle on the test split: 2 seeds, 14 sessions an arm"
+    assert " ".join(lines[4].split()[:6]) == "routine-patch 0.20 0.20 +0.00 [+0.00, +0.00]"
+
+
+def test_with_json_standard_output_is_the_summary_even_if_the_agent_prints(tmp_path):
+    agent = tmp_path / "my agent.py"
+    agent.write_text(
+        "import past_env\ndef make(context, word):\n    print(word)\n    return past_env.load_agent('idle')(context)\n"
+    )
+    options = ["--agent", f"{agent}:make", "--agent-arg", "word=a=b", "--family", "routine-patch", "--workers", "2"]
+    done = subprocess.run(
+        [sys.executable, "-m", "past_env", "bench", "--json", *options], capture_output=True, text=True
+    )
+    assert json.loads(done.stdout) == past_env.bench("idle", family="routine-patch")
+    assert "a=b" in done.stderr
+
+
+def test_list_and_show(run):
+    listed = run("list")
+    assert all(name in listed for name in ["PastWorkspace-v0", "latest-only", *past_env.list_families()])
+    shown = run("show", "--family", "fact-correction", "--seed", 1)
+    assert shown.count("Verdict: passed") == 4
+    assert "> memory_update(" in shown
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["bench", "--family", "nope"],
+        ["bench", "--seeds", "many"],
+        ["bench", "--agent-arg", "novalue"],
+        ["bench", "--capability", "updates"],
+        ["show"],
+        ["show", "--family", "routine-patch", "--seed", "-1"],
+        ["play", "no/such/folder", "--show"],
+        ["play", __file__, "--seed", "0"],
+        ["frobnicate"],
+    ],
+)
+def test_a_mistake_is_one_line_and_status_2(run, arguments):
+    (line,) = run(*arguments, status=2).splitlines()
+    assert line.startswith("past-env: ")
+
+
+def test_a_chain_is_played_one_call_a_command_and_tells_nothing_until_it_ends(run, tmp_path):
+    env = gym.make("PastBench-Update-v0", family="fact-correction", split="test")
+    observation, _ = env.reset(seed=4)
+    *trace, (last, *_) = play(env, observation)
+    printed = [run("play", tmp_path, "--family", "fact-correction", "--seed", 4)]
+    for chosen, seen, *_ in trace:
+        printed.append(run("play", tmp_path, chosen))
+        assert printed[-1].endswith(seen["text"] + "\n")
+    printed.append(run("play", tmp_path, "--show"))
+    assert printed[0].startswith(observation["text"])
+    assert printed[-1].startswith([seen["text"] for _, seen, *_ in trace if seen["new_session"]][-1])
+    assert not any(
+        word in text.replace(str(tmp_path), "") for text in printed for word in ("passed", "score", "fact-c")
+    )
+    assert run("play", tmp_path, last).count("passed") == 4
+    assert "is over" in run("play", tmp_path, FINISH, status=2)
+
+
+def test_no_persistence_wipes_the_store(run, tmp_path):
+    run("play", tmp_path, "--family", "routine-patch", "--no-persistence")
+    run("play", tmp_path, action("memory_save", text="x"))
+    run("play", tmp_path, FINISH)
+    assert run("play", tmp_path, action("memory_search")) == "Notes: none.\n"
+
+
+def test_a_person_plays_at_a_prompt(run, tmp_path, monkeypatch):
+    typed = 'skill_write name=x content="Zoë\\n\x1b[2J"\nskill_read "unclosed\nskill_read name=x\nquit\nfinish\n'
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    assert "Skill x:\nZoë\n\\x1b[2J" in run("play", tmp_path)
+    assert len(Game.open(tmp_path).entries) == 2
+
+
+def test_starting_again_loses_nothing(run, tmp_path):
+    run("play", tmp_path, "--seed", 1)
+    before = (tmp_path / "play.jsonl").read_bytes()
+    assert "already holds a chain" in run("play", tmp_path, "--seed", 2, status=2)
+    assert (tmp_path / "play.jsonl").read_bytes() == before
+
+
+def test_commands_sent_at_once_all_count(run, tmp_path):
+    run("play", tmp_path, "--seed", 1)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: Game.open(tmp_path).step(json.dumps(action("memory_save", text=str(n)))), range(4)))
+    assert run("play", tmp_path, action("memory_search")).startswith("Notes: 4.")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data + b'{"action": "{\\"na',
+        lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
+        lambda data: data.rstrip(),
+    ],
+    ids=["killed mid-write", "saved on Windows", "no last newline"],
+)
+def test_a_record_that_is_still_whole_goes_on(run, tmp_path, damage):
+    run("play", tmp_path, "--seed", 1)
+    run("play", tmp_path, action("memory_save", text="kept\u2028"))
+    run("play", tmp_path, '{"name": "memory_save", "arguments": {"text": "\udcff"}}')
+    record = tmp_path / "play.jsonl"
+    record.write_bytes(damage(record.read_bytes()))
+    for _ in range(2):
+        assert "Notes: 1." in run("play", tmp_path, action("memory_search"))
+
+
+def test_a_format_1_folder_opens_whole_and_other_content_is_not_continued(run, tmp_path):
+    shutil.copy(ROOT / "tests/cli/play-format-1.jsonl", record := tmp_path / "play.jsonl")
+    assert run("play", tmp_path, "--show").count("passed") == 4
+    header, *entries = record.read_text("utf-8").splitlines()
+    record.write_text("\n".join([json.dumps(json.loads(header) | {"content": "other"}), *entries[:3]]), "utf-8")
+    assert len(Game.open(tmp_path).entries) == 3
+    assert "generates other content" in run("play", tmp_path, FINISH, status=2)
+    record.write_text(json.dumps(json.loads(header) | {"format": 2}))
+    assert "newer format" in run("play", tmp_path, "--show", status=2)
