@@ -17,9 +17,9 @@ STANCES = Templates({
     "change": (
         "The policy has changed, and from today {clause}.",
         "It has been decided that from now on {clause}.",
-        "With immediate effect, and in place of the old arrangement, {clause}.",
+        "With immediate effect, and in place of the old way on this point, {clause}.",
         "We have signed off a change, so going forward {clause}.",
-        "The earlier arrangement is withdrawn, and henceforth {clause}.",
+        "What applied on this one point is withdrawn, and henceforth {clause}.",
         "Starting now and for good, {clause}.",
     ),
     "correction": (
