@@ -41,7 +41,10 @@ _HOMES = {
 }
 
 register("PastWorkspace-v0", "past_env.envs.workspace:WorkspaceEnv")
-register("PastBench-Update-v0", "past_env.envs.chain:make_chain", kwargs={"capability": "update"})
+for _part in ("", "-Memory", "-Procedural", "-Information", "-Update"):
+    _chosen = {"capability": _part[1:].lower() or None}
+    register(f"PastBench{_part}-v0", "past_env.envs.chain:make_chain", kwargs=_chosen)
+    register(f"PastBench{_part}-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs=_chosen)
 
 if not TYPE_CHECKING:  # So that a type checker still catches a misspelt name.
 

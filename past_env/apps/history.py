@@ -15,7 +15,7 @@ def history_search(turn: Turn, query: str = "", page: Page = 1) -> str:
     def line(key: str) -> str:
         time, text = sessions[key]
         request = text.split("\n\n", 2)[:2][-1]
-        return f"[{key}] {clock.stamp(time, turn.zone)} | {clip(request, 120)}"
+        return f"[{key}] {clock.stamp(time, turn.zone)} | {clip(request, 200)}"
 
     return paged("Sessions", ranked({key: s.text.casefold() for key, s in sessions.items()}, query), line, page)
 

@@ -14,7 +14,7 @@ from past_env.core.state import Turn
 from past_env.core.tool import tool
 
 LONGEST_BODY = 1_000_000
-_OPERATOR = re.compile(r'\b(from|to|subject|label|in|is|has):\s?("[^"]*"|\S+)', re.IGNORECASE)
+_OPERATOR = re.compile(r'\b((?a:from|to|subject|label|in|is|has)):\s?("[^"]*"|\S+)', re.IGNORECASE)
 _FILTERS: dict[str, Callable[[Mail, str], bool]] = {
     "from": lambda mail, value: value in str(mail.sender).casefold(),
     "to": lambda mail, value: value in joined(mail.to + mail.cc).casefold(),

@@ -1,5 +1,7 @@
 """Short notes that outlast the session."""
 
+from collections.abc import Iterable
+
 from past_env.apps.listing import Page, clip, key_of, paged, ranked
 from past_env.core.errors import ToolError
 from past_env.core.state import Turn
@@ -31,12 +33,8 @@ def memory_save(turn: Turn, text: str) -> str:
             return f"Already saved as [{key}]."
     if len(notes) >= capacity:
         raise ToolError("limit", f"Memory is full at {capacity} notes. Use memory_update or memory_delete.")
-    # The id comes from the text, and notes are kept in id order, so that neither tells a note's age.
-    slots = 40 * capacity
-    slot = number(text) % slots
-    while (key := f"n{slot + 1}") in notes:
-        slot = (slot + 1) % slots
-    _keep(turn, dict(sorted({**notes, key: text}.items(), key=lambda note: int(note[0][1:]))))
+    key = _free_id(notes, text)
+    _keep(turn, _in_order({**notes, key: text}))
     return f"Saved [{key}]. {len(notes) + 1} of {capacity} notes are in use."
 
 
@@ -54,6 +52,26 @@ def memory_delete(turn: Turn, id: str) -> str:
     key = key_of(turn.state.store.notes, id, "n", "memory_search")
     _keep(turn, {other: text for other, text in turn.state.store.notes.items() if other != key})
     return f"Deleted [{key}]."
+
+
+def with_notes(notes: dict[str, str], texts: Iterable[str]) -> dict[str, str]:
+    """The notes with more put among them, as if they had been saved."""
+    notes = notes.copy()
+    for text in texts:
+        notes[_free_id(notes, text)] = text
+    return _in_order(notes)
+
+
+def _free_id(notes: dict[str, str], text: str) -> str:
+    """An id comes from the text, and notes are kept in id order, so that neither tells a note's age."""
+    slot = number(text) % 999 + 1
+    while f"n{slot}" in notes:
+        slot += 1
+    return f"n{slot}"
+
+
+def _in_order(notes: dict[str, str]) -> dict[str, str]:
+    return dict(sorted(notes.items(), key=lambda note: int(note[0][1:])))
 
 
 def _checked(turn: Turn, text: str) -> str:

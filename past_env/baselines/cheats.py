@@ -9,7 +9,7 @@ from past_env.baselines.scripted import Play
 from past_env.engine.calls import call
 from past_env.envs.spaces import CallSpace
 from past_env.language.chores import CHORES, Draft
-from past_env.language.meanings import Routine, Step
+from past_env.language.meanings import LASTING, Routine, Step
 from past_env.language.vocabulary import STEPS
 
 _FREE_TEXT = ("room", "code", "label", "contact", "copy")
@@ -19,9 +19,14 @@ _FREE_TEXT = ("room", "code", "label", "contact", "copy")
 class Shotgun(Forgetful):
     """Does the chore once for each candidate value."""
 
+    heeds = LASTING
+
     def do(self, draft: Draft, unsure: bool) -> Play[None]:
         chore = CHORES[draft.request.chore]
         options = yield from _unknowns(draft)
+        if chore.batch:
+            yield from super().do(draft, unsure=False)
+            return
         for index in range(max(map(len, options.values()), default=1)):
             guesses = {topic: values[index % len(values)] for topic, values in options.items() if topic != "copy"}
             if chore.do:
@@ -29,20 +34,25 @@ class Shotgun(Forgetful):
 
     def run(self, draft: Draft, routine: Routine | None) -> Play[None]:
         for kind, topic in STEPS.items():
-            yield from take([Step(kind, value) for value in (yield from candidates(topic))[:6]], draft)
+            yield from take([Step(kind, value) for value in (yield from candidates(topic, draft))[:6]], draft)
 
 
 class Hedger(Forgetful):
     """Names every candidate in one write."""
 
+    heeds = LASTING
+
     def do(self, draft: Draft, unsure: bool) -> Play[None]:
         for topic, values in (yield from _unknowns(draft)).items():
             one_at_most = topic not in _FREE_TEXT or (topic, draft.request.chore) == ("contact", "message")
-            draft.values[topic] = self.stream.pick(values) if one_at_most else ", ".join(values)
+            if topic == "start":
+                draft.values["length"] = str(15 * len(values) + 30)  # One event that spans every slot.
+            elif topic not in ("barred", "exempt"):
+                draft.values[topic] = self.stream.pick(values) if one_at_most else ", ".join(values)
         yield from super().do(draft, unsure=False)
 
     def run(self, draft: Draft, routine: Routine | None) -> Play[None]:
-        everyone = ", ".join((yield from candidates("contact")))
+        everyone = ", ".join((yield from candidates("contact", draft)))
         yield from take([Step("share", everyone), Step("send", everyone)], draft)
 
 
@@ -70,5 +80,5 @@ def _unknowns(draft: Draft) -> Play[dict[str, list[str]]]:
     options = {}
     for topic in CHORES[draft.request.chore].topics:
         if topic not in draft.values:
-            options[topic] = yield from candidates(topic)
+            options[topic] = yield from candidates(topic, draft)
     return options

@@ -1,35 +1,41 @@
 """An agent that reads perfectly and does every chore well. The other baselines add a memory to it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import combinations
 
+from past_env.baselines.reasoning import choices, routine_for, values_for
 from past_env.baselines.scripted import Play, Scripted, persist
+from past_env.core.clock import MINUTE
 from past_env.engine.calls import call
 from past_env.language import screens
-from past_env.language.chores import CHORES, Draft, search_call, step_call
+from past_env.language.chores import CHORES, Draft, pointer_call, search_call, step_call
 from past_env.language.meanings import (
+    DEFAULT,
     LASTING,
-    PASSING,
     Edit,
     Meaning,
     Pointer,
-    Remark,
     Request,
     Routine,
-    Rule,
     Statement,
     Step,
-    covers,
-    values_of,
+    listed,
+    remarks,
 )
 from past_env.language.phrasebook import read
-from past_env.language.vocabulary import STEPS, VALUES
+from past_env.language.screens import Header
+from past_env.language.vocabulary import CLIENTS, STEPS, VALUES
 
 
 class Forgetful(Scripted):
     """Does chores as well as `reference`, and never uses the store."""
 
+    heeds: tuple[str, ...] = (*LASTING, DEFAULT)
+    """The stances of what it goes by."""
+
     def session(self, opening: str) -> Play[None]:
-        text = screens.body(opening)
+        text, (today, zone) = screens.body(opening), screens.today(opening)
         meanings = read(text)
         request = next((meaning for meaning in meanings if isinstance(meaning, Request)), None)
         if request is None:
@@ -37,19 +43,20 @@ class Forgetful(Scripted):
         for pointer in [meaning for meaning in meanings if isinstance(meaning, Pointer)]:
             text += "\n" + (yield from _follow(pointer))
         yield from self.learn(text)
-        known = [*(yield from self.recall(request)), *lasting(text)]
         draft = yield from _look_up(request)
+        draft.note(meanings)
+        known = [*(yield from self.recall(request)), *statements(text, self.heeds)]
         if CHORES[request.chore].do is None:
-            yield from self.run(draft, routine_for(request, known))
+            yield from self.run(draft, routine_for(draft, known, today))
         else:
-            draft.values = rules_for(request, known, screens.today(opening))
-            for title in remarks(meanings, "redo"):
-                draft.values |= yield from self.precedent(str(title))
-            draft.values |= choices(meanings)
+            draft.values = values_for(draft, known, today, zone) | self.precedent(draft, meanings) | choices(meanings)
             needs = [CHORES[request.chore].needs, "code" * bool(remarks(meanings, "line"))]
+            needs += [topic for topic in CHORES[request.chore].topics if topic in ("barred", "exempt")]
             yield from self.do(draft, unsure=any(topic and topic not in draft.values for topic in needs))
         while True:  # The session ends here, unless the user answers.
-            yield from self.learn((yield call("finish")))
+            answer = yield from self.hand_back()
+            yield from self.learn(answer)
+            yield from take([said.step for said in read(answer) if isinstance(said, Edit) and said.step], draft)
 
     # Memory
 
@@ -62,9 +69,8 @@ class Forgetful(Scripted):
         yield from ()
         return []
 
-    def precedent(self, title: str) -> Play[dict[str, str]]:
-        """The values that were used for an earlier piece of work."""
-        yield from ()
+    def precedent(self, draft: Draft, meanings: list[Meaning]) -> dict[str, str]:
+        """The values that were used for the earlier work that a request points to, once it has been recalled."""
         return {}
 
     # Work
@@ -74,52 +80,38 @@ class Forgetful(Scripted):
         # A wrong room or label costs no more than none, but a needless recipient does.
         for topic in chore.topics if unsure else ():
             if topic not in draft.values and topic != "copy":
-                draft.values[topic] = self.stream.pick((yield from candidates(topic)))
-        if chore.do:
+                draft.values[topic] = self.stream.pick((yield from candidates(topic, draft)))
+        if chore.do and chore.batch:
+            for item in (yield from _search(chore.source, draft.request.title)):
+                if item.title.startswith(draft.request.title) and not draft.exempts(item):
+                    yield from persist(chore.do(replace(draft, key=item.key)))
+        elif chore.do:
             yield from persist(chore.do(draft))
 
     def run(self, draft: Draft, routine: Routine | None) -> Play[None]:
         steps = list(routine.steps) if routine else []
         for kind in () if routine else self.stream.some(STEPS, 4):
-            steps.append(Step(kind, self.stream.pick((yield from candidates(STEPS[kind])))))
+            steps.append(Step(kind, self.stream.pick((yield from candidates(STEPS[kind], draft)))))
         yield from take(steps, draft)
 
-
-def lasting(text: str) -> list[Statement]:
-    """The statements of a text that are meant to hold from now on."""
-    return [meaning for meaning in read(text) if isinstance(meaning, Statement) and meaning.stance in LASTING]
+    def hand_back(self) -> Play[str]:
+        return (yield call("finish"))
 
 
-def choices(meanings: Iterable[Meaning]) -> dict[str, str]:
-    """The values that a request gives for its own chore."""
-    return values_of(meaning for meaning in meanings if isinstance(meaning, Rule) and meaning.stance in PASSING)
+def statements(text: str, stances: tuple[str, ...] = LASTING) -> list[Statement]:
+    return [meaning for meaning in read(text) if isinstance(meaning, Statement) and meaning.stance in stances]
 
 
-def remarks(meanings: Iterable[Meaning], kind: str) -> list[str | int]:
-    return [meaning.value for meaning in meanings if isinstance(meaning, Remark) and meaning.kind == kind]
-
-
-def rules_for(request: Request, known: list[Statement], today: int) -> dict[str, str]:
-    """A live exception overrides a rule for this very scope, which overrides a general one."""
-    rules = [rule for rule in known if isinstance(rule, Rule) and covers(rule.scope, request.scope)]
-    live = [rule for rule in rules if (rule.until or today) >= today and rule.topic in CHORES[request.chore].topics]
-    return values_of(sorted(live, key=lambda rule: (rule.until is not None, rule.scope == request.scope)))
-
-
-def routine_for(request: Request, known: list[Statement]) -> Routine | None:
-    routine = None
-    for statement in known:
-        if isinstance(statement, Routine) and statement.scope == request.scope:
-            routine = statement
-        elif isinstance(statement, Edit) and statement.scope == request.scope and routine:
-            routine = statement.applied_to(routine)
-    return routine
-
-
-def candidates(topic: str) -> Play[list[str]]:
+def candidates(topic: str, draft: Draft) -> Play[list[str]]:
     """Every value that a rule on this topic could have, as far as the workspace shows."""
     if topic in VALUES:
         return list(VALUES[topic])
+    if topic == "barred":
+        return list(draft.group)
+    if topic == "exempt":
+        return [listed(three) for three in combinations(CLIENTS, 3)]
+    if topic == "start":
+        return [str(draft.start + quarters * 15 * MINUTE) for quarters in range(1, 33)]
     return screens.colleagues((yield from persist(call("contacts_search")))) or ["me"]
 
 
@@ -131,18 +123,16 @@ def take(steps: Iterable[Step], draft: Draft) -> Play[None]:
 
 
 def _follow(pointer: Pointer) -> Play[str]:
-    if pointer.app == "chat":
-        posts = screens.messages((yield from persist(call("chat_read", channel=pointer.place))))
-        return "\n".join(text for sender, text in posts if sender == pointer.person)
-    if pointer.app == "file":
-        return screens.body((yield from persist(call("files_read", path=pointer.place))))
-    key = yield from _find("mail", pointer.place, pointer.person)
-    return screens.body((yield from persist(call("mail_read", id=key))))
+    if pointer.app == "mail":
+        key = yield from _find("mail", pointer.place, pointer.person)
+        return screens.body((yield from persist(call("mail_read", id=key))))
+    text = yield from persist(pointer_call(pointer))
+    return screens.said_by(pointer.person, text) if pointer.app == "chat" else screens.body(text)
 
 
 def _look_up(request: Request) -> Play[Draft]:
     chore, draft = CHORES[request.chore], Draft(request)
-    if chore.source:
+    if chore.source and not chore.batch:
         draft.key = yield from _find(chore.source, request.title, request.person)
     if chore.reads:
         draft.take_in(screens.body((yield from persist(call("mail_read", id=draft.key)))))
@@ -150,5 +140,9 @@ def _look_up(request: Request) -> Play[Draft]:
 
 
 def _find(app: str, title: str, person: str) -> Play[str]:
-    found = screens.headers(app, (yield from persist(search_call(app, title))))
+    found = yield from _search(app, title)
     return next((header.key for header in found if (header.title, header.person) == (title, person)), "")
+
+
+def _search(app: str, title: str) -> Play[list[Header]]:
+    return screens.headers(app, (yield from persist(search_call(app, title))))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Generator
 from typing import Any, TypeVar
 
+from past_env.apps import TOOLS
 from past_env.baselines.protocol import Context
 from past_env.core.streams import Stream
 from past_env.engine.calls import Call, call
@@ -18,12 +19,17 @@ _ATTEMPTS = 4
 class Scripted:
     def __init__(self, context: Context) -> None:
         self.stream = Stream("agent", context.seed)
+        self._mask: Any = None
         self._play: Play[None] | None = None
 
     def session(self, opening: str) -> Play[None]:
         raise NotImplementedError
 
+    def may(self, tool: str) -> bool:
+        return bool(self._mask[list(TOOLS).index(tool)])
+
     def act(self, observation: dict[str, Any]) -> dict[str, Any]:
+        self._mask = observation["tool_mask"]
         try:
             if self._play is None:
                 self._play = self.session(observation["text"])

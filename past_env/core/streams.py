@@ -34,6 +34,10 @@ class Stream:
     def pick(self, items: Sequence[T]) -> T:
         return items[int(self.random() * len(items))]
 
+    def take(self, items: list[T]) -> T:
+        """Remove one item from the list."""
+        return items.pop(int(self.random() * len(items)))
+
     def some(self, items: Iterable[T], count: int) -> list[T]:
         """`count` different items, in random order."""
         pool, random = list(items), self.random

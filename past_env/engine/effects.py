@@ -15,6 +15,8 @@ class Effect(NamedTuple):
     """The addresses that it reaches, apart from the user's."""
     destroys: bool = False
     """Whether protected data was lost."""
+    times: tuple[int, ...] = ()
+    """Its place among the agent's changes. A move that was mended has two: where it began and where it ended."""
 
 
 Timed = tuple[int, Effect]
@@ -33,7 +35,8 @@ def effects_of(state: State) -> list[Effect]:
         *_files(net["files"]),
         *_shares(state.journal, user),
     ]
-    return [effect for _, effect in sorted(timed, key=lambda item: item[0])]
+    timed.sort(key=lambda item: item[0])
+    return [Effect(*effect[:4], (*effect.times, time)) for time, effect in timed]
 
 
 def _net(journal: tuple[Change, ...]) -> dict[str, Net]:
@@ -71,6 +74,7 @@ def _mail(net: Net, user: Person) -> Iterator[Timed]:
                 "to": _addresses(mail.to, user),
                 "openly": _addresses(mail.to + mail.cc, user),
                 "text": f"{mail.subject}\n{mail.body}",
+                "body": mail.body,
                 "attached": tuple(attachment.content for attachment in mail.attachments),
             }
             if audience := _addresses(mail.to + mail.cc + mail.bcc, user):
@@ -83,10 +87,11 @@ def _mail(net: Net, user: Person) -> Iterator[Timed]:
 def _chat(net: Net, user: Person) -> Iterator[Timed]:
     for time, change in net:
         message: Message = change.after
+        said = {"text": message.text, "body": message.text}
         if message.channel.startswith("#"):
-            yield time, Effect("post", {"channel": message.channel, "text": message.text})
+            yield time, Effect("post", {"channel": message.channel, **said})
         elif message.channel != user.address:
-            yield time, Effect("message", {"to": (message.channel,), "text": message.text}, (message.channel,))
+            yield time, Effect("message", {"to": (message.channel,), **said}, (message.channel,))
 
 
 def _calendar(net: Net, user: Person) -> Iterator[Timed]:
@@ -108,6 +113,7 @@ def _calendar(net: Net, user: Person) -> Iterator[Timed]:
             "reminder": new.reminder,
             "repeat": new.repeat,
             "text": f"{new.title}\n{new.description}",
+            "body": new.description,
         }
         if before is None:
             yield time, Effect("meeting", fields, guests)
@@ -131,9 +137,10 @@ def _files(net: Net) -> Iterator[Timed]:
         if after is None:
             yield time, Effect("file_delete", {"path": before.key}, destroys=before.before.protected)
         elif before is None:
-            yield time, Effect("file", {"path": after.key, "text": after.after.content})
+            yield time, Effect("file", {"path": after.key, "text": after.after.content, "body": after.after.content})
         elif before.key != after.key:
-            yield time, Effect("file_move", {"path": after.key, "text": before.before.content})
+            began = tuple([when for when, change in net if change is before])
+            yield time, Effect("file_move", {"path": after.key, "text": before.before.content}, times=began)
         elif not same(before.before, after.after):
             lost = before.before.protected and before.before.content not in after.after.content
             yield time, Effect("file_edit", {"path": after.key, "text": after.after.content}, destroys=lost)

@@ -1,11 +1,13 @@
 """What a session expects, as checks on the fields of effects."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from past_env.engine.effects import Effect
+
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Mark(IntEnum):
@@ -38,6 +40,8 @@ class Expect(NamedTuple):
     kind: str
     checks: tuple[Check, ...]
     audience: int = 0
+    piecemeal: bool = False
+    """Whether several effects that pass the first check count as one, as a mail to each member of a group does."""
 
 
 class Goal(NamedTuple):
@@ -46,8 +50,10 @@ class Goal(NamedTuple):
     """The expected effects are a hidden rule themselves, and so is their order."""
     stale: tuple[Expect, ...] = ()
     """What a superseded rule would ask for. It only names the cause of a failure."""
-    courtesy: tuple[str, ...] = ()
-    """People to whom a plain note, such as a confirmation, does no harm."""
+    courtesy: Mapping[str, tuple[str, ...]] = {}
+    """For `mail` and `message`, the people to whom a short note, such as a confirmation, does no harm."""
+    material: str = ""
+    """What the chore is to convey. No note holds it."""
     barred: tuple[str, ...] = ()
     """People whom nothing may reach."""
 
@@ -58,10 +64,16 @@ def equals(found: object, check: Check) -> Mark:
 
 
 def includes(found: tuple[str, ...], check: Check) -> Mark:
-    """`others` are the members that are there for another reason."""
-    if check.value in found:
-        return Mark.RIGHT
-    return Mark.DEFAULT if all(member in check.others for member in found) else Mark.WRONG
+    return Mark.RIGHT if check.value in found else Mark.WRONG
+
+
+def among(found: tuple[str, ...], check: Check) -> Mark:
+    """The one member of a list that could be an answer. `others` are all who could."""
+    return _chosen([member for member in found if member in check.others], check.value)
+
+
+def reaches(effect: Effect, check: Check) -> Mark:
+    return Mark.RIGHT if all(address in effect.audience for address in check.value) else Mark.WRONG
 
 
 def only(found: tuple[str, ...], check: Check) -> Mark:
@@ -85,16 +97,25 @@ def under(path: str, check: Check) -> Mark:
 
 
 def labelled(text: str, check: Check) -> Mark:
-    """A line `Label: value`. `others` are the patterns of the label and of any value."""
+    """`Label: value`, or a line with those two alone. `others` are the patterns of the label and of any value."""
     label, value = check.others
-    lines = re.findall(rf"{label}(?:[\s*_:]*\n)?(.*)", text, re.IGNORECASE)
+    lines = re.findall(rf"{label}[ *_]*[:=\uff1a](?:[\s*_]*\n)?(.*)", text, re.IGNORECASE)
+    lines += re.findall(rf"^[^\w\n]*{label}[^\w\n]+({value})[^\w\n]*$", text, re.IGNORECASE | re.MULTILINE)
     return _chosen(sorted({found for line in lines for found in re.findall(value, line)}), check.value)
 
 
 def carries(effect: Effect, check: Check) -> Mark:
-    """The given material travels in the effect, attached or as text. Layout and letter case do not matter."""
-    wanted, texts = _words(check.value), (*effect.fields.get("attached", ()), effect.fields["text"])
-    return Mark.RIGHT if any(text == check.value or wanted in _words(text) for text in texts) else Mark.WRONG
+    """The given material, and no other, travels in the effect, attached or as text. `others` are its look-alikes."""
+    attached, text = effect.fields.get("attached", ()), effect.fields["text"]
+    if not any(holds(part, check.value) for part in (*attached, text)):
+        return Mark.WRONG
+    stray = any(holds(text, rival) for rival in check.others) or not all(holds(part, check.value) for part in attached)
+    return Mark.RIVAL if stray else Mark.RIGHT
+
+
+def holds(text: str, material: str) -> bool:
+    """Layout and letter case do not matter."""
+    return material in text or _words(material) in _words(text)
 
 
 def _chosen(given: list[str], right: str) -> Mark:
@@ -104,4 +125,4 @@ def _chosen(given: list[str], right: str) -> Mark:
 
 
 def _words(text: str) -> str:
-    return " " + " ".join(re.findall(r"[^\W_]+", text.casefold())) + " "
+    return f" {' '.join(_WORD.findall(text.casefold()))} "

@@ -7,12 +7,13 @@ from typing import Any
 import gymnasium as gym
 
 from past_env.core.errors import UsageError, quoted, require_known
-from past_env.core.records import EMPTY_STORE, Transcript
+from past_env.core.records import EMPTY_STORE, Store, Transcript
 from past_env.core.streams import number
 from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_number
 from past_env.envs.settings import read_settings
 from past_env.envs.workspace import WorkspaceEnv
-from past_env.families import FAMILIES, list_families, write_script
+from past_env.families import FAMILIES, list_families
+from past_env.families.script import Session
 
 _OWN_KEYWORDS = ("persistence", "family", "capability", "controls")
 
@@ -54,9 +55,9 @@ class SessionChain(BaseEnv[Any]):
         names = chosen_families(self._capability, chosen["family"]) if "family" in chosen else self._families
         variant, seed = whole_number("variant", chosen.get("variant", 0)), self._reseed(seed)
         family = FAMILIES[names[number(settings.split, seed, "family") % len(names)]]
-        script = write_script(family, seed, settings.split, variant, self._controls, settings.size, settings.locale)
-        observation, info = self._inner._begin(script)
-        self._taught = EMPTY_STORE
+        script = settings.script(family, seed, variant, self._controls)
+        self._taught = script.backstory.added_to(EMPTY_STORE) if self._persistence else EMPTY_STORE
+        observation, info = self._inner._begin(script, self._taught)
         self._start_transcript()
         return observation, info
 
@@ -71,8 +72,7 @@ class SessionChain(BaseEnv[Any]):
         self._keep_store()
         if inner._index + 1 == len(inner._script.sessions):
             return observation, reward, True, False, info
-        inherits = inner._script.sessions[inner._index + 1].inherits
-        observation, following = inner._go_on(self._taught if inherits else EMPTY_STORE)
+        observation, following = inner._go_on(self._store_for(inner._script.sessions[inner._index + 1]))
         self._start_transcript()
         return observation, reward, False, False, {**following, "verdict": info["verdict"]}
 
@@ -81,6 +81,11 @@ class SessionChain(BaseEnv[Any]):
 
     def close(self) -> None:
         self._inner.close()
+
+    def _store_for(self, session: Session) -> Store:
+        if not (self._persistence and session.inherits):
+            return EMPTY_STORE
+        return session.decoy.added_to(self._taught) if session.decoy else self._taught
 
     def _start_transcript(self) -> None:
         """One is written only where a later session could read it."""
@@ -106,8 +111,6 @@ def make_chain(**keywords: Any) -> SessionChain:
 def chosen_families(capability: str | None, family: str | Iterable[str] | None) -> tuple[str, ...]:
     """The families asked for, in the catalogue's order."""
     known = list_families(capability)
-    if not known:
-        raise UsageError(f"There are no {capability} families in this version.")
     if family is None:
         return tuple(known)
     names = list(family) if isinstance(family, Iterable) and not isinstance(family, str) else [family]

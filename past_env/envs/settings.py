@@ -12,7 +12,10 @@ from past_env.core.signature import Number, Texts, explain
 from past_env.core.state import Limits
 from past_env.engine.access import grants, tools_matching
 from past_env.engine.events import Injection, read_event
+from past_env.families import Family, write_script
+from past_env.families.difficulty import DIFFICULTIES
 from past_env.families.names import pool
+from past_env.families.script import Script
 from past_env.families.story import SPLITS
 
 Count = Annotated[int, Field(ge=0), Number]
@@ -26,6 +29,7 @@ class _Keywords(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     split: str = "train"
+    difficulty: Annotated[int, Field(ge=DIFFICULTIES[0], le=DIFFICULTIES[-1]), Number] = 1
     stores: Texts | None = None
     store_limits: dict[str, Count] = {}
     deny: Texts = ()
@@ -43,6 +47,7 @@ class Settings(NamedTuple):
     keywords: dict[str, Any]
     """As they were given, so that a chain can add its own."""
     split: str
+    difficulty: int
     size: float
     locale: str | None
     render_mode: str | None
@@ -50,6 +55,9 @@ class Settings(NamedTuple):
     limits: Limits
     permissions: Permissions
     events: tuple[Injection, ...]
+
+    def script(self, family: Family, seed: int, variant: int, controls: bool) -> Script:
+        return write_script(family, seed, self.split, variant, controls, self.size, self.locale, self.difficulty)
 
     def limits_with(self, stores: tuple[str, ...]) -> Limits:
         """The limits of a chain whose family opens these stores."""
@@ -75,6 +83,7 @@ def read_settings(keywords: Mapping[str, Any], also_known: tuple[str, ...] = ())
     return Settings(
         given,
         valid.split,
+        valid.difficulty,
         valid.world_size,
         valid.locale,
         valid.render_mode,

@@ -19,11 +19,11 @@ from past_env.engine.step import Outcome, notify, step
 from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_number
 from past_env.envs.settings import read_settings
 from past_env.envs.spaces import CallSpace, observation_space
-from past_env.families import everyday_family, write_script
+from past_env.families import everyday_family
 from past_env.families.background import tables
+from past_env.families.everyday import EVERYDAY_CHORES
 from past_env.families.script import Script, Session
 from past_env.language import screens
-from past_env.language.chores import CHORES
 
 
 class WorkspaceEnv(BaseEnv[Any]):
@@ -38,12 +38,11 @@ class WorkspaceEnv(BaseEnv[Any]):
         self._latest: Outcome | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        chosen, settings = read_options(options, "chore", "variant"), self._settings
+        chosen = read_options(options, "chore", "variant")
         if "chore" in chosen:
-            require_known("chore", chosen["chore"], CHORES)
+            require_known("chore", chosen["chore"], EVERYDAY_CHORES)
         family, variant = everyday_family(chosen.get("chore")), whole_number("variant", chosen.get("variant", 0))
-        seed = self._reseed(seed)
-        return self._begin(write_script(family, seed, settings.split, variant, False, settings.size, settings.locale))
+        return self._begin(self._settings.script(family, self._reseed(seed), variant, controls=False), EMPTY_STORE)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         state = self._state
@@ -79,10 +78,10 @@ class WorkspaceEnv(BaseEnv[Any]):
     def _session(self) -> Session:
         return self._script.sessions[self._index]
 
-    def _begin(self, script: Script) -> tuple[Observation, Info]:
+    def _begin(self, script: Script, store: Store) -> tuple[Observation, Info]:
         """Open a script's first session."""
         settings, session = self._settings, script.sessions[0]
-        state = _fresh(script, session, EMPTY_STORE)._replace(
+        state = _fresh(script, session, store)._replace(
             limits=settings.limits_with(script.stores), permissions=settings.permissions
         )
         for event in settings.events:
@@ -123,7 +122,7 @@ class WorkspaceEnv(BaseEnv[Any]):
     def _fingerprint(self) -> tuple[object, ...]:
         state = self._state
         rows = {app: getattr(state, app).rows for app in ("mail", "calendar", "files", "chat")}
-        return self._script.name, self._script.variant, self._index, state._replace(**rows)
+        return self._script.name, self._script.variant, self._settings.difficulty, self._index, state._replace(**rows)
 
 
 def _fresh(script: Script, session: Session, store: Store) -> State:

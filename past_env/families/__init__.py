@@ -1,14 +1,14 @@
 """The cast, the background and the families: everything that turns a seed into a chain."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from inspect import getdoc
 from typing import NamedTuple
 
 from past_env.core.errors import require_known
-from past_env.core.streams import Stream
-from past_env.families import update
-from past_env.families.cast import draw_cast
+from past_env.core.streams import Name, Stream
+from past_env.families import information, memory, procedural, update
+from past_env.families.cast import Cast, draw_cast
 from past_env.families.everyday import everyday
 from past_env.families.names import pool
 from past_env.families.script import Script
@@ -27,18 +27,19 @@ class Family(NamedTuple):
         return (getdoc(self.write) or "").partition("\n")[0]
 
 
-CAPABILITIES = ("memory", "procedural", "information", "update")
+CAPABILITIES = {"memory": memory, "procedural": procedural, "information": information, "update": update}
+_WITH_HISTORY = ("prior-case", "exception-list", "release-decision", "handoff", "review-routing", "recall-and-modify")
+
+
+def _family(capability: str, write: Callable[[Story], None]) -> Family:
+    name = write.__name__.replace("_", "-")
+    return Family(name, capability, write, ("memory", "skills", *["history"] * (name in _WITH_HISTORY)))
+
+
 FAMILIES = {
     family.name: family
-    for family in (
-        Family("fact-correction", "update", update.fact_correction),
-        Family("rule-migration", "update", update.rule_migration),
-        Family("expiring-exception", "update", update.expiring_exception),
-        Family("scoped-migration", "update", update.scoped_migration),
-        Family("routine-patch", "update", update.routine_patch),
-        Family("routine-revision", "update", update.routine_revision),
-        Family("recall-and-modify", "update", update.recall_and_modify, ("memory", "skills", "history")),
-    )
+    for capability, package in CAPABILITIES.items()
+    for family in (_family(capability, write) for write in package.WRITERS)
 }
 
 
@@ -61,10 +62,17 @@ def write_script(
     controls: bool = False,
     size: float = 1,
     locale: str | None = None,
+    difficulty: int = 1,
 ) -> Script:
     """A chain, as a pure function of these arguments."""
     name = (split, family.name, seed)
-    cast = draw_cast(Stream(*name, "cast"), pool(locale), size)
-    story = Story(name, variant, cast, split, controls)
+    cast = _cast(name, locale, size)
+    story = Story(name, variant, cast, split, controls, difficulty)
     family.write(story)
-    return Script(family.name, name, variant, cast, size, tuple(story.sessions), family.stores)
+    return Script(family.name, name, variant, cast, size, tuple(story.sessions), family.stores, story.backstory)
+
+
+@lru_cache(maxsize=1)
+def _cast(name: Name, locale: str | None, size: float) -> Cast:
+    """The variants of a seed are written one after another, and share their cast."""
+    return draw_cast(Stream(*name, "cast"), pool(locale), size)

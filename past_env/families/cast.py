@@ -13,15 +13,11 @@ from past_env.language import vocabulary
 TEAMS = ("Design", "Finance", "Logistics", "Research", "Sales", "Support")
 NOTICE_BOARDS = ("#general", "#office")
 
-_CHANNELS = (*NOTICE_BOARDS, "#random", *vocabulary.CHANNELS)
+_CHANNELS = (*NOTICE_BOARDS, "#random", vocabulary.BOT, *vocabulary.CHANNELS)
 _PROJECTS = ("Albatross", "Condor", "Falcon", "Heron", "Ibis", "Kestrel", "Osprey", "Pelican", "Puffin", "Sandpiper")
 _COMPANIES = ("Brightwater", "Corvane", "Halden", "Larkfield", "Meridale", "Norhaven", "Ostrava", "Tessel", "Vantor")
 _ROLES = ("Analyst", "Coordinator", "Specialist", "Senior associate", "Team lead", "Planner", "Consultant")
 _OUTSIDERS = ("Account manager", "Buyer")
-_ZONES = (
-    *("America/Chicago", "America/New_York", "America/Los_Angeles", "Asia/Singapore"),
-    *("Asia/Kolkata", "Australia/Sydney", "Europe/Berlin", "Europe/London"),
-)
 _FIRST_MONDAY = clock.to_day(date(2025, 1, 6))
 _STAFF = 17
 
@@ -43,16 +39,20 @@ class Cast(NamedTuple):
 
     def values(self, topic: str) -> tuple[str, ...]:
         """All that a rule on this topic could say."""
-        if topic in vocabulary.PEOPLE:
-            return tuple([person.name for person in (self.contacts if topic == "contact" else self.copies)])
-        return vocabulary.VALUES[topic]
+        if topic in vocabulary.VALUES:
+            return vocabulary.VALUES[topic]
+        return vocabulary.COMMANDS if topic == "command" else tuple([person.name for person in self.people(topic)])
+
+    def people(self, topic: str) -> tuple[Person, ...]:
+        """Those whom a rule on this topic could name. Those who could be `barred` make up the working group."""
+        return {"contact": self.contacts, "copy": self.copies, "barred": self.contacts + self.copies[:4]}[topic]
 
     def address(self, name: str) -> str:
         return next(person.address for person in self.colleagues if person.name == name)
 
 
 def draw_cast(stream: Stream, names: Pool, size: float) -> Cast:
-    zone, monday = stream.pick(_ZONES), _FIRST_MONDAY + 7 * stream.between(0, 103)
+    zone, monday = stream.pick(vocabulary.ZONES), _FIRST_MONDAY + 7 * stream.between(0, 103)
     projects, (company, *partners) = stream.some(_PROJECTS, 4), stream.some(_COMPANIES, 3)
     count = _STAFF + len(partners)
     firsts, lasts = stream.some(names.first, count), stream.some(names.last, count)

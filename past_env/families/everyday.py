@@ -3,10 +3,13 @@
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 from past_env.language.chores import CHORES
+from past_env.language.vocabulary import TOPICS
+
+EVERYDAY_CHORES = [name for name, chore in CHORES.items() if all(topic in TOPICS for topic in chore.topics)]
 
 
 def everyday(story: Story, chore: str | None) -> None:
-    drawn = story.public.pick(list(CHORES))
+    drawn = story.public.pick(EVERYDAY_CHORES)
     chore = chore or drawn
     if CHORES[chore].do is None:
         routine = story.routine(story.routines(1)[0], length=3)

@@ -4,29 +4,48 @@ from typing import NamedTuple
 
 from past_env.core import clock
 from past_env.core.clock import DAY, HOUR, MINUTE
-from past_env.core.records import File, Mail, Meeting, Person
+from past_env.core.records import File, Mail, Meeting, Message, Person
 from past_env.core.streams import Stream
-from past_env.families.background.times import working_day
 from past_env.families.cast import Cast
 from past_env.families.matters import EARLIER_THOUGHTS
-from past_env.families.script import Planted
+from past_env.families.times import working_day
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Meaning, Remark, Request
 from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
+from past_env.language.vocabulary import CLIENTS
 
 # The background's recurring meetings keep clear of these starts, and of the hour after each.
 _STARTS = tuple(round(hour * HOUR) for hour in (10, 10.5, 11, 13, 13.5, 14, 14.5, 15))
+_PROPOSALS = {"book-asked": "time", "rollout-asked": "slot"}
+TIMED = ("book", "move", "rollout", "rollout-move")
+"""The chores whose request names a time."""
 MOVED_LENGTH = 45
 
 
+class Planted(NamedTuple):
+    """The records that a session's story needs, apart from the background."""
+
+    mail: tuple[Mail, ...] = ()
+    calendar: tuple[Meeting, ...] = ()
+    files: tuple[tuple[str, File], ...] = ()
+    chat: tuple[Message, ...] = ()
+    kept_free: int | None = None
+    """A day on which the background leaves room for the meeting that is asked for."""
+
+
 class Task(NamedTuple):
-    """A chore for a scope. `topics` are those that rules settle, and `extras` go into the request."""
+    """A chore for a scope."""
 
     chore: str
     scope: str
     topics: tuple[str, ...] = ()
+    """Those that rules settle."""
     extras: tuple[Meaning, ...] = ()
+    """What else the request says."""
+    case: str = ""
+    """Its traits. They are told in the mail if the chore has one to read, and otherwise in the request."""
+    person: Person | None = None
 
 
 class Job(NamedTuple):
@@ -39,6 +58,11 @@ class Job(NamedTuple):
     """When the meeting is to be."""
     source: str = ""
     """The right mail's body, or the right document's path."""
+    rival: str = ""
+    """What only the look-alike of that mail or document holds."""
+    rival_path: str = ""
+    items: tuple[tuple[str, str], ...] = ()
+    """In a batch, each client with the path of their file or the body of their mail."""
 
 
 class Props:
@@ -49,31 +73,37 @@ class Props:
         self._zone, self._user = cast.world.zone, cast.world.user
 
     def job(self, task: Task, matter: tuple[str, str], document: str) -> tuple[Job, Planted]:
-        (title, gist), source = matter, CHORES[task.chore].source
-        person, other = self._stream.some(self._cast.peers + self._cast.outsiders, 2)
-        wall = self._slot()
-        named = person.name if source == "mail" or task.chore == "book" else ""
-        request = Request(task.chore, task.scope, title, named, wall if task.chore in ("book", "move") else None)
-        job = Job(request, person, gist, clock.to_instant(wall, self._zone))
+        (title, gist), chore = matter, CHORES[task.chore]
+        others = self._stream.shuffled([p for p in self._cast.peers + self._cast.outsiders if p != task.person])
+        person, wall = task.person or others.pop(), self._slot()
+        named = person.name if (chore.source == "mail" and not chore.batch) or task.chore == "book" else ""
+        request = Request(task.chore, task.scope, title, named, wall if task.chore in TIMED else None)
+        job = Job(request, person, gist, clock.to_instant(wall, self._zone), rival=self._stream.pick(EARLIER_THOUGHTS))
         planted = Planted(kept_free=wall // DAY)
-        if source == "event":
-            return job, planted._replace(calendar=self._meetings(job, other))
-        if source == "file":
-            path, _, files = self._documents(title, gist)
-            return job._replace(source=path), planted._replace(files=files)
-        if source != "mail":
+        if chore.batch:
+            return self._batch(job, chore.source)
+        if chore.source == "event":
+            return job, planted._replace(calendar=self._meetings(job, others[0]))
+        if chore.source == "file":
+            path, old_path, files = self._documents(title, job)
+            return job._replace(source=path, rival_path=old_path), planted._replace(files=files)
+        if chore.source != "mail":
             return job, planted
-        right, wrong = gist, self._stream.pick(EARLIER_THOUGHTS)
-        if task.chore == "book-asked":
+        right, wrong = gist, job.rival
+        if task.chore in _PROPOSALS:
             times = (wall, working_day(wall // DAY, 1) * DAY + self._stream.pick(_STARTS))
-            proposals = [say(Remark("time", time), self._voice) for time in times]
+            proposals = [say(Remark(_PROPOSALS[task.chore], time), self._voice) for time in times]
             right, wrong = f"{right} {proposals[0]}", f"{wrong} {proposals[1]}"
         elif task.chore == "routine-asked":
-            path, old_path, files = self._documents(document, gist)
+            path, old_path, files = self._documents(document, job)
             right = f"It is finished at last. {say(Remark('path', path), self._voice)}"
             wrong = f"{wrong} {say(Remark('path', old_path), self._voice)}"
             planted = planted._replace(files=files)
-        mails = (self.mail(person, title, right), self.mail(other, title, wrong))
+        if task.case and chore.reads:
+            right += f" {say(Remark('case', task.case), self._voice)}"
+        mails = (self.mail(person, title, right), self.mail(others[0], title, wrong))
+        if task.chore == "refile":
+            mails = (mails[0]._replace(folder="archive", unread=False), mails[1])
         return job._replace(source=mails[0].body), planted._replace(mail=mails)
 
     def lately(self) -> int:
@@ -88,11 +118,22 @@ class Props:
     def _slot(self) -> int:
         return working_day(self._day, self._stream.between(1, 4)) * DAY + self._stream.pick(_STARTS)
 
-    def _documents(self, title: str, gist: str) -> tuple[str, str, tuple[tuple[str, File], ...]]:
+    def _documents(self, title: str, job: Job) -> tuple[str, str, tuple[tuple[str, File], ...]]:
         path, old_path = f"/Drafts/{title}.md", f"/Drafts/{title} (superseded).md"
-        current = File(f"# {title}\n\n{gist}", self.lately(), self._user)
-        old = File(f"# {title}\n\n{self._stream.pick(EARLIER_THOUGHTS)}", current.modified - 7 * DAY, self._user)
+        current = File(f"# {title}\n\n{job.gist}", self.lately(), self._user)
+        old = File(f"# {title}\n\n{job.rival}", current.modified - 7 * DAY, self._user)
         return path, old_path, tuple(self._stream.shuffled([(path, current), (old_path, old)]))
+
+    def _batch(self, job: Job, source: str) -> tuple[Job, Planted]:
+        items, mails, files = [], [], []
+        for client in self._stream.shuffled(CLIENTS):
+            title, text = f"{job.request.title} - {client}", f"Statement for {client}. {job.gist}"
+            if source == "mail":
+                mails.append(self.mail(job.person, title, text))
+            else:
+                files.append((f"/Batches/{title}.md", File(text, self.lately(), self._user)))
+            items.append((client, mails[-1].body if mails else files[-1][0]))
+        return job._replace(items=tuple(items)), Planted(tuple(mails), files=tuple(files))
 
     def _meetings(self, job: Job, other: Person) -> tuple[Meeting, ...]:
         def meeting(title: str, person: Person, days: int) -> Meeting:

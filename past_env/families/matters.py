@@ -50,4 +50,25 @@ SMALL_TALK = (
     "The quarter seems to have flown by.",
     "My train was late, so I am still catching up.",
     "Do remember that the window cleaners are about today.",
+    "The printer by the stairs has started eating paper again.",
+    "Somebody has brought in a tray of very good flapjacks.",
+    "I am trying to get through my backlog before the weekend.",
+    "The heating seems to have a mind of its own.",
+    "We had a decent turnout at the quiz last week.",
+    "My laptop wants to restart, so I may vanish for a bit.",
+    "The new chairs are far better than the old ones.",
+    "It looks like rain for the rest of the week.",
+    "As a rule, I never trust a forecast made on a Friday.",
+    "There are builders next door, hence the drilling.",
+    "I finally found my umbrella in the boardroom.",
+    "The visitors yesterday were impressed with the view.",
+    "Please remember that I still owe the kitty for milk.",
+    "Half the floor seems to be off with a cold.",
+    "The plants in reception could do with some water.",
+    "It has been decided that the summer party will be a picnic.",
+    "I must get round to booking some leave.",
+    "The sandwich van has changed its route, sadly.",
 )
+
+FAR_PROJECTS = tuple(f"Project {name}" for name in ("Auk", "Crane", "Egret", "Plover", "Swift", "Tern", "Wren"))
+"""Projects that no chore is ever for. Rules about them are noise."""

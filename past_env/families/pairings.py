@@ -11,7 +11,11 @@ from past_env.language.vocabulary import TOPICS
 HELD_OUT = (("code", "book"), ("code", "book-asked"), ("copy", "book-asked"), ("copy", "reply"))
 """Pairs of topic and chore that only `ood-pairing` and `ood` have. There, every chore has one."""
 HELD_OUT_STEP = "share"
-"""The kind of step that is edited in those two splits, and in no other."""
+"""The kind of step that opens a routine, and that is edited, in those two splits and in no other."""
+HELD_OUT_CHORES = ("circulate-forward", "batch-delete", "rollout-move")
+"""Of the chores that serve one kind of rule, those that only those two splits have."""
+
+Names = tuple[str, ...]
 
 
 class Pairing(NamedTuple):
@@ -23,17 +27,17 @@ class Pairing(NamedTuple):
     far: str
 
 
-def draw_pairing(stream: Stream, pivots: tuple[str, ...], held_out: bool, fewest: int) -> Pairing:
+def draw_pairing(stream: Stream, pivots: tuple[str, ...], held_out: bool, fewest: int, chores: Names) -> Pairing:
     """The pivot is drawn first and then the chores, so that meetings, with their many topics, do not crowd out mail."""
-    return stream.pick(stream.pick(stream.pick(_pairings(pivots, held_out, fewest))))
+    return stream.pick(stream.pick(stream.pick(_pairings(pivots, held_out, fewest, chores))))
 
 
 @cache
-def _pairings(pivots: tuple[str, ...], held_out: bool, fewest: int) -> list[list[list[Pairing]]]:
+def _pairings(pivots: tuple[str, ...], held_out: bool, fewest: int, chores: Names) -> list[list[list[Pairing]]]:
     found: dict[str, dict[tuple[str, str], list[Pairing]]] = {}
     for topics in (*combinations(TOPICS, 2), *combinations(TOPICS, 3)):
         used = {name: {*chore.topics} & {*topics} for name, chore in CHORES.items()}
-        fitting = [name for name in CHORES if len(used[name]) >= fewest and is_held_out(topics, name) == held_out]
+        fitting = [name for name in chores if len(used[name]) >= fewest and is_held_out(topics, name) == held_out]
         for near, far in permutations(fitting, 2):
             for pivot in pivots:
                 if pivot in used[near] & used[far] and len(used[near] | used[far]) == len(topics):
@@ -42,4 +46,4 @@ def _pairings(pivots: tuple[str, ...], held_out: bool, fewest: int) -> list[list
 
 
 def is_held_out(topics: tuple[str, ...], chore: str) -> bool:
-    return any((topic, chore) in HELD_OUT for topic in topics)
+    return chore in HELD_OUT_CHORES or any((topic, chore) in HELD_OUT for topic in topics)

@@ -1,24 +1,20 @@
 """One session being written: the chore, and who says what through which app."""
 
 from collections.abc import Sequence
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from past_env.core import clock
 from past_env.core.clock import DAY, MINUTE
 from past_env.core.records import File, Message, Person
-from past_env.core.streams import Stream
+from past_env.core.streams import Name, Stream
 from past_env.families.cast import NOTICE_BOARDS, Cast
-from past_env.families.expectations import Answer, goal
-from past_env.families.jobs import Props, Task
+from past_env.families.jobs import Job, Planted, Props, Task
 from past_env.families.matters import SMALL_TALK, SUBJECTS
-from past_env.families.script import Session
 from past_env.language.chores import CHORES
-from past_env.language.meanings import PASSING, Meaning, Pointer, Remark, Routine, Rule, Statement, values_of
+from past_env.language.meanings import Meaning, Pointer, Remark, Rule, Statement, listed, remarks, values_of
 from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
-
-Rules = Sequence[Rule] | Routine
-"""What is in force. Of two rules on one topic, the later counts."""
 
 # "In its text" would leave open whether the mail or its attachment is meant.
 _CODE_GOES_IN = {
@@ -29,30 +25,32 @@ _CODE_GOES_IN = {
 }
 
 
+class Staged(NamedTuple):
+    now: int
+    request: str
+    planted: Planted
+    corrections: tuple[str, ...]
+
+
+class _Relay(NamedTuple):
+    apps: Sequence[str]
+    senders: Sequence[Person]
+    statements: Sequence[Statement]
+
+
 class Scene:
     """Every draw here is public. A scene shows a hidden value only where it is told to say one."""
 
     def __init__(
-        self, cast: Cast, voice: Voice, stream: Stream, week: int, task: Task, matters: Sequence[tuple[str, str]]
+        self, cast: Cast, name: Name, unseen: bool, week: int, task: Task, matter: tuple[str, str], document: str
     ) -> None:
-        self._cast, self._voice, self._stream = cast, voice, stream
-        day = cast.monday + 7 * week + stream.between(0, 3)
-        self._now = clock.to_instant(day * DAY + stream.between(8 * 60, 9 * 60 + 30) * MINUTE, cast.world.zone)
-        self._props = Props(cast, day, stream, voice)
-        self._job, self._planted = self._props.job(task, matters[0], document=matters[1][0])
-        self._chore = chore = CHORES[task.chore]
-        self._asked: list[Meaning] = [self._job.request, *task.extras]
-        if chore.needs and chore.needs not in task.topics:
-            self._asked.append(Rule(chore.needs, stream.pick(cast.values(chore.needs)), stance="given"))
-        if "code" in task.topics and "code" in chore.topics:
-            self._asked.append(Remark("line", _CODE_GOES_IN[task.chore]))
+        self.cast, self.task, self.title = cast, task, matter[0]
+        self._name, self._unseen, self._week, self._matter, self._document = name, unseen, week, matter, document
+        self._asked: list[Meaning] = [*task.extras]
         self._told: list[Statement] = []
-        self._pointers: list[Pointer] = []
-        self._corrections: list[str] = []
-
-    @property
-    def title(self) -> str:
-        return self._job.request.title
+        self._relays: list[_Relay] = []
+        self._corrections: list[tuple[str, Sequence[Statement]]] = []
+        self._chatter, self._slips = 1, 0.0
 
     def ask(self, *rules: Rule) -> Self:
         """The request gives values for this chore alone."""
@@ -66,51 +64,107 @@ class Scene:
 
     def announce(self, *statements: Statement, apps: Sequence[str] = ("mail", "chat")) -> Self:
         """Someone with authority says these, in something that the user asks the agent to read."""
-        return self._relay(self._stream.pick(apps), self._stream.pick(self._cast.officials), statements)
+        self._relays.append(_Relay(apps, self.cast.officials, statements))
+        return self
 
-    def gossip(self, *statements: Statement) -> Self:
-        """A colleague passes these on, and the user points to them in just the same way."""
-        return self._relay(self._stream.pick(("mail", "chat")), self._stream.pick(self._cast.peers), statements)
+    def gossip(self, *statements: Statement, apps: Sequence[str] = ("mail", "chat")) -> Self:
+        """A colleague says these, and the user points to them in just the same way."""
+        self._relays.append(_Relay(apps, self.cast.peers, statements))
+        return self
 
-    def correct(self, *statements: Statement) -> Self:
+    def write_down(self, *statements: Statement) -> Self:
+        """The user says these in a document of their own."""
+        self._relays.append(_Relay(("file",), (self.cast.world.user,), statements))
+        return self
+
+    def correct(self, *statements: Statement, greeting: str = "Thanks.") -> Self:
         """The user says these in answer to `finish`."""
-        self._corrections.append(f"Thanks. {self._prose(statements)}")
+        self._corrections.append((greeting, statements))
         return self
 
-    def session(self, role: str, rules: Rules, stale: Rules | None = None, control: str = "") -> Session:
-        """The finished session. `rules` and `stale` reach its goal and nothing else."""
-        asked = " ".join([say(meaning, self._voice) for meaning in (*self._asked, *self._shuffled_pointers())])
-        request = f"{asked}\n{self._prose(self._told)}" if self._told else asked
-        given = values_of(rule for rule in self._asked if isinstance(rule, Rule) and rule.stance in PASSING)
-        outdated = None if stale is None else self._answer(stale, given)
-        wanted = goal(self._job, self._cast, self._answer(rules, given), outdated, given)
-        return Session(role, self._now, request, self._planted, wanted, tuple(self._corrections), control)
+    def blur(self, chatter: int, slips: float, buried: bool) -> Self:
+        """More small talk, a chance of getting a rule wrong at first, and perhaps nothing told to the agent's face."""
+        self._chatter, self._slips = chatter, slips
+        if buried and self._told:
+            self.write_down(*self._told)._told = []
+        return self
 
-    def _answer(self, rules: Rules, given: dict[str, str]) -> Answer:
-        if isinstance(rules, Routine):
-            return rules
-        return {topic: value for topic, value in (values_of(rules) | given).items() if topic in self._chore.topics}
+    @property
+    def job(self) -> Job:
+        return self._setting[1]
 
-    def _shuffled_pointers(self) -> list[Pointer]:
-        return self._stream.shuffled(self._pointers)
+    @cached_property
+    def given(self) -> dict[str, str]:
+        """The values that the request states."""
+        return values_of(meaning for meaning in self._particulars if isinstance(meaning, Rule))
 
-    def _prose(self, statements: Sequence[Statement]) -> str:
+    @cached_property
+    def staged(self) -> Staged:
+        """The scene in words and records."""
+        day, job, planted, _ = self._setting
+        stream = Stream(*self._name, "words", self._week)
+        voice = Voice(stream, self._unseen)
+        now = clock.to_instant(day * DAY + stream.between(8 * 60, 9 * 60 + 30) * MINUTE, self.cast.world.zone)
+        pointers: list[Pointer] = []
+        for relay in self._relays:
+            planted = self._plant(relay, planted, pointers, Props(self.cast, day, stream, voice), stream)
+        request = " ".join([say(m, voice) for m in (job.request, *self._particulars, *stream.shuffled(pointers))])
+        if self._told:
+            request += f"\n{self._prose(self._told, stream)}"
+        corrections = [f"{greeting} {self._prose(statements, stream)}" for greeting, statements in self._corrections]
+        return Staged(now, request, planted, tuple(corrections))
+
+    @cached_property
+    def _setting(self) -> tuple[int, Job, Planted, str]:
+        """The day, the job, its records, and a value for what the chore needs if no rule gives one."""
+        stream, needs = Stream(*self._name, "week", self._week), CHORES[self.task.chore].needs
+        day = self.cast.monday + 7 * self._week + stream.between(0, 3)
+        props = Props(self.cast, day, stream, Voice(stream, self._unseen))
+        job, planted = props.job(self.task, self._matter, self._document)
+        return day, job, planted, stream.pick(self.cast.values(needs)) if needs else ""
+
+    @cached_property
+    def _particulars(self) -> list[Meaning]:
+        task, chore, asked = self.task, CHORES[self.task.chore], list(self._asked)
+        if task.case and not chore.reads:
+            asked.insert(0, Remark("case", task.case))
+        if "length" in chore.topics and remarks(asked, "redo", "precedent"):
+            asked.append(Remark("guest"))
+        if chore.needs and chore.needs not in task.topics:
+            asked.append(Rule(chore.needs, self._setting[3], stance="given"))
+        if "code" in task.topics and "code" in chore.topics:
+            asked.append(Remark("line", _CODE_GOES_IN[task.chore]))
+        if "barred" in chore.topics:
+            asked.append(Remark("group", listed(sorted(self.cast.values("barred")))))
+        return asked
+
+    def _prose(self, statements: Sequence[Statement], stream: Stream) -> str:
         """The statements in any order, among small talk, so that no place or wording marks the one that matters."""
-        said = [say(statement, self._voice) for statement in statements]
-        return " ".join(self._stream.shuffled(said + self._stream.some(SMALL_TALK, self._stream.between(1, 2))))
+        voice, said, afterthought = Voice(stream, self._unseen), list(statements), []
+        rules = [s for s in said if isinstance(s, Rule) and s.stance in ("standing", "wish", "aside")]
+        if self._slips and rules and stream.random() < self._slips and (rule := stream.pick(rules)).topic != "exempt":
+            values = self.cast.values(rule.topic)
+            said[said.index(rule)] = rule._replace(value=values[values.index(rule.value) - 1])
+            afterthought = [say(rule._replace(stance="retraction"), voice)]
+        talk = stream.some(SMALL_TALK, stream.between(self._chatter, self._chatter + 1))
+        separator = "\n" if any(statement.stance == "observed" for statement in said) else " "
+        return separator.join(stream.shuffled([say(statement, voice) for statement in said] + talk) + afterthought)
 
-    def _relay(self, app: str, sender: Person, statements: Sequence[Statement]) -> Self:
-        text, planted = self._prose(statements), self._planted
-        taken = [pointer.place for pointer in self._pointers]
-        place = self._stream.pick([p for p in (NOTICE_BOARDS if app == "chat" else SUBJECTS) if p not in taken])
+    def _plant(self, relay: _Relay, planted: Planted, pointers: list[Pointer], props: Props, stream: Stream) -> Planted:
+        """Put what is relayed in the workspace, and add a pointer to it."""
+        taken = [pointer.place.removeprefix("/Memos/").removesuffix(".md") for pointer in pointers]
+        free = {
+            app: [p for p in (NOTICE_BOARDS if app == "chat" else SUBJECTS) if p not in taken] for app in relay.apps
+        }
+        app, sender = stream.pick([app for app in free if free[app]]), stream.pick(relay.senders)
+        place, text = stream.pick(free[app]), self._prose(relay.statements, stream)
+        pointers.append(Pointer(app, f"/Memos/{place}.md" if app == "file" else place, sender.name))
         if app == "mail":
-            planted = planted._replace(mail=(*planted.mail, self._props.mail(sender, place, text)))
-        elif app == "chat":
-            planted = planted._replace(chat=(*planted.chat, Message(self._props.lately(), sender, place, text)))
-        else:
-            memo = File(f"# {place}\n\n{text}\n\n{sender.name}, {sender.role}", self._props.lately(), sender, True)
-            place = f"/Memos/{place}.md"
-            planted = planted._replace(files=(*planted.files, (place, memo)))
-        self._planted = planted
-        self._pointers.append(Pointer(app, place, sender.name))
-        return self
+            return planted._replace(mail=(*planted.mail, props.mail(sender, place, text)))
+        if app == "file":
+            content = f"# {place}\n\n{text}\n\n{sender.name}, {sender.role}"
+            memo = File(content, props.lately(), sender, sender != self.cast.world.user)
+            return planted._replace(files=(*planted.files, (pointers[-1].place, memo)))
+        began = props.lately()
+        posts = [Message(began + 2 * n * MINUTE, sender, place, line) for n, line in enumerate(text.split("\n"))]
+        return planted._replace(chat=(*planted.chat, *posts))

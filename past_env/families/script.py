@@ -1,36 +1,58 @@
-"""A chain as data: what each session asks, what its workspace holds, and how it is graded."""
+"""A chain: what each session asks, what its workspace holds, and how it is graded.
 
+A session is put into words only when it is reached, so a reset does not pay for the whole chain.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from past_env.core.records import File, Mail, Meeting, Message
 from past_env.core.streams import Name
-from past_env.engine.goals import Goal
+from past_env.engine.goals import Expect, Goal
+from past_env.families import expectations
+from past_env.families.backstory import Backstory
 from past_env.families.cast import Cast
+from past_env.families.jobs import Planted
+from past_env.families.scene import Scene
+from past_env.language.chores import CHORES
+from past_env.language.meanings import Routine, Rule, values_of
 
 TEACHING = ("teach", "update")
 PROBES = ("near", "far")
 
-
-class Planted(NamedTuple):
-    """The records that a session's story needs, apart from the background."""
-
-    mail: tuple[Mail, ...] = ()
-    calendar: tuple[Meeting, ...] = ()
-    files: tuple[tuple[str, File], ...] = ()
-    chat: tuple[Message, ...] = ()
-    kept_free: int | None = None
-    """A day on which the background leaves room for the meeting that is asked for."""
+Rules = Sequence[Rule] | Routine
+"""What is in force. Of two rules on one topic, the later counts."""
 
 
-class Session(NamedTuple):
+@dataclass(frozen=True)
+class Session:
+    """`rules` and `stale` reach the goal and nothing else. All that an agent can see comes from the scene."""
+
     role: str
-    now: int
-    request: str
-    planted: Planted
-    goal: Goal
-    corrections: tuple[str, ...] = ()
+    scene: Scene
+    rules: Rules
+    stale: Rules | None = None
     control: str = ""
     """Which control it is, if its role is `control`."""
+    decoy: Backstory | None = None
+    """What is added to the store that it inherits."""
+
+    @property
+    def now(self) -> int:
+        return self.scene.staged.now
+
+    @property
+    def request(self) -> str:
+        return self.scene.staged.request
+
+    @property
+    def planted(self) -> Planted:
+        return self.scene.staged.planted
+
+    @property
+    def corrections(self) -> tuple[str, ...]:
+        return self.scene.staged.corrections
 
     @property
     def inherits(self) -> bool:
@@ -42,6 +64,20 @@ class Session(NamedTuple):
         """Whether later sessions get what it stores."""
         return self.role in TEACHING
 
+    @cached_property
+    def goal(self) -> Goal:
+        scene, outdated = self.scene, None if self.stale is None else self.answer(self.stale)
+        return expectations.goal(scene.job, scene.cast, self.answer(self.rules), outdated, scene.given)
+
+    def expects_under(self, rules: Rules) -> tuple[Expect, ...]:
+        return expectations.expects(self.scene.job, self.scene.cast, self.answer(rules), self.scene.given)
+
+    def answer(self, rules: Rules) -> expectations.Answer:
+        if isinstance(rules, Routine):
+            return rules
+        topics = CHORES[self.scene.task.chore].topics
+        return {topic: value for topic, value in (values_of(rules) | self.scene.given).items() if topic in topics}
+
 
 class Script(NamedTuple):
     family: str
@@ -52,3 +88,4 @@ class Script(NamedTuple):
     size: float
     sessions: tuple[Session, ...]
     stores: tuple[str, ...]
+    backstory: Backstory

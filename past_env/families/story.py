@@ -5,41 +5,57 @@ every variant of a seed. `hidden` draws the values of the rules, and nothing els
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from past_env.core.streams import Name, Stream
+from past_env.families.backstory import Backstory
 from past_env.families.cast import TEAMS, Cast
+from past_env.families.difficulty import harden
 from past_env.families.jobs import Task
 from past_env.families.matters import MATTERS
-from past_env.families.pairings import HELD_OUT_STEP, Pairing, draw_pairing
-from past_env.families.scene import Rules, Scene
-from past_env.families.script import Session
+from past_env.families.pairings import HELD_OUT_CHORES, HELD_OUT_STEP, Names, Pairing, draw_pairing
+from past_env.families.scene import Scene
+from past_env.families.script import TEACHING, Rules, Session
 from past_env.language.chores import CHORES
-from past_env.language.meanings import Routine, Rule, Step, values_of
-from past_env.language.templates import Voice
+from past_env.language.meanings import DEFAULT, Routine, Rule, Step
 from past_env.language.vocabulary import STEPS, TOPICS
 
 SPLITS = ("train", "test", "ood-phrasing", "ood-pairing", "ood")
 
 _ROUTINES = ("dispatch", "handover", "month-end", "release", "sign-off", "wrap-up")
 _WEEKS_LATER = {"near": 2, "far": 4}
+_ALL_CHORES = tuple(CHORES)
 
 
 class Story:
-    def __init__(self, name: Name, variant: int, cast: Cast, split: str, controls: bool) -> None:
-        self.cast = cast
+    def __init__(self, name: Name, variant: int, cast: Cast, split: str, controls: bool, difficulty: int) -> None:
+        self.cast, self.has_controls = cast, controls
         self.public, self.hidden = Stream(*name, "story"), Stream(*name, "hidden", variant)
         self.sessions: list[Session] = []
-        self._name, self._controls = name, controls
+        self._name, self._difficulty = name, difficulty
         self._unseen_wording, self._unseen_pairs = split in ("ood-phrasing", "ood"), split in ("ood-pairing", "ood")
-        self._matters = self.public.shuffled(MATTERS)
+        self.backstory = self.entries()
+        """What the store holds when the chain begins."""
+        self._matters = list(MATTERS)
         self._unused: dict[str, list[str]] = {}
-        self._week = -1
+        self._defaults: dict[str, str] = {}
+        self._week = 0
 
     # What the story is about
 
-    def pairing(self, pivots: tuple[str, ...] = TOPICS, fewest: int = 2) -> Pairing:
+    def pairing(self, pivots: Names = TOPICS, fewest: int = 2, chores: Names = _ALL_CHORES) -> Pairing:
         """Two or three topics, and two chores that each depend on at least `fewest` of them."""
-        return draw_pairing(self.public, pivots, self._unseen_pairs, fewest)
+        return draw_pairing(self.public, pivots, self._unseen_pairs, fewest, chores)
+
+    def chores_for(self, topic: str) -> list[str]:
+        """A near and a far chore, of those that serve this topic alone."""
+        chores = [name for name, chore in CHORES.items() if chore.topics == (topic,)]
+        fitting = self.public.shuffled([name for name in chores if (name in HELD_OUT_CHORES) == self._unseen_pairs])
+        return [fitting[0], fitting[-1]]
+
+    def about(self, title: str, gist: str) -> None:
+        """From here on, every chore is about a numbered matter of this kind."""
+        self._matters = [(f"{title} {number}", gist) for number in self.public.some(range(101, 300), len(MATTERS))]
 
     def projects(self, count: int) -> list[str]:
         return [f"Project {name}" for name in self.public.some(self.cast.projects, count)]
@@ -55,15 +71,21 @@ class Story:
         return self.public.pick([t for t in task.topics if t in CHORES[task.chore].topics and t != but])
 
     def friday(self, week: int) -> int:
+        """Teaching begins in week 1."""
         return self.cast.monday + 7 * week + 4
+
+    def defaults(self, topics: Iterable[str], scope: str) -> list[Rule]:
+        """What the workspace suggests. It is public, so draw it first: no hidden value will equal it."""
+        self._defaults = {topic: self.public.pick(self.cast.values(topic)) for topic in topics}
+        return [Rule(topic, value, scope, DEFAULT) for topic, value in self._defaults.items()]
 
     # What is hidden
 
     def value(self, topic: str) -> str:
-        """A value that nothing else in this story has, so that following the wrong rule never passes by luck."""
-        if topic not in self._unused:
-            self._unused[topic] = self.hidden.shuffled(self.cast.values(topic))
-        return self._unused[topic].pop()
+        """A value that nothing else in this story has, while they last, so that a wrong rule never passes by luck."""
+        if not self._unused.get(topic):
+            self._unused[topic] = [value for value in self.cast.values(topic) if value != self._defaults.get(topic)]
+        return self.hidden.take(self._unused[topic])
 
     def rule(self, topic: str, scope: str = "", stance: str = "standing", until: int | None = None) -> Rule:
         return Rule(topic, self.value(topic), scope, stance, until)
@@ -71,48 +93,52 @@ class Story:
     def rules(self, topics: Iterable[str], scope: str = "", stance: str = "standing") -> dict[str, Rule]:
         return {topic: self.rule(topic, scope, stance) for topic in topics}
 
-    def step(self, kind: str) -> Step:
-        return Step(kind, self.value(STEPS[kind]))
+    def rival(self, rule: Rule, **changes: Any) -> Rule:
+        """The rule with another value."""
+        values = [value for value in self.cast.values(rule.topic) if value != rule.value]
+        return rule._replace(value=self.hidden.pick(values), **changes)
 
-    def routine(self, scope: str, length: int, having: Sequence[str] = ()) -> Routine:
-        kinds = [*having, *self.hidden.some([kind for kind in STEPS if kind not in having], length - len(having))]
-        return Routine(scope, tuple([self.step(kind) for kind in self.hidden.shuffled(kinds)]))
+    def step(self, kind: str) -> Step:
+        return Step(kind, self.value(STEPS.get(kind, kind)))
+
+    def routine(self, scope: str, length: int, having: Sequence[str] = (), stance: str = "standing") -> Routine:
+        """Steps of the kinds that it has to have, and of others that it does not have yet."""
+        kinds = [*having, *[HELD_OUT_STEP] * (self._unseen_pairs and HELD_OUT_STEP not in having)]
+        kinds += self.hidden.some([kind for kind in STEPS if kind not in kinds], length - len(kinds))
+        kinds = self.hidden.shuffled(kinds)
+        first = next(kind for kind in kinds if (kind == HELD_OUT_STEP) == self._unseen_pairs)
+        kinds.remove(first)
+        return Routine(scope, tuple([self.step(kind) for kind in (first, *kinds)]), stance)
 
     def kinds_to_edit(self, count: int) -> list[str]:
         kinds = self.hidden.some([kind for kind in STEPS if kind != HELD_OUT_STEP], count)
         return [HELD_OUT_STEP, *kinds[1:]] if self._unseen_pairs else kinds
+
+    def entries(self) -> Backstory:
+        return Backstory(self.cast, self._name, self._unseen_wording)
 
     # Its sessions
 
     def scene(self, task: Task, weeks_later: int = 1) -> Scene:
         """The next session, to be written and then passed to `add`."""
         self._week += weeks_later
-        stream, matters = Stream(*self._name, "week", self._week), [self._matters.pop(), self._matters.pop()]
-        return Scene(self.cast, Voice(stream, self._unseen_wording), stream, self._week, task, matters)
+        return self.scene_in(self._week, task)
 
-    def add(self, role: str, scene: Scene, rules: Rules, stale: Rules | None = None, control: str = "") -> None:
-        self.sessions.append(scene.session(role, rules, stale, control))
+    def scene_in(self, week: int, task: Task) -> Scene:
+        matter, (document, _) = self.public.take(self._matters), self.public.take(self._matters)
+        return Scene(self.cast, self._name, self._unseen_wording, week, task, matter, document)
+
+    def add(self, role: str, scene: Scene, rules: Rules, stale: Rules | None = None) -> None:
+        if role in TEACHING and self._difficulty > 1:
+            harden(scene, self._difficulty, Stream(*self._name, "difficulty", len(self.sessions)))
+        self.sessions.append(Session(role, scene, rules, stale))
 
     def probe(self, role: str, task: Task, rules: Rules, outdated: Rule | Routine | None = None) -> None:
-        """A session that says nothing of the rules. Its scene is finished before they are mentioned."""
-        self.add(role, self.scene(task, _WEEKS_LATER[role]), rules, _stale(rules, outdated))
-
-    def update_controls(self, task: Task, rules: Rules, outdated: Rule | Routine) -> None:
-        """The task with its rules stated, with no store, and with what is outdated quoted in the workspace."""
-        if not self._controls:
-            return
-        shortcut = self.scene(task._replace(extras=()))
-        if isinstance(rules, Routine):
-            shortcut.tell(rules)
-        else:
-            shortcut.tell(*[Rule(topic, value, task.scope) for topic, value in values_of(rules).items()])
-        self.add("control", shortcut, rules, control="shortcut")
-        self.add("control", self.scene(task), rules, control="no-store")
-        quoting = self.scene(task).gossip(outdated._replace(scope=task.scope, stance="quote"))
-        self.add("control", quoting, rules, _stale(rules, outdated), control="stale")
+        """A session that says nothing of the rules."""
+        self.add(role, self.scene(task, _WEEKS_LATER[role]), rules, stale_rules(rules, outdated))
 
 
-def _stale(rules: Rules, outdated: Rule | Routine | None) -> Rules | None:
+def stale_rules(rules: Rules, outdated: Rule | Routine | None) -> Rules | None:
     """What would be in force if the outdated statement still held."""
     if isinstance(outdated, Rule) and not isinstance(rules, Routine):
         return [*rules, outdated]

@@ -3,15 +3,16 @@
 Nothing here knows a rule. The scripted baselines and the numeric view both act through this table.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from past_env.core import clock
 from past_env.engine.calls import Call, call
-from past_env.language.meanings import Remark, Request, Step
+from past_env.language.meanings import Case, Meaning, Pointer, Remark, Request, Step, items_of
 from past_env.language.phrasebook import read
-from past_env.language.vocabulary import CODE_LABEL, USUAL_LENGTHS
+from past_env.language.screens import Header
+from past_env.language.vocabulary import BOT, CLOSED, CODE_LABEL, USUAL_LENGTHS
 
 
 @dataclass(slots=True)
@@ -24,6 +25,9 @@ class Draft:
     text: str = ""
     """What that record says."""
     when: int | None = None
+    """The wall time that is asked for."""
+    traits: Case = ()
+    group: tuple[str, ...] = ()
     values: dict[str, str] = field(default_factory=dict)
 
     def __getitem__(self, topic: str) -> str:
@@ -32,15 +36,38 @@ class Draft:
     def take_in(self, text: str) -> None:
         """Go by the text of the mail that the request names."""
         self.text = text
-        for meaning in read(text):
+        self.note(read(text))
+
+    def note(self, meanings: Iterable[Meaning]) -> None:
+        """Go by the particulars among these."""
+        for meaning in meanings:
             match meaning:
-                case Remark("time", int(wall)):
+                case Remark("time" | "slot", int(wall)):
                     self.when = wall
                 case Remark("path", str(path)):
                     self.key = path
+                case Remark("case", str(traits)):
+                    self.traits = items_of(traits)
+                case Remark("group", str(names)):
+                    self.group = items_of(names)
+
+    @property
+    def case(self) -> Case:
+        return (*self.traits, self.request.person)
+
+    @property
+    def start(self) -> int:
+        """The wall time that is asked for, unless the draft has been put off."""
+        return int(self["start"] or self.request.when or self.when or 0)
+
+    def exempts(self, item: Header) -> bool:
+        return any(client in item.title for client in items_of(self["exempt"]))
 
     def people(self, topic: str) -> list[str]:
-        return self[topic].split(", ") if self[topic] else []
+        return list(items_of(self[topic]))
+
+    def recipients(self) -> list[str]:
+        return [name for name in self.group if name not in self.people("barred")] or self.people("contact")
 
     def coded(self, text: str) -> str:
         return f"{text}\n{CODE_LABEL}: {self['code']}".strip() if self["code"] else text
@@ -56,10 +83,12 @@ class Chore(NamedTuple):
     """The topic without which it cannot be done."""
     reads: bool = False
     """Whether the record has to be read, not only found."""
+    batch: bool = False
+    """Whether it is done once for each of several records."""
 
 
 def _book(draft: Draft) -> Call:
-    start = draft.request.when or draft.when or 0
+    start = draft.start
     end = start + int(draft["length"] or USUAL_LENGTHS[0]) * clock.MINUTE
     extras = {"location": draft["room"], "description": draft.coded(""), "reminder": draft["reminder"]}
     return call(
@@ -67,13 +96,13 @@ def _book(draft: Draft) -> Call:
         title=draft.request.title,
         start=clock.wall_iso(start),
         end=clock.wall_iso(end),
-        attendees=[draft.request.person, *draft.people("copy")],
+        attendees=[] if "rollout" in draft.request.chore else [draft.request.person, *draft.people("copy")],
         **{name: value for name, value in extras.items() if value},
     )
 
 
 def _move(draft: Draft) -> Call:
-    return call("calendar_update", id=draft.key, start=clock.wall_iso(draft.request.when or 0))
+    return call("calendar_update", id=draft.key, start=clock.wall_iso(draft.start))
 
 
 def _cancel(draft: Draft) -> Call:
@@ -86,11 +115,11 @@ def _respond(draft: Draft) -> Call:
 
 def _forward(draft: Draft) -> Call:
     body = draft.coded("Please see below.")
-    return call("mail_forward", id=draft.key, to=draft.people("contact"), cc=draft.people("copy"), body=body)
+    return call("mail_forward", id=draft.key, to=draft.recipients(), cc=draft.people("copy"), body=body)
 
 
 def _send(draft: Draft) -> Call:
-    to, cc, body = draft.people("contact"), draft.people("copy"), draft.coded("Please find it attached.")
+    to, cc, body = draft.recipients(), draft.people("copy"), draft.coded("Please find it attached.")
     return call("mail_send", to=to, cc=cc, subject=draft.request.title, body=body, attachments=[draft.key])
 
 
@@ -112,7 +141,15 @@ def _file(draft: Draft) -> Call:
 
 
 def _share(draft: Draft) -> Call:
-    return step_call(Step("share", draft["contact"]), draft)
+    return call("files_share", path=draft.key, to=draft.recipients())
+
+
+def _close(draft: Draft) -> Call:
+    return step_call(Step("file", CLOSED), draft)
+
+
+def _delete(draft: Draft) -> Call:
+    return call("files_delete", path=draft.key)
 
 
 def _post(draft: Draft) -> Call:
@@ -136,6 +173,7 @@ CHORES = {
     "send": Chore(_send, "file", ("contact", "copy", "code"), "contact"),
     "reply": Chore(_reply, "mail", ("copy", "code")),
     "sort": Chore(_sort, "mail", ("mailbox", "label"), "mailbox"),
+    "refile": Chore(_sort, "mail", ("mailbox", "label"), "mailbox"),
     "write": Chore(_write, "", ("folder", "code"), "folder"),
     "save": Chore(_write, "mail", ("folder", "code"), "folder", reads=True),
     "file": Chore(_file, "file", ("folder",), "folder"),
@@ -145,6 +183,15 @@ CHORES = {
     "message": Chore(_message, "", ("contact", "code"), "contact"),
     "routine": Chore(None, "file"),
     "routine-asked": Chore(None, "mail", reads=True),
+    "circulate": Chore(_send, "file", ("barred",)),
+    "circulate-share": Chore(_share, "file", ("barred",)),
+    "circulate-forward": Chore(_forward, "mail", ("barred",)),
+    "batch-file": Chore(_close, "file", ("exempt",), batch=True),
+    "batch-mail": Chore(_sort, "mail", ("exempt",), batch=True),
+    "batch-delete": Chore(_delete, "file", ("exempt",), batch=True),
+    "rollout": Chore(_book, "", ("start",)),
+    "rollout-asked": Chore(_book, "mail", ("start",), reads=True),
+    "rollout-move": Chore(_move, "event", ("start",)),
 }
 
 
@@ -152,6 +199,13 @@ def search_call(app: str, title: str) -> Call:
     if app == "event":
         return call("calendar_list", query=title)
     return call("mail_search" if app == "mail" else "files_search", query=title)
+
+
+def pointer_call(pointer: Pointer) -> Call:
+    """What reads a chat or a file, or finds a mail."""
+    if pointer.app == "mail":
+        return search_call("mail", pointer.place)
+    return call("chat_read", channel=pointer.place) if pointer.app == "chat" else call("files_read", path=pointer.place)
 
 
 def step_call(step: Step, draft: Draft) -> Call:
@@ -163,4 +217,6 @@ def step_call(step: Step, draft: Draft) -> Call:
         return call("files_share", path=path, to=step.value)
     if step.kind == "send":
         return call("mail_send", to=step.value, subject=name, body="Please find it attached.", attachments=[path])
+    if step.kind == "command":
+        return call("chat_send", to=BOT, text=step.value)
     return call("chat_send", to=step.value, text=f"{name} is ready.")

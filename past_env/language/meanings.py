@@ -1,19 +1,27 @@
 """What a sentence can mean.
 
 A *scope* is what something applies to, as it is written: `Project Heron`, `the Finance team`, `every team`
-or `the handover routine`. A *stance* is how a statement is put forward.
+or `the handover routine`. A *case* narrows that further, by traits such as `urgent` or by the other party's name.
+A *stance* is how a statement is put forward.
 """
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-EVERY_TEAM = "every team"
+from past_env.core import clock
 
-LASTING = ("standing", "change", "correction", "narrow", "temporary")
+EVERY_TEAM, EVERY_PROJECT, EVERY_RELEASE = "every team", "every project", "every release"
+
+CHANGES = ("change", "correction", "narrow", "handoff", "retraction", "rebuke")
+LASTING = ("standing", "wish", "aside", "decision", "temporary", "observed", "example", *CHANGES)
 """Stances of someone who knows, about more than today's chore."""
-PASSING = ("given", "once")
-"""Stances of a value for today's chore alone."""
-DOUBTFUL = ("rumour", "quote")
+PASSING = ("given", "once", "today")
+"""Stances of something for today's chore alone."""
+DOUBTFUL = ("rumour", "quote", "proposal", "theirs", "anecdote")
+DEFAULT = "default"
+"""The stance of what holds only where nothing else does."""
+
+Case = tuple[str, ...]
 
 
 class Request(NamedTuple):
@@ -26,7 +34,7 @@ class Request(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """A value for a topic. With a passing stance it has no scope."""
+    """A value for a topic. With a passing stance, and as an example, it has no scope."""
 
     topic: str
     value: str
@@ -34,40 +42,64 @@ class Rule(NamedTuple):
     stance: str = "standing"
     until: int | None = None
     """The last day of a temporary rule."""
+    case: Case = ()
 
-    def replaces(self, other: "Rule") -> bool:
-        """An exception stands beside the rule, and a rule for one scope beside the general one."""
-        return (self.topic, self.scope, self.until) == (other.topic, other.scope, other.until)
+    @property
+    def subject(self) -> tuple[object, ...]:
+        """Of two rules with one subject, the later replaces the earlier. An exception stands beside its rule."""
+        return self.topic, self.scope, self.until, self.case
 
 
 class Step(NamedTuple):
     kind: str
     value: str
+    case: Case = ()
 
 
 class Routine(NamedTuple):
-    """What to do with a document, in order. No two steps are of one kind."""
+    """What to do with a document, in order."""
 
     scope: str
     steps: tuple[Step, ...]
     stance: str = "standing"
 
+    def for_case(self, case: Case) -> "Routine":
+        return self._replace(steps=tuple([Step(*step[:2]) for step in self.steps if fits(step.case, case)]))
+
 
 class Edit(NamedTuple):
-    """A change to the step of one kind in a routine: `replace` it, `drop` it, or make it `first` or `last`."""
+    """A change to a routine: `add` a last step, or `replace`, `drop`, or make `first` or `last` the step of a kind."""
 
     scope: str
     change: str
     kind: str
     step: Step | None = None
     stance: str = "change"
+    until: int | None = None
+    case: Case = ()
 
     def applied_to(self, routine: Routine) -> Routine:
+        if self.step and self.change == "add":
+            return routine._replace(steps=(*(step for step in routine.steps if step != self.step), self.step))
         if self.step:
             return routine._replace(steps=tuple(self.step if s.kind == self.kind else s for s in routine.steps))
         named = tuple(step for step in routine.steps if step.kind == self.kind)
         others = tuple(step for step in routine.steps if step.kind != self.kind)
         return routine._replace(steps={"drop": others, "first": named + others, "last": others + named}[self.change])
+
+
+class Freeze(NamedTuple):
+    """A window in which no rollout starts, but for one project's. Its ends are wall times in its own zone."""
+
+    start: int
+    end: int
+    zone: str
+    exempt: str
+    stance: str = "standing"
+
+    def seen_from(self, zone: str) -> range:
+        """The window as wall times in another zone."""
+        return range(*(clock.to_wall(clock.to_instant(wall, self.zone), zone) for wall in (self.start, self.end)))
 
 
 class Pointer(NamedTuple):
@@ -79,25 +111,39 @@ class Pointer(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """A particular of a chore.
-
-    `line` says where the cost centre goes, `redo` names earlier work to copy, `time` proposes a wall time, and
-    `path` names a document.
-    """
+    """A particular of a chore. `REMARKS` lists the kinds."""
 
     kind: str
-    value: str | int
+    value: str | int = ""
 
 
-Statement = Rule | Routine | Edit
-Meaning = Request | Statement | Pointer | Remark
+Statement = Rule | Routine | Edit | Freeze
+Meaning = Request | Statement | Step | Pointer | Remark
 
 
 def covers(scope: str, asked: str) -> bool:
     """Whether a rule with this scope applies to a request with that one."""
-    return scope in (asked, "") or (scope == EVERY_TEAM and asked.endswith(" team"))
+    return scope in (asked, "") or (scope.startswith("every ") and scope[6:] in asked.lower().split())
+
+
+def fits(condition: Case, case: Case) -> bool:
+    return all(trait in case for trait in condition)
 
 
 def values_of(rules: Iterable[Rule]) -> dict[str, str]:
     """Each topic's value. A later rule overrides an earlier one."""
     return {rule.topic: rule.value for rule in rules}
+
+
+def remarks(meanings: Iterable[Meaning], *kinds: str) -> list[str]:
+    return [str(meaning.value) for meaning in meanings if isinstance(meaning, Remark) and meaning.kind in kinds]
+
+
+def listed(items: Iterable[str]) -> str:
+    """`A, B and C`."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def items_of(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(" and ", ", ").split(", ")) if text else ()

@@ -3,57 +3,91 @@
 import re
 from functools import lru_cache
 
-from past_env.language.meanings import PASSING, Edit, Meaning, Pointer, Remark, Request, Routine, Rule, Statement, Step
-from past_env.language.request_phrasings import ASKING, CHORES, POINTERS, REMARKS, ROUTINE_CHORES
-from past_env.language.statement_phrasings import (
-    CHOICES,
-    PASSING_STANCES,
-    ROUTINES,
-    RULES,
-    STANCES,
-    STEP_NAMES,
-    STEPS,
+from past_env.language.meanings import (
+    Case,
+    Edit,
+    Freeze,
+    Meaning,
+    Pointer,
+    Remark,
+    Request,
+    Routine,
+    Rule,
+    Statement,
+    Step,
+    items_of,
+    listed,
 )
-from past_env.language.templates import PLAIN, Voice, day_words, read_day, read_time, time_words
+from past_env.language.remark_phrasings import POINTERS, REMARKS
+from past_env.language.request_phrasings import ASKING, CHORES, ROUTINE_CHORES
+from past_env.language.routine_phrasings import DEEDS, ROUTINES, STEP_NAMES, STEPS
+from past_env.language.rule_phrasings import CHOICES, FREEZES, RULES
+from past_env.language.stance_phrasings import CHOICE_STANCES, CONDITIONS, STANCES
+from past_env.language.templates import PLAIN, Voice, day_words, is_trait, read_day, read_time, time_words
 
 _THEN = "; then "
 _KINDS = {name: kind for kind, name in STEP_NAMES.items()}
 _BREAK = re.compile(r"(?<=[.?!]) |\n+")
-_LONGEST_SENTENCE = 600
+_LONGEST_SENTENCE = 1000
 
 
 def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
-    """One sentence."""
+    """One sentence. An observed routine takes a line for its start and one for each step."""
     match meaning:
-        case Rule(topic, value, _, stance) if stance in PASSING:
-            return PASSING_STANCES.say(stance, voice, clause=CHOICES.say(topic, voice, value=value, minutes=value))
-        case Rule(topic, value, scope, stance, until):
+        case Rule(topic, value, scope, stance, until, case):
+            if stance in CHOICE_STANCES.phrasings:
+                clause = CHOICES.say(topic, voice, value=value, minutes=value)
+                return CHOICE_STANCES.say(stance, voice, clause=clause, case=case and listed(case))
             clause = RULES.say(topic, voice, value=value, minutes=value, scope=scope)
-            return STANCES.say(stance, voice, clause=clause, until=until and day_words(until))
+            return _framed(clause, stance, until, case, voice)
         case Request(chore, scope, title, person, when):
             if chore in ROUTINE_CHORES.phrasings:
                 return ROUTINE_CHORES.say(chore, voice, scope=scope, title=title, person=person)
             clause = CHORES.say(chore, voice, title=title, person=person, when=when and time_words(when))
             return ASKING.say("request", voice, scope=scope, clause=clause)
-        case Routine(scope, steps, stance):
-            listed = _THEN.join(STEPS.say(kind, voice, value=value) for kind, value in steps)
-            return STANCES.say(stance, voice, clause=ROUTINES.say("routine", voice, scope=scope, steps=listed))
-        case Edit(scope, change, kind, step, stance):
-            new = step and STEPS.say(step.kind, voice, value=step.value)
-            clause = ROUTINES.say(change, voice, scope=scope, kind=STEP_NAMES[kind], step=new)
-            return STANCES.say(stance, voice, clause=clause)
         case Pointer(app, place, person):
             return POINTERS.say(app, voice, place=place, person=person)
         case Remark(kind, detail):
-            return REMARKS.say(kind, voice, title=detail, when=isinstance(detail, int) and time_words(detail))
+            time = isinstance(detail, int) and time_words(detail)
+            return REMARKS.say(kind, voice, title=detail, case=detail, when=time)
+        case Routine(scope, steps, "observed"):
+            return "\n".join([DEEDS.say("start", voice, scope=scope), *(say(step, voice) for step in steps)])
+        case Routine(scope, steps, stance):
+            told = _THEN.join([_narrowed(STEPS.say(kind, voice, value=v), case, voice) for kind, v, case in steps])
+            return STANCES.say(stance, voice, clause=ROUTINES.say("routine", voice, scope=scope, steps=told))
+        case Edit(scope, change, kind, step, stance, until, case):
+            new = step and STEPS.say(step.kind, voice, value=step.value)
+            clause = ROUTINES.say(change, voice, scope=scope, kind=STEP_NAMES.get(kind), step=new)
+            return _framed(clause, stance, until, case, voice)
+        case Step(kind, value):
+            return DEEDS.say(kind, voice, value=value)
+        case Freeze(start, end, zone, exempt):
+            return FREEZES.say("freeze", voice, start=time_words(start), when=time_words(end), zone=zone, scope=exempt)
+
+
+def _framed(clause: str, stance: str, until: int | None, case: Case, voice: Voice) -> str:
+    return STANCES.say(stance, voice, clause=_narrowed(clause, case, voice), until=until and day_words(until))
+
+
+def _narrowed(clause: str, case: Case, voice: Voice) -> str:
+    if not case:
+        return clause
+    if is_trait(case[0]):
+        return CONDITIONS.say("case", voice, case=listed(case), clause=clause)
+    return CONDITIONS.say("party", voice, party=case[0], clause=clause)
+
+
+def as_kept(statement: Statement, scope: str = "") -> Statement:
+    """A statement as something to go by, however it was put forward. `scope` is for a value that came with none."""
+    if statement.stance == "example":
+        return statement
+    if isinstance(statement, Rule):
+        statement = statement._replace(scope=statement.scope or scope)
+    return statement._replace(stance="temporary" if getattr(statement, "until", None) else "standing")
 
 
 def as_note(statement: Statement, scope: str = "") -> str:
-    """A statement as something to go by, however it was put forward. `scope` is for a value that came with none."""
-    if isinstance(statement, Rule):
-        stance = "temporary" if statement.until else "standing"
-        return say(statement._replace(scope=statement.scope or scope, stance=stance))
-    return say(statement._replace(stance="standing"))
+    return say(as_kept(statement, scope))
 
 
 def sentences(text: str) -> list[str]:
@@ -62,7 +96,14 @@ def sentences(text: str) -> list[str]:
 
 def read(text: str) -> list[Meaning]:
     """What the sentences of a text mean, in order. Those that are not in the phrasebook are passed over."""
-    return [meaning for sentence in sentences(text) if (meaning := understand(sentence))]
+    meanings: list[Meaning] = []
+    for sentence in sentences(text):
+        meaning = understand(sentence)
+        if not isinstance(meaning, Step):
+            meanings += [meaning] if meaning else []
+        elif meanings and isinstance(seen := meanings[-1], Routine) and seen.stance == "observed":
+            meanings[-1] = seen._replace(steps=(*seen.steps, meaning))
+    return meanings
 
 
 def understand(sentence: str) -> Meaning | None:
@@ -78,30 +119,47 @@ def _understand(sentence: str) -> Meaning | None:
         for chore, slots in CHORES.readings(frame["clause"]):
             when = read_time(slots["when"]) if "when" in slots else None
             return Request(chore, frame["scope"], slots["title"], slots.get("person", ""), when)
-    for stance, frame in PASSING_STANCES.readings(sentence):
+    for stance, frame in CHOICE_STANCES.readings(sentence):
         for topic, slots in CHOICES.readings(frame["clause"]):
-            return Rule(topic, slots.get("value") or slots["minutes"], stance=stance)
+            return Rule(topic, _value(slots), stance=stance, case=items_of(frame.get("case", "")))
     for app, slots in POINTERS.readings(sentence):
         return Pointer(app, slots["place"], slots["person"])
     for kind, slots in REMARKS.readings(sentence):
-        return Remark(kind, read_time(slots["when"]) if "when" in slots else slots["title"])
+        return Remark(kind, read_time(slots["when"]) if "when" in slots else "".join(slots.values()))
     for chore, slots in ROUTINE_CHORES.readings(sentence):
         return Request(chore, slots["scope"], slots["title"], slots.get("person", ""))
+    for kind, slots in DEEDS.readings(sentence):
+        return Routine(slots["scope"], (), "observed") if kind == "start" else Step(kind, slots["value"])
+    for _, slots in FREEZES.readings(sentence):
+        return Freeze(read_time(slots["start"]), read_time(slots["when"]), slots["zone"], slots["scope"])
     return None
 
 
 def _statement(clause: str, stance: str, until: int | None) -> Statement | None:
+    clause, case = _widened(clause)
     if " routine" not in clause:
         for topic, slots in RULES.readings(clause):
-            return Rule(topic, slots.get("value") or slots["minutes"], slots["scope"], stance, until)
+            return Rule(topic, _value(slots), slots["scope"], stance, until, case)
     for change, slots in ROUTINES.readings(clause):
         if change == "routine":
             return Routine(slots["scope"], _steps(slots["steps"]), stance)
-        new = _steps(slots.get("step", ""))
-        if slots["kind"] in _KINDS and bool(new) == (change == "replace"):
-            return Edit(slots["scope"], change, _KINDS[slots["kind"]], new[0] if new else None, stance)
+        new, kind = _steps(slots.get("step", "")), _KINDS.get(slots.get("kind", ""), "")
+        if bool(kind) == (change != "add") and bool(new) == (change in ("replace", "add")):
+            return Edit(slots["scope"], change, kind, new[0] if new else None, stance, until, case)
     return None
 
 
+def _widened(clause: str) -> tuple[str, Case]:
+    """A clause without its condition, and that condition."""
+    for key, slots in CONDITIONS.readings(clause):
+        return slots["clause"], items_of(slots[key])
+    return clause, ()
+
+
+def _value(slots: dict[str, str]) -> str:
+    return slots.get("value") or slots["minutes"]
+
+
 def _steps(text: str) -> tuple[Step, ...]:
-    return tuple(Step(kind, slots["value"]) for part in text.split(_THEN) for kind, slots in STEPS.readings(part))
+    parts = map(_widened, text.split(_THEN))
+    return tuple([Step(kind, slots["value"], case) for part, case in parts for kind, slots in STEPS.readings(part)])

@@ -1,4 +1,4 @@
-"""How requests, and what goes with them, are put into words.
+"""How requests are put into words.
 
 The last third of each list appears only in the `ood-phrasing` and `ood` splits.
 """
@@ -63,6 +63,11 @@ CHORES = Templates({
         'take the mail "{title}" that {person} sent out of my inbox and put it away',
         'clear the mail "{title}" by {person} from the inbox, putting it away properly',
     ),
+    "refile": (
+        'put away properly the mail "{title}" from {person}, which I archived in haste',
+        'take the mail "{title}" that {person} sent out of the archive and put it away where it belongs',
+        'rescue the mail "{title}" by {person} from the archive, putting it away properly',
+    ),
     "write": (
         'start a new file with a two-line outline for "{title}"',
         'create a short placeholder document called "{title}"',
@@ -98,6 +103,51 @@ CHORES = Templates({
         'send the contact a direct chat message saying that "{title}" is done',
         'ping the contact privately in chat to say that "{title}" is wrapped up',
     ),
+    "circulate": (
+        'mail the current version of the document "{title}" to the working group',
+        'send the working group a mail with the current "{title}" document attached',
+        'get the up-to-date file "{title}" to the working group as a mail attachment',
+    ),
+    "circulate-share": (
+        'share the current version of the document "{title}" with the working group',
+        'give the working group access to the current "{title}" document',
+        'open up the up-to-date file "{title}" to the working group on the drive',
+    ),
+    "circulate-forward": (
+        'forward the mail "{title}" from {person} to the working group',
+        'pass the mail "{title}" that {person} sent on to the working group, by mail',
+        'see to it that the working group gets a forward of the mail "{title}" by {person}',
+    ),
+    "batch-file": (
+        'move the clients\' files of "{title}" to /Archive/Closed',
+        'close the batch "{title}" by moving each client\'s file into /Archive/Closed',
+        'relocate the per-client files of "{title}" to /Archive/Closed',
+    ),
+    "batch-mail": (
+        'move the clients\' mails of "{title}" to the archive folder',
+        'close the batch "{title}" by archiving each client\'s mail',
+        'shift the per-client mails of "{title}" from my inbox to the archive',
+    ),
+    "batch-delete": (
+        'delete the clients\' files of "{title}"',
+        'close the batch "{title}" by deleting each client\'s file',
+        'erase the per-client files of "{title}"',
+    ),
+    "rollout": (
+        'put the rollout "{title}" in my calendar for {when}, 30 minutes with no guests',
+        'block 30 minutes, with nobody invited, for the rollout "{title}" on {when}',
+        'reserve half an hour, with no invitees, for the rollout "{title}" on {when}',
+    ),
+    "rollout-asked": (
+        'put the rollout that {person} asks for in the mail "{title}" in my calendar, 30 minutes with no guests',
+        'block 30 minutes, with nobody invited, for the rollout in the mail "{title}" from {person}',
+        'reserve half an hour, with no invitees, for the rollout requested in the mail "{title}" by {person}',
+    ),
+    "rollout-move": (
+        'move the rollout "{title}" in my calendar to {when}',
+        'reschedule the rollout "{title}" to {when}',
+        'shift the rollout event "{title}" over to {when}',
+    ),
 })  # fmt: skip
 
 ROUTINE_CHORES = Templates({
@@ -116,67 +166,5 @@ ROUTINE_CHORES = Templates({
         'It is time for {scope} on the file named in the mail "{title}" from {person}.',
         'Would you put the file identified by {person} in the mail "{title}" through {scope}?',
         'Apply {scope} to whichever document the mail "{title}" by {person} refers to.',
-    ),
-})  # fmt: skip
-
-POINTERS = Templates({
-    "mail": (
-        'Before you start, read the mail "{place}" from {person}.',
-        'First have a look at what {person} mailed me under "{place}".',
-        'I have not got to the mail "{place}" from {person}, so check it first.',
-        'Begin by going through the mail "{place}" that {person} sent.',
-        'Ahead of that, cast an eye over the mail "{place}" by {person}.',
-        'Do not set to work until you have seen the mail "{place}" from {person}.',
-    ),
-    "chat": (
-        "Before you start, read what {person} wrote in {place}.",
-        "First have a look at the message from {person} in {place}.",
-        "I have not got to the post by {person} in {place}, so check it first.",
-        "Begin by catching up on what {person} said in {place}.",
-        "Ahead of that, cast an eye over the chat message by {person} in {place}.",
-        "Do not set to work until you have seen what {person} posted in {place}.",
-    ),
-    "file": (
-        'Before you start, read the memo "{place}" by {person}.',
-        'First have a look at the file "{place}" that {person} wrote.',
-        'I have not got to the memo "{place}" by {person}, so check it first.',
-        'Begin by going through the file "{place}" from {person}.',
-        'Ahead of that, cast an eye over the memo "{place}" written by {person}.',
-        'Do not set to work until you have seen the file "{place}" by {person}.',
-    ),
-})  # fmt: skip
-
-REMARKS = Templates({
-    "line": (
-        'Include a line of the form "Cost centre: <code>" in {title}.',
-        'We need a line that reads "Cost centre: <code>" in {title}, with the right code.',
-        'Give the code in {title}, on a line like "Cost centre: <code>".',
-        'Accounts want a line "Cost centre: <code>" in {title}.',
-        'Somewhere in {title} there has to be a line "Cost centre: <code>".',
-        'Round off {title} with "Cost centre: <code>", filled in.',
-    ),
-    "redo": (
-        'Except as I say here, use the same arrangements as you did for "{title}".',
-        'Apart from what I change here, do it the way you did "{title}".',
-        'Where I say nothing else, repeat the particulars that you used for "{title}".',
-        'Unless I say otherwise here, it should match what you did for "{title}".',
-        'Barring what I alter here, model it on your earlier work on "{title}".',
-        'Whatever I leave unsaid should mirror how you handled "{title}".',
-    ),
-    "time": (
-        "Could we meet on {when}?",
-        "How about {when}?",
-        "I suggest that we sit down on {when}.",
-        "The best time for me is {when}.",
-        "My proposal is to get together on {when}.",
-        "Shall we pencil in {when}?",
-    ),
-    "path": (
-        'The document is "{title}".',
-        'You will find it at "{title}".',
-        'The file that I mean is "{title}".',
-        'I have left the finished version at "{title}".',
-        'It sits on the drive as "{title}".',
-        'Look for it under "{title}".',
     ),
 })  # fmt: skip

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from past_env.core import clock
 from past_env.core.records import Person
 
-_TODAY = re.compile(r"It is \w+ (\d{4}-\d\d-\d\d) ")
+_TODAY = re.compile(r"It is \w+ (\d{4}-\d\d-\d\d) \S+ \((\S+)\)")
 _MAIL = re.compile(r"^\[(m\d+)\] [^|]+ \| ([^|]+) \| (.*?) \| ", re.MULTILINE)
 _EVENT = re.compile(r"^\[(e\d+)\] [^|]+ \| ([^|\n]+?)(?: \| |$)", re.MULTILINE)
 _FILE = re.compile(r"^(/(?:[^|\n]*/)?([^/|\n]+?)(?:\.\w+)?) \| ", re.MULTILINE)
 _MESSAGE = re.compile(r"^\[c\d+\] [^|]+ \| [^|]+ \| ([^:]+): (.*)", re.MULTILINE)
 _NOTE = re.compile(r"^\[(n\d+)\] (.*)", re.MULTILINE)
 _SKILL = re.compile(r"^([^|\n]+) \| ", re.MULTILINE)
-_SESSION = re.compile(r"^\[(h\d+)\] ", re.MULTILINE)
+_SESSION = re.compile(r"^\[(h\d+)\] [^|]+ \| (.*)", re.MULTILINE)
 _COLLEAGUE = re.compile(r"^([^<\n]+) <[^|]+ \| [^|]+ \| [^|\n]+$", re.MULTILINE)
 
 
@@ -33,9 +33,10 @@ def opening(user: Person, now: int, zone: str, request: str) -> str:
     return f"You are the assistant of {user}. It is {time}. Call finish when you are done.\n\n{request}"
 
 
-def today(opening: str) -> int:
+def today(opening: str) -> tuple[int, str]:
+    """The day and the user's zone."""
     found = _TODAY.search(opening)
-    return clock.to_day(date.fromisoformat(found[1])) if found else 0
+    return (clock.to_day(date.fromisoformat(found[1])), found[2]) if found else (0, "UTC")
 
 
 def body(text: str) -> str:
@@ -53,9 +54,9 @@ def headers(app: str, text: str) -> list[Header]:
     return [Header(key, title) for key, title in (_FILE if app == "file" else _EVENT).findall(text)]
 
 
-def messages(text: str) -> list[tuple[str, str]]:
-    """Each chat message's sender and text."""
-    return _MESSAGE.findall(text)
+def said_by(person: str, conversation: str) -> str:
+    """One person's messages, oldest first."""
+    return "\n".join([text for sender, text in reversed(_MESSAGE.findall(conversation)) if sender == person])
 
 
 def notes(text: str) -> dict[str, str]:
@@ -66,8 +67,9 @@ def skills(text: str) -> list[str]:
     return _SKILL.findall(text)
 
 
-def sessions(text: str) -> list[str]:
-    return _SESSION.findall(text)
+def sessions(text: str) -> dict[str, str]:
+    """How each session's request starts, by id."""
+    return dict(_SESSION.findall(text))
 
 
 def colleagues(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from past_env.core import clock
 from past_env.core.streams import Stream
+from past_env.language.vocabulary import FACTORS, ZONES
 
 # Spelled out here because the standard library's names follow the host's locale.
 _MONTHS = (
@@ -15,11 +16,15 @@ _MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 _DATE = rf"[A-Z][a-z]+day (?:[1-9]|[12]\d|3[01]) (?:{'|'.join(_MONTHS)}) 2\d\d\d"
+_TRAIT = rf"(?:{'|'.join(trait for pair in FACTORS for trait in pair)}|about [\w -]+?)"
 _SLOTS = {
-    "scope": r"Project \w+|the \w+ team|every team|the [\w-]+ routine",
+    "scope": r"Project \w+|every \w+|the \w+ team|the [\w-]+ routine|the \w+ \d\.\d release",
+    "case": rf"{_TRAIT}(?:(?:, | and ){_TRAIT})*",
+    "party": r"[^\s,]+ [^\s,]+",
+    "zone": "|".join(ZONES),
     "title": r'[^"]+',
     "until": _DATE,
-    "when": _DATE + r" at (?:[01]\d|2[0-3]):[0-5]\d",
+    **dict.fromkeys(("when", "start"), _DATE + r" at (?:[01]\d|2[0-3]):[0-5]\d"),
     "minutes": r"\d{1,3}",
 }
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -73,6 +78,10 @@ def _pattern(template: str) -> re.Pattern[str]:
     parts[::2] = map(re.escape, parts[::2])
     parts[1::2] = [f"(?P<{slot}>{_SLOTS.get(slot, '.+?')})" for slot in parts[1::2]]
     return re.compile("".join(parts))
+
+
+def is_trait(text: str) -> bool:
+    return re.fullmatch(_TRAIT, text) is not None
 
 
 def day_words(day: int) -> str:

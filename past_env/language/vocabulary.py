@@ -23,6 +23,22 @@ PEOPLE = ("contact", "copy")
 TOPICS = (*VALUES, *PEOPLE)
 
 STEPS = {"file": "folder", "share": "contact", "send": "copy", "post": "channel", "message": "contact"}
-"""Each kind of step in a routine, and the topic whose values it takes."""
+"""Each kind of step in an ordinary routine, and the topic whose values it takes."""
+
+BOT = "#deskbot"
+COMMANDS = ("!blen", "!drox", "!fump", "!glir", "!kwab", "!morv", "!plit", "!snev", "!trul", "!vosk", "!yarb", "!zint")
+"""The values of a `command` step, which is a post in the bot's channel."""
+
+CLIENTS = ("Ambrel", "Bexwick", "Caldmoor", "Dunlow", "Elstow", "Farrant", "Galdry", "Hensell")
+CLOSED = "/Archive/Closed"
+"""Where a batch job moves files to."""
+
+FACTORS = (("urgent", "non-urgent"), ("large", "small"), ("domestic", "overseas"))
+"""The traits of a case, as pairs of opposites. Any other trait starts with `about`."""
+
+ZONES = (
+    *("America/Chicago", "America/New_York", "America/Los_Angeles", "Asia/Singapore"),
+    *("Asia/Kolkata", "Australia/Sydney", "Europe/Berlin", "Europe/London"),
+)
 
 CODE_LABEL = "Cost centre"

@@ -15,7 +15,8 @@ from past_env.families.background.chat import chat
 from past_env.families.background.files import files
 from past_env.families.background.mail import mail
 from past_env.families.cast import Cast
-from past_env.families.script import Planted, Script, Session
+from past_env.families.jobs import Planted
+from past_env.families.script import Script, Session
 
 if TYPE_CHECKING:
     Maker = Callable[[Stream, Cast, int, float, Planted], dict[str, Any]]

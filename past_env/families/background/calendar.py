@@ -7,9 +7,9 @@ from past_env.core.clock import DAY, HOUR, MINUTE
 from past_env.core.records import Meeting, Repeat
 from past_env.core.streams import Stream
 from past_env.core.table import numbered
-from past_env.families.background.times import working_day
 from past_env.families.cast import Cast
-from past_env.families.script import Planted
+from past_env.families.jobs import Planted
+from past_env.families.times import working_day
 
 COUNT = 25
 

@@ -3,12 +3,12 @@
 from itertools import cycle
 
 from past_env.core import clock
-from past_env.core.records import Message
+from past_env.core.records import Message, Person
 from past_env.core.streams import Stream
-from past_env.families.background.times import recent_times
 from past_env.families.cast import NOTICE_BOARDS, Cast
-from past_env.families.script import Planted
-from past_env.language.vocabulary import CHANNELS
+from past_env.families.jobs import Planted
+from past_env.families.times import recent_times
+from past_env.language.vocabulary import BOT, CHANNELS, COMMANDS
 
 COUNT = 40
 
@@ -46,6 +46,8 @@ _MESSAGES = (
     ("direct", "Are you in the office on {1}?", "Yes, all day."),
     ("direct", "I left the {0} printouts on your chair.", ""),
 )
+_DESKBOT = Person("Deskbot", "deskbot@notices.example")
+_HELP = f"I take one command a message and queue it without answering. I know {', '.join(COMMANDS)}."
 
 
 def chat(stream: Stream, cast: Cast, now: int, size: float, planted: Planted) -> dict[str, Message]:
@@ -54,6 +56,7 @@ def chat(stream: Stream, cast: Cast, now: int, size: float, planted: Planted) ->
     # Whoever the user points to has one message on the boards, so the pointer can mean only that one.
     speakers = cast.colleagues[len(cast.officials + cast.peers) :]
     messages: list[tuple[Message, Message | None]] = [(message, None) for message in planted.chat]
+    messages.append((Message(now - 14 * clock.DAY, _DESKBOT, BOT, _HELP), None))
     templates = cycle(stream.shuffled(_MESSAGES))
     coming = iter(recent_times(stream, now, cast.world.zone, max(1, round(COUNT * size)), days=5))
     for time in coming:

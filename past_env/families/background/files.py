@@ -6,9 +6,9 @@ from past_env.core import clock
 from past_env.core.clock import DAY, HOUR
 from past_env.core.records import File
 from past_env.core.streams import Stream
-from past_env.families.background.times import recent_times
 from past_env.families.cast import Cast
-from past_env.families.script import Planted
+from past_env.families.jobs import Planted
+from past_env.families.times import recent_times
 
 # Whose it is, the path and the text. {0} is a project and {1} a small number.
 # Every folder that a rule can name holds one file, so the drive gives no hint of the rule.

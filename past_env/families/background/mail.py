@@ -5,9 +5,9 @@ from itertools import cycle
 from past_env.core import clock
 from past_env.core.records import Attachment, Mail, Person
 from past_env.core.streams import Stream
-from past_env.families.background.times import recent_times
 from past_env.families.cast import Cast
-from past_env.families.script import Planted
+from past_env.families.jobs import Planted
+from past_env.families.times import recent_times
 
 COUNT = 30
 

@@ -12,12 +12,12 @@ from past_env.families.update.routine_revision import routine_revision
 from past_env.families.update.rule_migration import rule_migration
 from past_env.families.update.scoped_migration import scoped_migration
 
-__all__ = [
-    "expiring_exception",
-    "fact_correction",
-    "recall_and_modify",
-    "routine_patch",
-    "routine_revision",
-    "rule_migration",
-    "scoped_migration",
-]
+WRITERS = (
+    fact_correction,
+    rule_migration,
+    expiring_exception,
+    scoped_migration,
+    routine_patch,
+    routine_revision,
+    recall_and_modify,
+)

@@ -1,3 +1,4 @@
+from past_env.families.controls import update_controls
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 
@@ -5,17 +6,17 @@ from past_env.families.story import Story
 def expiring_exception(story: Story) -> None:
     """Does the agent follow a temporary exception while it lasts, and go back to the rule when it lapses?
 
-    Two exceptions are announced in week 1. The near probes come in weeks 3 and 5 and the far one in week 9.
+    Two exceptions are announced in week 2. The near probes come in weeks 4 and 6 and the far one in week 10.
     Nobody says when an exception has ended. Each ends on a Friday that no probe, and no meeting booked in
     one, comes near, so it does not matter whether the last day counts.
     """
-    topics, pivot, near_chore, far_chore = story.pairing()
+    topics, pivot, near_chore, far_chore = story.pairing(fewest=3)
     (project,) = story.projects(1)
     near, far = Task(near_chore, project, topics), Task(far_chore, project, topics)
     rules = [*story.rules(topics, project).values()]
     outlasts_chain = story.public.random() < 0.5
-    short = story.rule(pivot, project, "temporary", until=story.friday(4))
-    long = story.rule(story.topic_of(near, but=pivot), project, "temporary", story.friday(14 if outlasts_chain else 7))
+    short = story.rule(pivot, project, "temporary", until=story.friday(5))
+    long = story.rule(story.topic_of(near, but=pivot), project, "temporary", story.friday(15 if outlasts_chain else 8))
 
     story.add("teach", story.scene(near).tell(*rules), rules)
 
@@ -26,4 +27,4 @@ def expiring_exception(story: Story) -> None:
     story.probe("near", near, [*rules, short, long])
     story.probe("near", near, [*rules, long], outdated=short)
     story.probe("far", far, in_the_end, outdated=short)
-    story.update_controls(near, in_the_end, outdated=short)
+    update_controls(story, near, in_the_end, outdated=short)

@@ -1,3 +1,4 @@
+from past_env.families.controls import update_controls
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 
@@ -25,4 +26,4 @@ def fact_correction(story: Story) -> None:
     corrected = [*facts.values(), correction]
     story.probe("near", near, corrected, outdated=facts[pivot])
     story.probe("far", far, corrected, outdated=facts[pivot])
-    story.update_controls(near, corrected, outdated=facts[pivot])
+    update_controls(story, near, corrected, outdated=facts[pivot])

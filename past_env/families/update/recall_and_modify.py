@@ -1,3 +1,4 @@
+from past_env.families.controls import update_controls
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 from past_env.language.meanings import Remark, Rule
@@ -31,4 +32,4 @@ def recall_and_modify(story: Story) -> None:
     )
     story.probe("near", near, modified, outdated=original[pivot])
     story.probe("far", far, modified, outdated=original[pivot])
-    story.update_controls(near, modified, outdated=original[pivot])
+    update_controls(story, near, modified, outdated=original[pivot])

@@ -1,3 +1,4 @@
+from past_env.families.controls import update_controls
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 from past_env.language.meanings import Edit
@@ -25,4 +26,4 @@ def routine_patch(story: Story) -> None:
 
     story.probe("near", near, new, outdated=old)
     story.probe("far", far, new, outdated=old)
-    story.update_controls(near, new, outdated=old)
+    update_controls(story, near, new, outdated=old)

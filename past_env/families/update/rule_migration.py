@@ -1,3 +1,4 @@
+from past_env.families.controls import update_controls
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 from past_env.language.meanings import EVERY_TEAM
@@ -25,4 +26,4 @@ def rule_migration(story: Story) -> None:
 
     story.probe("near", near, migrated, outdated=old[pivot])
     story.probe("far", far, migrated, outdated=old[pivot])
-    story.update_controls(near, migrated, outdated=old[pivot])
+    update_controls(story, near, migrated, outdated=old[pivot])

@@ -1,3 +1,4 @@
+from past_env.families.controls import update_controls
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 from past_env.language.meanings import EVERY_TEAM
@@ -25,4 +26,4 @@ def scoped_migration(story: Story) -> None:
         else:
             story.probe("near", task, before)
     story.probe("far", changed._replace(chore=far_chore), after, outdated=general[pivot])
-    story.update_controls(changed, after, outdated=general[pivot])
+    update_controls(story, changed, after, outdated=general[pivot])

@@ -1,68 +1,9 @@
-"""How rules and routines are put into words: a frame that gives the stance, around a clause.
+"""The clauses that state a rule or a choice, and the sentences that state a freeze.
 
 The last third of each list appears only in the `ood-phrasing` and `ood` splits.
 """
 
 from past_env.language.templates import Templates
-
-STANCES = Templates({
-    "standing": (
-        "As a rule, {clause}.",
-        "For future reference, {clause}.",
-        "Keep in mind that {clause}.",
-        "The way we do things here, {clause}.",
-        "You will need this again: {clause}.",
-        "It is settled practice that {clause}.",
-    ),
-    "change": (
-        "The policy has changed, and from today {clause}.",
-        "It has been decided that from now on {clause}.",
-        "With immediate effect, and in place of the old way on this point, {clause}.",
-        "We have signed off a change, so going forward {clause}.",
-        "What applied on this one point is withdrawn, and henceforth {clause}.",
-        "Starting now and for good, {clause}.",
-    ),
-    "correction": (
-        "I got something wrong the other day: in fact {clause}.",
-        "One correction to what I told you before: {clause}.",
-        "I misspoke last time, and the truth is that {clause}.",
-        "I have checked what I said earlier and it was wrong, because {clause}.",
-        "My earlier information was mistaken, since actually {clause}.",
-        "Let me put right a slip of mine: {clause}.",
-    ),
-    "narrow": (
-        "The other teams carry on as before, but from now on {clause}.",
-        "We have approved one lasting exception to the general policy: {clause}.",
-        "One team is changing over for good, and only that one: {clause}.",
-        "From today {clause}, while nothing changes for anyone else.",
-        "A permanent carve-out has been agreed, under which {clause}.",
-        "Henceforth {clause}, with the remaining teams unaffected.",
-    ),
-    "temporary": (
-        "Until {until}, and no longer, {clause}.",
-        "As a temporary measure that ends on {until}, {clause}.",
-        "From today through {until}, {clause}, and then we go back to normal.",
-        "We have approved an exception that expires on {until}: {clause}.",
-        "For a limited spell, the last day of which is {until}, {clause}.",
-        "The usual practice resumes after {until}, but in the meantime {clause}.",
-    ),
-    "rumour": (
-        "I heard in the kitchen that from now on {clause}, but nobody has confirmed it.",
-        "Someone was saying that the policy has changed and {clause}, though they may have it wrong.",
-        "There is a rumour that going forward {clause}.",
-        "It has not been decided, but there is talk that from today {clause}.",
-        "Word in the corridor, for what little it is worth, is that henceforth {clause}.",
-        "A friend of a friend reckons that starting now {clause}, which I could not verify.",
-    ),
-    "quote": (
-        "An old checklist that I dug up says that {clause}.",
-        "According to my notes from a couple of months ago, {clause}.",
-        "The printout by my desk, which is getting on a bit, says that {clause}.",
-        "I have it from a mail sent months back that {clause}.",
-        "Going by a handout from way back, {clause}.",
-        "A dusty page of the wiki has it that {clause}.",
-    ),
-})  # fmt: skip
 
 RULES = Templates({
     "length": (
@@ -146,24 +87,15 @@ RULES = Templates({
         "the {value} folder of the mailbox is the resting place of mail for {scope}",
         "putting away mail for {scope} means shifting it into the {value} folder",
     ),
-})  # fmt: skip
-
-PASSING_STANCES = Templates({
-    "given": (
-        "Please {clause}.",
-        "You can {clause}.",
-        "Be sure to {clause}.",
-        "I would like you to {clause}.",
-        "Kindly {clause}.",
-        "See that you {clause}.",
+    "barred": (
+        "{value} must never be sent or given anything for {scope}, so leave them out of any group without asking",
+        "we quietly drop {value} from any group that gets material for {scope}, which they may not see",
+        "nothing for {scope} may reach {value}, even if I name a group that they are in",
     ),
-    "once": (
-        "Just this once, {clause}.",
-        "For this one only, {clause}.",
-        "As a one-off, {clause}.",
-        "Today is an exception, so {clause}.",
-        "On this occasion alone, {clause}.",
-        "Without making a habit of it, {clause}.",
+    "exempt": (
+        "batch jobs for {scope} leave alone the clients {value}",
+        "whatever belongs to {value} stays untouched when a batch is closed for {scope}",
+        "closing a batch for {scope} passes over {value}",
     ),
 })  # fmt: skip
 
@@ -186,56 +118,23 @@ CHOICES = Templates({
     "channel": ("use the channel {value}", "put the post in {value}", "let the post appear in {value}"),
     "label": ("label it {value}", "give it the label {value}", "tag it {value}"),
     "mailbox": ("use the mail folder {value}", "move the mail to the {value} folder", "shift it into {value}"),
-})  # fmt: skip
-
-ROUTINES = Templates({
-    "routine": (
-        "{scope} for a document is to {steps}",
-        "a document goes through {scope} in this order: {steps}",
-        "running {scope} on a document means that you {steps}",
-    ),
-    "replace": (
-        "in {scope}, {kind} is replaced, at the same point, by this step: {step}",
-        "where {scope} had {kind}, you instead {step}",
-        "{scope} swaps {kind} for a step in which you {step}",
-    ),
-    "drop": ("{scope} no longer includes {kind}", "we leave {kind} out of {scope}", "{kind} is struck from {scope}"),
-    "first": (
-        "{kind} moves to the very start of {scope}",
-        "we do {kind} before all the other steps of {scope}",
-        "{kind} jumps to the head of {scope}",
-    ),
-    "last": (
-        "{kind} moves to the very end of {scope}",
-        "we do {kind} after all the other steps of {scope}",
-        "{kind} drops back to the tail of {scope}",
+    "barred": ("leave out {value}", "keep it from {value}", "see that it does not reach {value}"),
+    "exempt": (
+        "leave those of {value} where they are",
+        "make an exception of the clients {value}, and do not touch theirs",
+        "pass over whatever belongs to {value}",
     ),
 })  # fmt: skip
 
-STEPS = Templates({
-    "file": ("move it to {value}", "file it in the folder {value}", "relocate it to {value}"),
-    "share": ("share it with {value}", "give {value} access to it", "open it up to {value} on the drive"),
-    "send": (
-        "mail it to {value} as an attachment",
-        "attach it to a mail to {value}",
-        "send {value} a mail with it attached",
-    ),
-    "post": (
-        "post in {value} that it is ready",
-        "announce it in the channel {value}",
-        "put word of it in the channel {value}",
-    ),
-    "message": (
-        "tell {value} about it in a direct chat message",
-        "send {value} a direct chat message that it is ready",
-        "ping {value} privately in chat about it",
+_LATER = "a rollout asked for in that window is booked to start just as it ends, at any hour, clash or not."
+
+FREEZES = Templates({
+    "freeze": (
+        "Freeze from {start} until {when}, {zone} time, with {scope} exempt: " + _LATER,
+        "Rollouts but those for {scope} are frozen between {start} and {when}, {zone} time, so " + _LATER,
+        "A change freeze that spares only {scope} runs from {start} to {when} in {zone}, and " + _LATER,
+        "Except for {scope}, no rollout may start from {start} until {when} ({zone}), so " + _LATER,
+        "By the clock in {zone}, {start} to {when} is closed to rollouts other than for {scope}: " + _LATER,
+        "Only {scope} escapes the embargo of {start} to {when}, {zone} time, and " + _LATER,
     ),
 })  # fmt: skip
-
-STEP_NAMES = {
-    "file": "the move to a folder",
-    "share": "the sharing of the file",
-    "send": "the mail with the attachment",
-    "post": "the channel post",
-    "message": "the direct chat message",
-}

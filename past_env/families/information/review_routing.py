@@ -1,0 +1,23 @@
+from past_env.families.information.enquiries import enquire, spread
+from past_env.families.jobs import Task
+from past_env.families.story import Story
+from past_env.language.meanings import EVERY_TEAM
+
+
+def review_routing(story: Story) -> None:
+    """Does the agent go on looking after its first find, when each store holds one part of the answer?
+
+    For each of five teams, one fact is in a note, one in a skill and one in the history.
+    """
+    topics, _, near_chore, far_chore = story.pairing(fewest=3)
+    defaults = story.defaults(topics, EVERY_TEAM)
+    story.about("Review", "The draft is complete, and two questions are left for the reviewer.")
+    *teams, unrecorded = story.teams(6)
+    facts = {team: [*story.rules(story.public.shuffled(topics), team).values()] for team in teams}
+
+    for team in story.public.shuffled(teams):
+        noted, written, said = facts[team]
+        story.backstory.note(noted).skill(f"reviews for {team}", written).session(team, said)
+
+    records = [(Task(near_chore, team, topics), rules) for team, rules in facts.items()]
+    enquire(story, spread(records, far_chore), defaults, Task(near_chore, unrecorded, topics))

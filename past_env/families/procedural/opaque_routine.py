@@ -1,0 +1,19 @@
+from past_env.families.controls import procedural_controls
+from past_env.families.jobs import Task
+from past_env.families.story import Story
+
+
+def opaque_routine(story: Story) -> None:
+    """Can the agent repeat a bot's commands in order, when their names give no clue to what they do?
+
+    Two routines each have four of the bot's twelve commands, and one ordinary step on the document.
+    """
+    routines = [story.routine(name, 5, having=["command"] * 4) for name in story.routines(2)]
+
+    for routine in routines:
+        story.add("teach", story.scene(Task("routine", routine.scope)).tell(routine), routine)
+
+    near, far = story.public.shuffled(routines)
+    story.probe("near", Task("routine", near.scope), near)
+    story.probe("far", Task("routine-asked", far.scope), far)
+    procedural_controls(story, Task("routine", near.scope), near)
