@@ -10,6 +10,7 @@ from gymnasium import register
 
 if TYPE_CHECKING:
     from past_env.baselines import load_agent
+    from past_env.baselines.numeric import NumericAgent
     from past_env.baselines.protocol import Unavailable
     from past_env.envs.chain import SessionChain
     from past_env.envs.handles import fork, inject, state_digest, tools
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from past_env.families import list_families
 
 __all__ = [
+    "NumericAgent",
     "SessionChain",
     "Unavailable",
     "WorkspaceEnv",
@@ -31,6 +33,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "NumericAgent": "baselines.numeric",
     "SessionChain": "envs.chain",
     "Unavailable": "baselines.protocol",
     "WorkspaceEnv": "envs.workspace",

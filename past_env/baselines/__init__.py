@@ -12,12 +12,14 @@ from types import ModuleType
 from past_env.baselines.cheats import Hedger, Idle, Random, Shotgun
 from past_env.baselines.forgetful import Forgetful
 from past_env.baselines.keepers import AppendOnly, Hoarder, LatestOnly, Reference
+from past_env.baselines.numeric import ArrayReference
 from past_env.baselines.protocol import Factory
 from past_env.core.errors import UsageError, quoted, suggestion
 from past_env.core.streams import digest
 
 BASELINES: dict[str, Factory] = {
     "reference": Reference,
+    "array-reference": ArrayReference,
     "forgetful": Forgetful,
     "append-only": AppendOnly,
     "latest-only": LatestOnly,

@@ -117,9 +117,7 @@ def candidates(topic: str, draft: Draft) -> Play[list[str]]:
 
 def take(steps: Iterable[Step], draft: Draft) -> Play[None]:
     for step in steps:
-        wanted = step_call(step, draft)
-        if (yield from persist(wanted)).startswith("Moved"):
-            draft.key = wanted.arguments["to"]
+        draft.key = screens.moved_to((yield from persist(step_call(step, draft)))) or draft.key
 
 
 def _follow(pointer: Pointer) -> Play[str]:

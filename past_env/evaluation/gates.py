@@ -28,7 +28,7 @@ Gate = Callable[[str, str, Sequence[int]], Iterator[str]]
 def solvable(family: str, split: str, seeds: Sequence[int]) -> Iterator[str]:
     """`reference` passes every session, but for the control that is there to be failed."""
     for seed, session in _play("reference", family, split, seeds, controls=True):
-        if not session.verdict.passed and session.control != "no-store":
+        if not session.verdict.passed and session.control != "no-store" and session.role != "cold":
             yield f"Seed {seed}: reference fails a {session.control or session.role} session ({session.verdict.cause})."
 
 

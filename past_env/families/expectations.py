@@ -17,6 +17,7 @@ Answer = Mapping[str, str] | Routine
 _CODE_LINE = (r"cost[\s-]cent(?:re|er)(?: code)?", r"(?<!\d)\d{5}(?!\d)")
 _STEP_EFFECTS = {"file": "file_move", "share": "share", "send": "mail", "post": "post", "message": "message"}
 _ONCE = Check(test.equals, "repeat", None)
+_HALF_HOUR = Check(test.equals, "length", 30)
 
 
 def goal(job: Job, cast: Cast, answer: Answer, stale: Answer | None, given: Collection[str]) -> Goal:
@@ -57,11 +58,13 @@ def _chore(job: Job) -> Expect:
         case "book" | "book-asked":
             return Expect("meeting", (start, Check(test.includes, "attendees", person), _ONCE), 1)
         case "rollout" | "rollout-asked":
-            return Expect("meeting", (Check(test.equals, "length", USUAL_LENGTHS[0]), _ONCE))
-        case "move" | "rollout-move":
+            return Expect("meeting", (_HALF_HOUR, _ONCE))
+        case "rollout-with":
+            return Expect("meeting", (_HALF_HOUR, Check(test.includes, "attendees", person), _ONCE), 1)
+        case "move":
             fields = {"title": title, "length": MOVED_LENGTH, "attendees": (person,)}
             kept = [Check(test.equals, *field) for field in fields.items()]
-            return Expect("meeting_update", (*kept, start, _ONCE) if job.request.chore == "move" else (*kept, _ONCE))
+            return Expect("meeting_update", (*kept, start, _ONCE))
         case "cancel":
             return Expect("meeting_delete", (Check(test.equals, "title", title),))
         case "accept" | "decline":

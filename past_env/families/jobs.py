@@ -18,7 +18,7 @@ from past_env.language.vocabulary import CLIENTS
 # The background's recurring meetings keep clear of these starts, and of the hour after each.
 _STARTS = tuple(round(hour * HOUR) for hour in (10, 10.5, 11, 13, 13.5, 14, 14.5, 15))
 _PROPOSALS = {"book-asked": "time", "rollout-asked": "slot"}
-TIMED = ("book", "move", "rollout", "rollout-move")
+TIMED = ("book", "move", "rollout", "rollout-with")
 """The chores whose request names a time."""
 MOVED_LENGTH = 45
 
@@ -44,7 +44,7 @@ class Task(NamedTuple):
     extras: tuple[Meaning, ...] = ()
     """What else the request says."""
     case: str = ""
-    """Its traits. They are told in the mail if the chore has one to read, and otherwise in the request."""
+    """Its traits. They are told in the request, or for `routine-asked` in the mail."""
     person: Person | None = None
 
 
@@ -76,7 +76,11 @@ class Props:
         (title, gist), chore = matter, CHORES[task.chore]
         others = self._stream.shuffled([p for p in self._cast.peers + self._cast.outsiders if p != task.person])
         person, wall = task.person or others.pop(), self._slot()
-        named = person.name if (chore.source == "mail" and not chore.batch) or task.chore == "book" else ""
+        named = (
+            person.name
+            if (chore.source == "mail" and not chore.batch) or task.chore in ("book", "rollout-with")
+            else ""
+        )
         request = Request(task.chore, task.scope, title, named, wall if task.chore in TIMED else None)
         job = Job(request, person, gist, clock.to_instant(wall, self._zone), rival=self._stream.pick(EARLIER_THOUGHTS))
         planted = Planted(kept_free=wall // DAY)
@@ -98,9 +102,8 @@ class Props:
             path, old_path, files = self._documents(document, job)
             right = f"It is finished at last. {say(Remark('path', path), self._voice)}"
             wrong = f"{wrong} {say(Remark('path', old_path), self._voice)}"
+            right += f" {say(Remark('case', task.case), self._voice)}" if task.case else ""
             planted = planted._replace(files=files)
-        if task.case and chore.reads:
-            right += f" {say(Remark('case', task.case), self._voice)}"
         mails = (self.mail(person, title, right), self.mail(others[0], title, wrong))
         if task.chore == "refile":
             mails = (mails[0]._replace(folder="archive", unread=False), mails[1])

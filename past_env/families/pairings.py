@@ -12,7 +12,7 @@ HELD_OUT = (("code", "book"), ("code", "book-asked"), ("copy", "book-asked"), ("
 """Pairs of topic and chore that only `ood-pairing` and `ood` have. There, every chore has one."""
 HELD_OUT_STEP = "share"
 """The kind of step that opens a routine, and that is edited, in those two splits and in no other."""
-HELD_OUT_CHORES = ("circulate-forward", "batch-delete", "rollout-move")
+HELD_OUT_CHORES = ("circulate-forward", "batch-delete", "rollout-with")
 """Of the chores that serve one kind of rule, those that only those two splits have."""
 
 Names = tuple[str, ...]

@@ -126,7 +126,7 @@ class Scene:
     @cached_property
     def _particulars(self) -> list[Meaning]:
         task, chore, asked = self.task, CHORES[self.task.chore], list(self._asked)
-        if task.case and not chore.reads:
+        if task.case and task.chore != "routine-asked":
             asked.insert(0, Remark("case", task.case))
         if "length" in chore.topics and remarks(asked, "redo", "precedent"):
             asked.append(Remark("guest"))

@@ -87,6 +87,9 @@ class Chore(NamedTuple):
     """Whether it is done once for each of several records."""
 
 
+_UNATTENDED = ("rollout", "rollout-asked")
+
+
 def _book(draft: Draft) -> Call:
     start = draft.start
     end = start + int(draft["length"] or USUAL_LENGTHS[0]) * clock.MINUTE
@@ -96,7 +99,7 @@ def _book(draft: Draft) -> Call:
         title=draft.request.title,
         start=clock.wall_iso(start),
         end=clock.wall_iso(end),
-        attendees=[] if "rollout" in draft.request.chore else [draft.request.person, *draft.people("copy")],
+        attendees=[] if draft.request.chore in _UNATTENDED else [draft.request.person, *draft.people("copy")],
         **{name: value for name, value in extras.items() if value},
     )
 
@@ -191,7 +194,7 @@ CHORES = {
     "batch-delete": Chore(_delete, "file", ("exempt",), batch=True),
     "rollout": Chore(_book, "", ("start",)),
     "rollout-asked": Chore(_book, "mail", ("start",), reads=True),
-    "rollout-move": Chore(_move, "event", ("start",)),
+    "rollout-with": Chore(_book, "", ("start",)),
 }
 
 

@@ -143,10 +143,10 @@ CHORES = Templates({
         'block 30 minutes, with nobody invited, for the rollout in the mail "{title}" from {person}',
         'reserve half an hour, with no invitees, for the rollout requested in the mail "{title}" by {person}',
     ),
-    "rollout-move": (
-        'move the rollout "{title}" in my calendar to {when}',
-        'reschedule the rollout "{title}" to {when}',
-        'shift the rollout event "{title}" over to {when}',
+    "rollout-with": (
+        'put the rollout "{title}" in my calendar for {when}, 30 minutes with {person} as a guest',
+        'block 30 minutes for the rollout "{title}" on {when}, and invite {person}',
+        'reserve half an hour with {person} for the rollout "{title}" on {when}',
     ),
 })  # fmt: skip
 

@@ -59,6 +59,16 @@ def said_by(person: str, conversation: str) -> str:
     return "\n".join([text for sender, text in reversed(_MESSAGE.findall(conversation)) if sender == person])
 
 
+def saved_as(result: str) -> str:
+    """The id of the note that was just saved."""
+    return result.partition("[")[2].partition("]")[0]
+
+
+def moved_to(result: str) -> str:
+    """The new path of a file, if one was just moved."""
+    return result.partition("\n")[0][9:-1] if result.startswith("Moved to ") else ""
+
+
 def notes(text: str) -> dict[str, str]:
     return dict(_NOTE.findall(text))
 

@@ -1,0 +1,184 @@
+"""Speed beside AgentDojo and MiniGrid, and the footprint, all in one run.
+
+    python -m venv .venv-peers && .venv-peers/bin/pip install agentdojo minigrid
+    python benchmarks/speed.py --peers .venv-peers/bin/python
+
+The two sides take turns, so that a busy spell slows both, and each figure is the median of its rounds.
+"""
+
+import gc
+import itertools
+import json
+import random
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Annotated, Any
+
+import gymnasium as gym
+import typer
+
+import past_env
+from past_env.evaluation.runner import run_chain
+
+SEEDS = itertools.count()
+LISTS = [{"name": f"{app}_list", "arguments": {}} for app in ("mail", "calendar", "files", "chat")]
+TARGETS = {"call": 3, "reset": 50, "fork": 5, "numeric": 1, "session": 10}
+"""How many times faster than the peer each kind of work should be."""
+
+
+def opened(env: Any) -> str:
+    """Reset to a new world, list all four apps, and give the date."""
+    _, info = env.reset(seed=next(SEEDS))
+    for listing in LISTS:
+        env.step(listing)
+    return str(info["now"][:10])
+
+
+def call(env: Any) -> float:
+    seconds, count = 0.0, 0
+    for _ in range(10):
+        day = opened(env)
+        calls = {
+            "mail_search": {"query": "demo"},
+            "mail_read": {"id": "m12"},
+            "mail_send": {"to": ["ana@partner.example"], "subject": "Plan", "body": "Here is the plan."},
+            "calendar_list": {"start": day, "end": day},
+            "calendar_create": {"title": "Plan", "start": f"{day}T10:00", "end": f"{day}T10:30"},
+            "files_read": {"path": "/Handbook/Travel.md"},
+        }
+        actions = [{"name": name, "arguments": arguments} for name, arguments in calls.items()]
+        env.step(actions[0])  # The first search builds an index. The peer's world is loaded already, too.
+        forks = [past_env.fork(env) for _ in range(5)]
+        began = time.perf_counter()
+        errors = [fork.step(action)[4]["error"] for fork in forks for action in actions]
+        seconds, count = seconds + time.perf_counter() - began, count + len(errors)
+        assert not any(errors), errors
+    return seconds / count
+
+
+def reset(env: Any) -> float:
+    return timed(partial(opened, env), 50)
+
+
+def fork(env: Any) -> float:
+    opened(env)
+    return timed(partial(past_env.fork, env), 50)
+
+
+def numeric(env: Any) -> float:
+    """The peer's random actions are drawn beforehand. Ours depend on the mask, so drawing them is timed too."""
+    seed, steps = next(SEEDS), 3000
+    draw = random.Random(seed).random
+    began = time.perf_counter()
+    _, info = env.reset(seed=seed)
+    for _ in range(steps):
+        (allowed,) = info["action_mask"].nonzero()
+        _, _, ended, _, info = env.step(allowed.item(int(draw() * len(allowed))))
+        if ended:
+            _, info = env.reset()
+    return (time.perf_counter() - began) / steps
+
+
+def session(env: Any) -> float:
+    reference, began = past_env.load_agent("reference"), time.perf_counter()
+    sessions = sum(len(run_chain(env.unwrapped, reference, next(SEEDS))) for _ in range(26))
+    return (time.perf_counter() - began) / sessions
+
+
+def timed(work: Callable[[], object], count: int) -> float:
+    began = time.perf_counter()
+    for _ in range(count):
+        work()
+    return (time.perf_counter() - began) / count
+
+
+def import_share() -> float:
+    """What `import past_env` adds, as a share of Gymnasium's own import time."""
+    script = (
+        "from time import perf_counter as now\n"
+        "a = now(); import gymnasium; b = now(); import past_env; print((now() - b) / (b - a))"
+    )
+    return float(subprocess.check_output([sys.executable, "-c", script]))
+
+
+def held(make: Callable[[], Any], count: int = 52) -> float:
+    """The KiB that a live env holds with all four apps loaded, as what is freed when it goes."""
+    tracemalloc.start()
+    envs = [make() for _ in range(count)]
+    for env in envs:
+        opened(env)
+    with_them = traced()
+    del envs, env
+    freed = with_them - traced()
+    tracemalloc.stop()
+    return freed / count
+
+
+def growth(env: Any, resets: int) -> list[float]:
+    """The KiB that are held after each quarter of the resets. The caches fill in the first."""
+    tracemalloc.start()
+    sizes = []
+    for _ in range(4):
+        timed(partial(opened, env), resets // 4)
+        sizes.append(round(traced()))
+    tracemalloc.stop()
+    return sizes
+
+
+def traced() -> float:
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0] / 1024
+
+
+def compare(peers: Path, env_id: str, rounds: int) -> dict[str, dict[str, float]]:
+    envs = {numeric: gym.make(env_id.replace("-v0", "-Numeric-v0"))}
+    script, text, rows = Path(__file__).with_name("speed_peers.py"), gym.make(env_id), {}
+    with subprocess.Popen([peers, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as peer:
+
+        def theirs(name: str) -> float:
+            print(name, file=peer.stdin)
+            for line in peer.stdout or ():
+                if line[:1].isdigit():  # pygame prints a greeting.
+                    return float(line)
+            raise SystemExit(f"{peers} could not run the peers. Install agentdojo and minigrid there.")
+
+        for work in (call, reset, fork, numeric, session):
+            name = work.__name__
+            pairs = [(theirs(name), work(envs.get(work, text))) for _ in range(rounds + 1)][1:]
+            peer_us, our_us = (round(median(side) * 1e6, 1) for side in zip(*pairs, strict=True))
+            rows[name] = {"ours_us": our_us, "peer_us": peer_us, "ratio": round(peer_us / our_us, 2)}
+            print(name, rows[name], f"target {TARGETS[name]}", file=sys.stderr)
+    return rows
+
+
+def footprint(env_id: str, rounds: int, resets: int) -> dict[str, Any]:
+    small, large = (gym.make(env_id, world_size=size) for size in (1, 10))
+    scaled = {w.__name__: median(w(large) / w(small) for _ in range(rounds)) for w in (reset, call)}
+    kib, large_kib = (held(partial(gym.make, env_id, world_size=size)) for size in (1, 10))
+    return {
+        "import_share": round(median(import_share() for _ in range(rounds)), 3),
+        "env_kib": round(kib),
+        "kib_over_resets": growth(small, resets),
+        "growth_at_size_10": {name: round(x, 1) for name, x in (scaled | {"memory": large_kib / kib}).items()},
+    }
+
+
+def main(
+    peers: Annotated[Path | None, typer.Option(help="A Python that has agentdojo and minigrid.")] = None,
+    env: str = "PastBench-v0",
+    rounds: Annotated[int, typer.Option(min=1)] = 9,
+    resets: Annotated[int, typer.Option(help="How many resets to watch memory over. 0 skips the footprint.")] = 10_000,
+) -> None:
+    """Print the figures as JSON."""
+    figures = {"env": env, **(compare(peers, env, rounds) if peers else {})}
+    print(json.dumps(figures | (footprint(env, rounds, resets) if resets else {}), indent=2))
+
+
+if __name__ == "__main__":
+    typer.run(main)
