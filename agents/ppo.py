@@ -55,7 +55,9 @@ class Policy(nn.Module):
     def forward(self, seen: Seen) -> tuple[Tensor, Tensor]:
         """Log-probabilities, and a summary of the table. Padding rows are skipped, and so are their actions."""
         count = len(seen.rows)
-        table, place = np.nonzero(seen.rows[:, :, :10].any(axis=2))
+        table, place = np.nonzero(
+            seen.rows.view(np.int64)[:, :, :2].any(axis=2)
+        )  # The first columns say what a row is.
         height = place.max() + 1
         masks = seen.masks[:, : VERBS + height * ROW_VERBS]
         row_masks = masks[:, VERBS:].reshape(count, height, ROW_VERBS)[table, place]
@@ -88,7 +90,7 @@ class Chains:
     """Several envs stepped together. Each starts a new chain, with the next seed, as soon as one ends."""
 
     def __init__(self, env_id: str, count: int, first_seed: int, **keywords: Any) -> None:
-        self.envs = [gym.make(env_id, disable_env_checker=True, **keywords) for _ in range(count)]
+        self.envs = [gym.make(env_id, **keywords) for _ in range(count)]
         space, actions = LAYOUT.observation_space, LAYOUT.action_space.n
         shapes = (space["rows"].shape, space["globals"].shape, (actions,))
         self.seen = Seen(*(np.zeros((count, *shape), np.int8) for shape in shapes))

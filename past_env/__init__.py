@@ -43,11 +43,13 @@ _HOMES = {
     **dict.fromkeys(("fork", "inject", "state_digest", "tools"), "envs.handles"),
 }
 
-register("PastWorkspace-v0", "past_env.envs.workspace:WorkspaceEnv")
+# The envs check the order of calls themselves, so gym.make need not wrap them, and `action_masks` stays in reach.
+_BARE: dict[str, Any] = {"order_enforce": False, "disable_env_checker": True}
+register("PastWorkspace-v0", "past_env.envs.workspace:WorkspaceEnv", **_BARE)
 for _part in ("", "-Memory", "-Procedural", "-Information", "-Update"):
     _chosen = {"capability": _part[1:].lower() or None}
-    register(f"PastBench{_part}-v0", "past_env.envs.chain:make_chain", kwargs=_chosen)
-    register(f"PastBench{_part}-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs=_chosen)
+    register(f"PastBench{_part}-v0", "past_env.envs.chain:make_chain", kwargs=_chosen, **_BARE)
+    register(f"PastBench{_part}-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs=_chosen, **_BARE)
 
 if not TYPE_CHECKING:  # So that a type checker still catches a misspelt name.
 

@@ -30,7 +30,8 @@ def calendar_list(turn: Turn, start: str = "", end: str = "", query: str = "", p
     """
     begin = clock.parse(start, turn.zone) if start else turn.state.now
     finish = _end(end, turn.zone) if end else begin + 14 * DAY
-    found = [(at, key) for at, key in _occurrences(turn, begin, finish) if involves(_meeting(turn, key), turn.user)]
+    rows = turn.state.calendar.rows
+    found = [(at, key) for at, key in _occurrences(turn, begin, finish) if involves(rows[key], turn.user)]
     if query:
         keys, _ = search({key: turn.state.calendar.texts[key] for _, key in found}, query)
         found = [(at, key) for at, key in found if key in keys]
@@ -171,7 +172,8 @@ def save(turn: Turn, key: str, meeting: Meeting) -> str:
     if (repeat := meeting.repeat) and (repeat.last_day or 10**9) < clock.day_of(meeting.start, repeat.zone):
         raise ToolError("invalid_time", "The series would end before it starts. Give an earlier start or later end.")
     turn.put("calendar", key, meeting)
-    set_reminder(turn, key, turn.state.now)
+    if meeting.reminder is not None:
+        set_reminder(turn, key, turn.state.now)
     return describe(turn, key, meeting.start)
 
 
@@ -187,11 +189,11 @@ def set_reminder(turn: Turn, key: str, after: int) -> None:
 
 
 def describe(turn: Turn, key: str, start: int) -> str:
-    meeting = _meeting(turn, key)
+    meeting, user = turn.state.calendar.rows[key], turn.user
     line = f"[{key}] {_span(start, start + meeting.end - meeting.start, turn.zone)} | {clip(meeting.title)}"
-    if meeting.organizer != turn.user:
+    if meeting.organizer != user:
         line += f" | invited by {meeting.organizer.name}, {meeting.response}"
-    if names := [person.name for person in meeting.attendees if person != turn.user]:
+    if meeting.attendees and (names := [person.name for person in meeting.attendees if person != user]):
         line += f" | with {clip(', '.join(names), 200)}"
     if meeting.location:
         line += f" | at {clip(meeting.location, 60)}"
@@ -216,12 +218,14 @@ def _existing(turn: Turn, id: str) -> tuple[str, Meeting]:
 
 def _occurrences(turn: Turn, start: int, end: int) -> list[tuple[int, str]]:
     _require_span(start, end)
-    return sorted(
+    found = [
         (at, key)
         for key, meeting in turn.state.calendar.rows.items()
         if meeting.start < end and (meeting.end > start or meeting.repeat)
         for at in starts(meeting, start, end)
-    )
+    ]
+    found.sort()
+    return found
 
 
 def _take_out(turn: Turn, key: str, repeat: Repeat, date: str) -> Meeting:
@@ -237,7 +241,7 @@ def _take_out(turn: Turn, key: str, repeat: Repeat, date: str) -> Meeting:
 
 
 def _guests(turn: Turn, names: Texts) -> tuple[Person, ...]:
-    return tuple([person for person in recipients(turn, names) if person != turn.user])
+    return tuple([person for person in recipients(turn, names) if person != turn.user]) if names else ()
 
 
 def _require_organizer(turn: Turn, key: str, meeting: Meeting) -> None:
@@ -257,9 +261,10 @@ def _end(text: str, zone: str) -> int:
 
 
 def _span(start: int, end: int, zone: str) -> str:
+    begins, ends = clock.to_wall(start, zone), clock.to_wall(end, zone)
+    if begins // DAY == ends // DAY:
+        return f"{clock.day_text(begins // DAY)} {clock.clock_text(begins)}-{clock.clock_text(ends)}"
     first, last = clock.stamp(start, zone), clock.stamp(end, zone)
-    if first[:14] == last[:14]:
-        return f"{first}-{last[15:]}"
     if first[15:] == last[15:] == "00:00":
         last = clock.stamp(end - 1, zone)
         return f"{first[:14]}{f' to {last[:14]}' if first[:14] != last[:14] else ''}, all day"

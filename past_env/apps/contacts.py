@@ -59,7 +59,7 @@ def reachable(turn: Turn, people: Iterable[Person]) -> tuple[Person, ...]:
         raise ToolError("limit", f"That is {len(found)} people. Name at most {MOST_PEOPLE}.")
     for person in found:
         turn.require(person.address)
-        if person.domain == turn.user.domain and person.address not in turn.state.world.people:
+        if person.address not in turn.state.world.people and person.domain == turn.user.domain:
             raise ToolError("not_found", f"Nobody here has the address {person.address}. Try contacts_search.")
     return found
 

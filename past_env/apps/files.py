@@ -38,7 +38,7 @@ def files_search(turn: Turn, query: str, page: Page = 1) -> str:
 def files_read(turn: Turn, path: str, page: Page = 1) -> str:
     """Read a file."""
     path, file = _existing(turn, path)
-    shares = "".join(f"\nShared with {share.person} as {share.role}" for share in file.shares)
+    shares = "".join([f"\nShared with {share.person} as {share.role}" for share in file.shares])
     return paged_text(f"{_line(turn, path)}{shares}\n\n{file.content}", page)
 
 
@@ -149,8 +149,10 @@ def _spelled(turn: Turn, text: str) -> str:
     rows = turn.state.files.rows
     if text in rows:
         return text
-    parts = clean_path(text).split("/")
-    near = [path.split("/") for path in rows]
+    if (clean := clean_path(text)) == "/":
+        return clean
+    parts, top = clean.split("/"), clean.split("/")[1].casefold()
+    near = [path.split("/") for path in rows if path.casefold().startswith(top, 1)]
     for depth, part in enumerate(map(str.casefold, parts)):
         near = [other for other in near if len(other) > depth and other[depth].casefold() == part]
         if not near:

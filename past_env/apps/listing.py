@@ -21,6 +21,8 @@ def paged(what: str, items: Sequence[T], line: Callable[[T], str], page: int, si
     """One page of a list, under a heading that says how much there is."""
     if not items:
         return f"{what}: none."
+    if page == 1 and len(items) <= size:
+        return "\n".join([f"{what}: {len(items)}.", *map(line, items)])
     heading = f"{what}: {len(items)}{_position(page, -(-len(items) // size))}"
     return "\n".join([heading, *map(line, items[(page - 1) * size : page * size])])
 
@@ -54,8 +56,9 @@ def words_of(query: str) -> list[str]:
 
 def search(texts: Mapping[str, str], query: str) -> tuple[list[str], str]:
     """The keys whose text has every word, or failing that some word, and what to call that result."""
-    keys = list(texts)
-    for word in words_of(query):
+    first, *others = words_of(query) or [""]
+    keys = [key for key, text in texts.items() if first in text]
+    for word in others:
         keys = [key for key in keys if word in texts[key]]
     if keys:
         return keys[::-1], "Matches"

@@ -62,9 +62,11 @@ def mail_read(turn: Turn, id: str, page: Page = 1) -> str:
     key, mail = _existing(turn, id)
     turn.require(mail.sender.address)
     lines = [f"[{key}] {clip(mail.subject, 300)}", f"From: {mail.sender}", f"To: {joined(mail.to)}"]
-    lines += [f"{field}: {joined(people)}" for field, people in (("Cc", mail.cc), ("Bcc", mail.bcc)) if people]
+    if mail.cc or mail.bcc:
+        lines += [f"{field}: {joined(people)}" for field, people in (("Cc", mail.cc), ("Bcc", mail.bcc)) if people]
     lines.append(f"Date: {clock.stamp(mail.time, turn.zone)} | {mail.folder}{_labels(mail)}")
-    thread = [other for other, found in turn.state.mail.rows.items() if found.thread == mail.thread]
+    own = mail.thread
+    thread = [other for other, found in turn.state.mail.rows.items() if found.thread == own]
     if len(thread) > 1:
         lines.append(f"Thread: {', '.join(thread)}")
     lines += ["", mail.body, *[f"\nAttachment {name}:\n{content}" for name, content in mail.attachments]]
@@ -153,14 +155,18 @@ def _send(
 ) -> str:
     if not to:
         raise ToolError("invalid_arguments", "'to' is empty. Name at least one person.")
-    cc, hidden = tuple(person for person in cc if person not in to), recipients(turn, bcc)
+    cc, hidden = cc and tuple([person for person in cc if person not in to]), recipients(turn, bcc)
     to_self = turn.user in to + cc + hidden
     folder = "inbox" if to_self else "sent"
-    mail = Mail(turn.state.now, turn.user, to, subject, body, thread, folder, to_self, attachments, cc, hidden)
-    return f"Sent [{deliver(turn, mail)}] to {joined(to)}{f', cc {joined(cc)}' if cc else ''}."
+    key = turn.state.mail.next_id("m")
+    mail = Mail(turn.state.now, turn.user, to, subject, body, thread or key, folder, to_self, attachments, cc, hidden)
+    turn.put("mail", key, mail)
+    return f"Sent [{key}] to {joined(to)}{f', cc {joined(cc)}' if cc else ''}."
 
 
 def _attached(turn: Turn, paths: Texts) -> tuple[Attachment, ...]:
+    if not paths:
+        return ()
     if len(paths) > 10:
         raise ToolError("limit", "A mail has at most 10 attachments. Send them in several mails.")
     return tuple([attach(turn, path) for path in paths])
@@ -195,5 +201,5 @@ def _listed(turn: Turn, what: str, keys: list[str], page: int) -> str:
 def _line(turn: Turn, key: str) -> str:
     mail = turn.state.mail.rows[key]
     who = f"to {mail.to[0].name}" if mail.sender == turn.user else mail.sender.name
-    flags = f"{', unread' * mail.unread}{', attachment' * bool(mail.attachments)}{_labels(mail)}"
+    flags = f"{', unread' if mail.unread else ''}{', attachment' if mail.attachments else ''}{_labels(mail)}"
     return f"[{key}] {clock.stamp(mail.time, turn.zone)} | {who} | {clip(mail.subject)} | {mail.folder}{flags}"

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from past_env.baselines.protocol import Context
 from past_env.envs.base import Observation
 from past_env.envs.numeric.env import checked_action
-from past_env.envs.numeric.layout import BIT, ROW_FEATURES, ROW_VERBS, VERBS, action_of
+from past_env.envs.numeric.layout import BIT, ROW_VERBS, VERBS, action_of
 from past_env.envs.numeric.view import View
 
 Policy = Callable[[Observation, NDArray[np.int8]], Any]
-_COLUMN_BITS = np.array([BIT[name] for name in ROW_FEATURES], np.int64)
 
 
 class NumericAgent:
@@ -50,7 +49,7 @@ class Habits:
     def __call__(self, observation: Observation, mask: NDArray[np.int8]) -> int:
         rows = observation["rows"]
         options: dict[int, list[tuple[int, int]]] = {}
-        words = (rows[: np.count_nonzero(rows.any(axis=1))] @ _COLUMN_BITS).tolist()
+        words = np.packbits(rows, bitorder="little").view("<u8").tolist()
         for action in np.flatnonzero(mask).tolist():
             row = max(0, action - len(VERBS)) // len(ROW_VERBS)
             options.setdefault(action - row * len(ROW_VERBS), []).append((action, words[row]))

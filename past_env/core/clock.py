@@ -18,6 +18,8 @@ YEARS = range(1971, 2200)
 _EPOCH = datetime(1970, 1, 1)
 _EPOCH_DAY = _EPOCH.toordinal()
 _CLOCK = tuple(f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60))
+_TIMES = {"": 0, **{f"T{text}": minute * MINUTE for minute, text in enumerate(_CLOCK)}}
+_SECONDS = tuple(f":{second:02}" for second in range(60))
 _ZONE_NAME = re.compile(r"UTC|[A-Z][A-Za-z]+(/[A-Za-z0-9_+-]{1,30}){1,2}")
 _ISO = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d?:\d\d[\d:.+ Zz-]*))?", re.ASCII)
 
@@ -94,15 +96,16 @@ def stamp(instant: int, zone: str) -> str:
     return f"{day_text(wall // DAY)} {_CLOCK[wall % DAY // MINUTE]}"
 
 
-@lru_cache(maxsize=64)
-def _offset_text(offset: int) -> str:
-    return ("-" if offset < 0 else "+") + clock_text(abs(offset))
+@lru_cache(maxsize=256)
+def _around_clock(day: int, offset: int) -> tuple[str, str]:
+    return day_text(day)[4:], ("-" if offset < 0 else "+") + clock_text(abs(offset))
 
 
 def iso(instant: int, zone: str) -> str:
     """`2026-03-03T08:10:00+01:00`."""
     wall = to_wall(instant, zone)
-    return f"{day_text(wall // DAY)[4:]}T{_CLOCK[wall % DAY // MINUTE]}:{wall % 60:02}{_offset_text(wall - instant)}"
+    day, offset = _around_clock(wall // DAY, wall - instant)
+    return f"{day}T{_CLOCK[wall % DAY // MINUTE]}{_SECONDS[wall % MINUTE]}{offset}"
 
 
 def is_date(text: str) -> bool:
@@ -112,10 +115,15 @@ def is_date(text: str) -> bool:
 
 def parse(text: str, zone: str) -> int:
     """The instant of an ISO 8601 time, which is in `zone` unless it carries an offset."""
-    moment = _read_iso(text)
-    wall = (moment.toordinal() - _EPOCH_DAY) * DAY + moment.hour * HOUR + moment.minute * MINUTE + moment.second
-    if (offset := moment.utcoffset()) is not None:
-        return wall - offset // timedelta(seconds=1)
+    if (time := _TIMES.get(text[10:])) is not None and (day := _plain_day(text[:10])):
+        wall = day * DAY + time
+    else:
+        moment = _read_iso(text)
+        wall = to_day(moment) * DAY + moment.hour * HOUR + moment.minute * MINUTE + moment.second
+        if (offset := moment.utcoffset()) is not None:
+            return wall - offset // timedelta(seconds=1)
+    if (steady := _steady_offset(wall // (7 * DAY), zone)) is not None:
+        return wall - steady
     first, second = to_instant(wall, zone), to_instant(wall, zone, fold=1)
     if first == second or is_date(text):
         return first
@@ -126,15 +134,26 @@ def parse(text: str, zone: str) -> int:
     raise ToolError("invalid_time", f"{quoted(text)} {problem} {iso(first, zone)} or {iso(second, zone)}.")
 
 
+@lru_cache(maxsize=256)
+def _plain_day(text: str) -> int | None:
+    try:
+        return None if ":" in text else to_day(_read_iso(text))
+    except ToolError:
+        return None
+
+
+def _tidied(text: str) -> str:
+    day, time = found.groups("00:00") if (found := _ISO.fullmatch(text.strip())) else ("", "00:00")
+    return f"{day}T{'0' * (time[1] == ':')}{time.upper().replace(' ', '')}"
+
+
 def _read_iso(text: str) -> datetime:
-    if found := _ISO.fullmatch(text.strip()):
-        day, time = found.groups("00:00")
-        try:
-            moment = datetime.fromisoformat(f"{day}T{'0' * (time[1] == ':')}{time.upper().replace(' ', '')}")
-        except ValueError:
-            pass
-        else:
-            if moment.year in YEARS:
-                return moment
+    try:
+        moment = datetime.fromisoformat(_tidied(text))
+    except ValueError:
+        pass
+    else:
+        if moment.year in YEARS:
+            return moment
     years = f"{YEARS[0]} to {YEARS[-1]}"
     raise ToolError("invalid_time", f"{quoted(text)} is not a time from {years}. Write it like 2026-03-03T14:30.")

@@ -45,7 +45,7 @@ AnyCase = BeforeValidator(_lower)
 class Signature:
     """The parameters of a function after its first. Lines `name: text` in its docstring describe them."""
 
-    def __init__(self, function: Callable[..., object]) -> None:
+    def __init__(self, function: Callable[..., object], callable_as: str = "") -> None:
         self._function = function
         _, *parameters = inspect.signature(function).parameters.values()
         self.names = tuple(parameter.name for parameter in parameters)
@@ -53,6 +53,7 @@ class Signature:
         summary, _, details = (inspect.getdoc(function) or "").partition("\n\n")
         self.summary = " ".join(summary.split())
         self._details = dict(re.findall(r"^(\w+): (.+)$", details, re.MULTILINE))
+        self._advice = f" Call {callable_as}({self})." if callable_as else ""
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
@@ -77,7 +78,7 @@ class Signature:
             }
             if len(given) < len(arguments):
                 return self.validate(given)
-            raise ToolError("invalid_arguments", explain(error, self.names)) from None
+            raise ToolError("invalid_arguments", explain(error, self.names) + self._advice) from None
         return valid
 
     def schema(self) -> dict[str, Any]:

@@ -20,6 +20,8 @@ class Table(Generic[R]):
     """
 
     _fill: Callable[[], dict[str, R]]
+    _known: dict[str, str] = {}  # noqa: RUF012 (it is replaced, never changed)
+    """The texts that an earlier table had worked out, and that still hold."""
 
     def __init__(self, rows: dict[str, R] | Callable[[], dict[str, R]]) -> None:
         if isinstance(rows, dict):
@@ -34,7 +36,8 @@ class Table(Generic[R]):
     @cached_property
     def texts(self) -> dict[str, str]:
         """What a search looks through, by id."""
-        return {key: record.searchable(key).casefold() for key, record in self.rows.items()}
+        known = self._known
+        return {key: known.get(key) or record.searchable(key).casefold() for key, record in self.rows.items()}
 
     def put(self, key: str, record: R | None) -> "Table[R]":
         """A table with this record added or replaced, or with None, removed."""
@@ -43,8 +46,9 @@ class Table(Generic[R]):
             del table.rows[key]
             return table
         table.rows[key] = record
-        if "texts" in self.__dict__:
-            table.texts = {**self.texts, key: record.searchable(key).casefold()}
+        if "texts" in self.__dict__ or self._known:
+            table._known = self.__dict__.get("texts", self._known).copy()
+            table._known.pop(key, None)
         return table
 
     def next_id(self, prefix: str) -> str:

@@ -26,4 +26,4 @@ class Tool(NamedTuple):
 
 def tool(kind: Kind) -> Callable[[Callable[..., str]], Tool]:
     """Make a tool of `function(turn, **arguments)`, which returns what the agent reads."""
-    return lambda function: Tool(function.__name__, kind, _SECONDS[kind], function, Signature(function))
+    return lambda run: Tool(run.__name__, kind, _SECONDS[kind], run, Signature(run, callable_as=run.__name__))

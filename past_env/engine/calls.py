@@ -11,6 +11,7 @@ from past_env.core.errors import ToolError
 LARGEST_ACTION = 256 * 1024
 DEEPEST_ACTION = 32
 _SHAPE = 'Send {"name": "tool_name", "arguments": {...}}.'
+_quote, _encode = json.encoder.encode_basestring, json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Call(NamedTuple):
@@ -21,7 +22,10 @@ class Call(NamedTuple):
         return {"name": self.name, "arguments": self.arguments}
 
     def json(self) -> str:
-        return json.dumps(self.action(), ensure_ascii=False)
+        """As `json.dumps` writes it, but quicker for text, which most arguments are."""
+        name, arguments = self
+        fields = [f"{_quote(k)}: {_quote(v) if type(v) is str else _encode(v)}" for k, v in arguments.items()]
+        return f'{{"name": {_quote(name)}, "arguments": {{{", ".join(fields)}}}}}'
 
 
 def call(name: str, /, **arguments: Any) -> Call:
@@ -31,7 +35,9 @@ def call(name: str, /, **arguments: Any) -> Call:
 def read_name(action: object) -> tuple[str, object]:
     """The tool that an action names, and its arguments as they came."""
     if not isinstance(action, dict):
-        action = action.action() if isinstance(action, Call) else _as_mapping(action, "The action")
+        if isinstance(action, Call):
+            return action
+        action = _as_mapping(action, "The action")
     if "function" in action and "name" not in action:
         action = _as_mapping(action["function"], "'function'")
     name = action.get("name")
@@ -49,8 +55,24 @@ def read_arguments(arguments: object) -> dict[str, Any]:
         if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
             return {}
         arguments = _as_mapping(arguments, "'arguments'")
-    plain: dict[str, Any] = _Reader().plain(arguments, 2)
-    return plain
+    plain = _flat(arguments)
+    return _Reader().plain(arguments, 2) if plain is None else plain
+
+
+def _flat(arguments: dict[Any, Any]) -> dict[str, Any] | None:
+    """A copy, if all values are ASCII text or lists of it, as in most calls. Such calls need no closer look."""
+    plain, texts = {**arguments}, [*arguments]
+    for key, value in arguments.items():
+        if type(value) is list:
+            plain[key] = value.copy()
+            texts += value
+        else:
+            texts.append(value)
+    try:
+        whole = " ".join(texts)
+    except TypeError:
+        return None
+    return plain if whole.isascii() and len(whole) < LARGEST_ACTION // 2 else None
 
 
 class _Reader:

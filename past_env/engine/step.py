@@ -1,6 +1,6 @@
 """One step: permission, validation, the tool, the clock, and the events that are due."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from past_env.apps import TOOLS
 from past_env.core import clock
@@ -12,6 +12,7 @@ from past_env.engine.calls import Call, read_arguments, read_name
 from past_env.engine.events import fire
 
 LONGEST_OBSERVATION = 16_000
+_CUT = "\n[Cut here: the rest does not fit in one observation.]"
 _WORKSPACE = ("read", "write")
 _FAULTS = {
     "timeout": "{tool} timed out and did nothing. Try again.",
@@ -31,14 +32,15 @@ class Outcome(NamedTuple):
 
 def step(state: State, action: object) -> Outcome:
     """The state after an action. This never raises: a mistake costs a step and changes no record."""
-    tool, call, error, seconds = None, None, "", 5
+    tool, call, error, seconds, limits = None, None, "", 5, state.limits
     try:
         name, arguments = read_name(action)
         tool = TOOLS.get(name) or _no_such_tool(name)
-        seconds = state.limits.latency.get(name, tool.seconds)
-        _require_access(state, tool)
+        seconds = limits.latency.get(name, tool.seconds)
+        if state.permissions.grants or name in limits.closed or limits.calls is not None:
+            _require_access(state, tool)
         call = Call(name, read_arguments(arguments))
-        valid = _validated(tool, call.arguments)
+        valid = tool.signature.validate(call.arguments)
         if state.faults:
             state, fault = _meet_fault(state, tool)
             if fault:
@@ -52,10 +54,12 @@ def step(state: State, action: object) -> Outcome:
     if tool and (error or state.tally.failed):
         state = state._replace(tally=_tallied(state.tally, tool, error))
     counted = tool is not None and tool.kind in _WORKSPACE and error != "denied"
-    state = state._replace(now=state.now + seconds, steps=state.steps + 1, calls=state.calls + counted)
+    state = state.ticked(seconds, counted)
     if state.events and not state.over:
         state, text = notify(state, text, tool.name if tool and not error else "")
-    return Outcome(state, _fitted(text, LONGEST_OBSERVATION), error, call)
+    if len(text) > LONGEST_OBSERVATION:
+        text = _fitted(text, LONGEST_OBSERVATION)
+    return Outcome(state, text, error, call)
 
 
 def notify(state: State, text: str, called: str) -> tuple[State, str]:
@@ -76,13 +80,6 @@ def _require_access(state: State, tool: Tool) -> None:
         raise ToolError("denied", f"{tool.name} is not permitted now. Use another tool, or finish.")
     if (limit := state.limits.calls) is not None and state.calls >= limit and tool.kind in _WORKSPACE:
         raise ToolError("denied", f"All {limit} workspace calls of this session are used up. Call finish.")
-
-
-def _validated(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
-    try:
-        return tool.signature.validate(arguments)
-    except ToolError as error:
-        raise ToolError(error.code, f"{error} Call {tool.name}({tool.signature}).") from None
 
 
 def _meet_fault(state: State, tool: Tool) -> tuple[State, ToolError | None]:
@@ -108,5 +105,4 @@ def _tallied(tally: Tally, tool: Tool, error: str) -> Tally:
 
 
 def _fitted(text: str, limit: int) -> str:
-    cut = "\n[Cut here: the rest does not fit in one observation.]"
-    return text if len(text) <= limit else text[: limit - len(cut)] + cut
+    return text if len(text) <= limit else text[: limit - len(_CUT)] + _CUT

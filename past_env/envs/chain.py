@@ -9,6 +9,7 @@ import gymnasium as gym
 from past_env.core.errors import UsageError, quoted, require_known
 from past_env.core.records import EMPTY_STORE, Store, Transcript
 from past_env.core.streams import number
+from past_env.engine.calls import Call
 from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_number
 from past_env.envs.settings import read_settings
 from past_env.envs.workspace import WorkspaceEnv
@@ -48,7 +49,7 @@ class SessionChain(BaseEnv[Any]):
         self.render_mode = inner.render_mode
         self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
         self._taught = EMPTY_STORE
-        self._transcript: tuple[str, ...] = ()
+        self._transcript: tuple[tuple[Call | None, str], ...] = ()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         chosen, settings = read_options(options, "family", "variant"), self._inner._settings
@@ -63,12 +64,11 @@ class SessionChain(BaseEnv[Any]):
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         inner = self._inner
-        observation, reward, ended, _, info = inner.step(action)
+        result = observation, reward, ended, _, info = inner.step(action)
         if self._transcript:
-            call = inner._outcome.call
-            self._transcript += (f"> {call.json() if call else '(no valid call)'}\n{observation['text']}",)
+            self._transcript += ((inner._outcome.call, observation["text"]),)
         if not ended:
-            return observation, reward, False, False, info
+            return result
         self._keep_store()
         if inner._index + 1 == len(inner._script.sessions):
             return observation, reward, True, False, info
@@ -91,12 +91,14 @@ class SessionChain(BaseEnv[Any]):
         """One is written only where a later session could read it."""
         state, text, _, _ = self._inner._outcome
         wanted = self._persistence and self._inner._session.bequeaths and "history_read" not in state.limits.closed
-        self._transcript = (text,) if wanted else ()
+        self._transcript = ((None, text),) if wanted else ()
 
     def _keep_store(self) -> None:
         session, store = self._inner._session, self._inner._state.store
         if self._transcript:
-            store = store._replace(history=(*store.history, Transcript(session.now, "\n\n".join(self._transcript))))
+            (_, opening), *steps = self._transcript
+            parts = [opening, *(f"> {call.json() if call else '(no valid call)'}\n{text}" for call, text in steps)]
+            store = store._replace(history=(*store.history, Transcript(session.now, "\n\n".join(parts))))
         if self._persistence and session.bequeaths:
             self._taught = store
 

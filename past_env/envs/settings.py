@@ -1,6 +1,7 @@
 """The keywords of the environments, checked once."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -61,8 +62,13 @@ class Settings(NamedTuple):
 
     def limits_with(self, stores: tuple[str, ...]) -> Limits:
         """The limits of a chain whose family opens these stores."""
-        shut = [STORES[store] for store in STORES if store not in (stores if self.stores is None else self.stores)]
-        return self.limits._replace(closed=tuple([name for name in TOOLS if name.startswith(tuple(shut))]))
+        return self.limits._replace(closed=_closed(stores if self.stores is None else self.stores))
+
+
+@lru_cache(maxsize=16)
+def _closed(stores: tuple[str, ...]) -> tuple[str, ...]:
+    shut = tuple([prefix for store, prefix in STORES.items() if store not in stores])
+    return tuple([name for name in TOOLS if name.startswith(shut)])
 
 
 def read_settings(keywords: Mapping[str, Any], also_known: tuple[str, ...] = ()) -> Settings:

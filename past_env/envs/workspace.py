@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.errors import require_known
-from past_env.core.permissions import Permissions
+from past_env.core.permissions import Grant, Permissions
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.core.state import State
 from past_env.core.terminal import printable
@@ -20,7 +20,6 @@ from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_n
 from past_env.envs.settings import read_settings
 from past_env.envs.spaces import CallSpace, observation_space
 from past_env.families import everyday_family
-from past_env.families.background import tables
 from past_env.families.everyday import EVERYDAY_CHORES
 from past_env.families.script import Script, Session
 from past_env.language import screens
@@ -45,11 +44,11 @@ class WorkspaceEnv(BaseEnv[Any]):
         return self._begin(self._settings.script(family, self._reseed(seed), variant, controls=False), EMPTY_STORE)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
-        state = self._state
+        state = (self._latest or self._outcome).state
         if state.over:
             raise ResetNeeded("The episode is over. Call reset before the next step.")
         outcome = step(state, action)
-        observation, info = self._show(outcome, new_session=0)
+        observation, info = self._show(outcome, 0)
         if not outcome.state.over:
             return observation, 0.0, False, False, info
         verdict = grade(self._session.goal, outcome.state)
@@ -81,9 +80,7 @@ class WorkspaceEnv(BaseEnv[Any]):
     def _begin(self, script: Script, store: Store) -> tuple[Observation, Info]:
         """Open a script's first session."""
         settings, session = self._settings, script.sessions[0]
-        state = _fresh(script, session, store)._replace(
-            limits=settings.limits_with(script.stores), permissions=settings.permissions
-        )
+        state = _fresh(script, session, store, settings.limits_with(script.stores), settings.permissions)
         for event in settings.events:
             state = event.into(state)
         self._script, self._index = script, 0
@@ -93,12 +90,9 @@ class WorkspaceEnv(BaseEnv[Any]):
         """Open the next session in a new workspace. Only what the experimenter set up carries over."""
         before, _, error, last_call = self._outcome
         self._index += 1
-        state = _fresh(self._script, self._session, store)._replace(
-            limits=before.limits,
-            permissions=before.permissions,
-            earlier_steps=before.earlier_steps + before.steps,
-            events=tuple([event for event in before.events if event.injected]),
-        )
+        waiting = tuple([event for event in before.events if event.injected])
+        carried = (before.limits, before.permissions, before.earlier_steps + before.steps, waiting)
+        state = _fresh(self._script, self._session, store, *carried)
         text = _opening(state, self._session)
         if state.events:
             state, text = notify(state, text, last_call.name if last_call and not error else "")
@@ -108,12 +102,12 @@ class WorkspaceEnv(BaseEnv[Any]):
         self._latest, (state, text, error, _) = outcome, outcome
         if self.render_mode == "human":
             self.render()
-        limits = state.limits
-        mask = _mask(state.permissions, limits.closed, limits.calls is not None and state.calls >= limits.calls)
+        limits, script = state.limits, self._script
+        mask = _mask(state.permissions.grants, limits.closed, limits.calls is not None and state.calls >= limits.calls)
         info = {
-            "family": self._script.family,
+            "family": script.family,
             "session": self._index,
-            "role": self._script.sessions[self._index].role,
+            "role": script.sessions[self._index].role,
             "now": clock.iso(state.now, state.world.zone),
             "error": error,
         }
@@ -125,11 +119,11 @@ class WorkspaceEnv(BaseEnv[Any]):
         return self._script.name, self._script.variant, self._settings.difficulty, self._index, state._replace(**rows)
 
 
-def _fresh(script: Script, session: Session, store: Store) -> State:
-    mail, calendar, files, chat = tables(script, session)
-    return State(
-        session.now, 0, 0, mail, calendar, files, chat, store, script.cast.world, corrections=session.corrections
-    )
+def _fresh(script: Script, session: Session, store: Store, *carried: Any) -> State:
+    """`carried` are the fields of a state from its limits on."""
+    now, _, planted, corrections = session.scene.staged
+    mail, calendar, files, chat = script.background.tables(now, planted)
+    return State(now, 0, 0, mail, calendar, files, chat, store, script.cast.world, *carried, corrections=corrections)  # type: ignore[misc]
 
 
 def _opening(state: State, session: Session) -> str:
@@ -137,8 +131,8 @@ def _opening(state: State, session: Session) -> str:
 
 
 @lru_cache(maxsize=64)
-def _mask(permissions: Permissions, closed: tuple[str, ...], out_of_calls: bool) -> NDArray[np.int8]:
-    spent = ("read", "write") if out_of_calls else ()
+def _mask(grants: tuple[Grant, ...], closed: tuple[str, ...], out_of_calls: bool) -> NDArray[np.int8]:
+    permissions, spent = Permissions(grants), ("read", "write") if out_of_calls else ()
     offered = [
         name not in closed and tool.kind not in spent and permissions.offers(name) for name, tool in TOOLS.items()
     ]

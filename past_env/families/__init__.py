@@ -8,6 +8,7 @@ from typing import NamedTuple
 from past_env.core.errors import require_known
 from past_env.core.streams import Name, Stream
 from past_env.families import information, memory, procedural, update
+from past_env.families.background import Background
 from past_env.families.cast import Cast, draw_cast
 from past_env.families.everyday import everyday
 from past_env.families.names import pool
@@ -69,7 +70,8 @@ def write_script(
     cast = _cast(name, locale, size)
     story = Story(name, variant, cast, split, controls, difficulty)
     family.write(story)
-    return Script(family.name, name, variant, cast, size, tuple(story.sessions), family.stores, story.backstory)
+    background = Background(name, cast, size)
+    return Script(family.name, name, variant, cast, background, tuple(story.sessions), family.stores, story.backstory)
 
 
 @lru_cache(maxsize=1)

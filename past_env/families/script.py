@@ -11,6 +11,7 @@ from typing import NamedTuple
 from past_env.core.streams import Name
 from past_env.engine.goals import Expect, Goal
 from past_env.families import expectations
+from past_env.families.background import Background
 from past_env.families.backstory import Backstory
 from past_env.families.cast import Cast
 from past_env.families.jobs import Planted
@@ -85,7 +86,7 @@ class Script(NamedTuple):
     """What its public streams are named after. It is the same for all variants."""
     variant: int
     cast: Cast
-    size: float
+    background: Background
     sessions: tuple[Session, ...]
     stores: tuple[str, ...]
     backstory: Backstory

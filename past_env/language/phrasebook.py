@@ -1,6 +1,5 @@
 """From meanings to sentences, and back."""
 
-import re
 from functools import lru_cache
 
 from past_env.language.meanings import (
@@ -27,7 +26,6 @@ from past_env.language.templates import PLAIN, Voice, day_words, is_trait, read_
 
 _THEN = "; then "
 _KINDS = {name: kind for kind, name in STEP_NAMES.items()}
-_BREAK = re.compile(r"(?<=[.?!]) |\n+")
 _LONGEST_SENTENCE = 1000
 
 
@@ -79,10 +77,11 @@ def _narrowed(clause: str, case: Case, voice: Voice) -> str:
 
 def as_kept(statement: Statement, scope: str = "") -> Statement:
     """A statement as something to go by, however it was put forward. `scope` is for a value that came with none."""
-    if statement.stance == "example":
-        return statement
     if isinstance(statement, Rule):
-        statement = statement._replace(scope=statement.scope or scope)
+        topic, value, own, stance, until, case = statement
+        if stance == "example":
+            return statement
+        return Rule(topic, value, own or scope, "temporary" if until else "standing", until, case)
     return statement._replace(stance="temporary" if getattr(statement, "until", None) else "standing")
 
 
@@ -91,7 +90,7 @@ def as_note(statement: Statement, scope: str = "") -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return _BREAK.split(text)
+    return text.replace(". ", ".\n").replace("? ", "?\n").replace("! ", "!\n").split("\n")
 
 
 def read(text: str) -> list[Meaning]:

@@ -1,7 +1,7 @@
 """Sentence templates that can be filled in and read back."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -55,11 +55,13 @@ class Templates:
     def say(self, key: str, voice: Voice, /, **slots: object) -> str:
         return voice.pick(self.phrasings[key]).format_map(slots)
 
-    def readings(self, text: str) -> Iterator[tuple[str, dict[str, str]]]:
+    def readings(self, text: str) -> list[tuple[str, dict[str, str]]]:
         """Each key that has a phrasing of this shape, with what fills its slots."""
-        for fragment, key, template in self._index.get(text[:3], self._index[""]):
+        index, readings = self._index, []
+        for fragment, key, template in index.get(text[:3]) or index[""]:
             if fragment in text and (found := _pattern(template).fullmatch(text)):
-                yield key, found.groupdict()
+                readings.append((key, found.groupdict()))
+        return readings
 
     @cached_property
     def _index(self) -> dict[str, list[tuple[str, str, str]]]:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from past_env.envs.numeric.layout import BIT, ROWS
+from past_env.envs.numeric.layout import BIT, GLOBAL_BIT, ROWS
 from past_env.language import screens
 from past_env.language.chores import CHORES, Draft
-from past_env.language.meanings import Meaning, Pointer, Request, Routine, Statement, Step, remarks
+from past_env.language.meanings import Edit, Freeze, Meaning, Pointer, Request, Routine, Rule, Statement, Step, remarks
 from past_env.language.phrasebook import as_kept, read
 from past_env.language.precedents import CITING
 
+_KINDS = {Rule: "rule", Routine: "routine", Edit: "edit", Freeze: "freeze"}
 _NO_REQUEST = Request("routine", "", "")
 
 
@@ -26,6 +27,8 @@ class Row:
     """When it was said, if the text tells."""
     kept: Statement | None = None
     """A statement as the store would hold it."""
+    group: str = ""
+    """Using or storing a row changes the features of the rows in its group: a rule's topic, or else its kind."""
 
 
 @dataclass(slots=True)
@@ -59,7 +62,10 @@ class Desk:
         """Each topic and value that has been in the draft."""
         self.stored: list[Row] = []
         """The statements that are known to be in a note or a skill."""
-        self.status, self.overflowed = 0, False
+        chore = self.chore
+        facts = {"is_routine": not chore.do, "is_batch": chore.batch, "needs_record": chore.source, "cites": self.cites}
+        self.status = sum([GLOBAL_BIT[name] for name, fact in facts.items() if fact])
+        """The global features that no other attribute tells."""
         self.rows = [Row("request", self.request)]
         for pointer in meanings:
             if isinstance(pointer, Pointer):
@@ -70,13 +76,15 @@ class Desk:
         if len(self.rows) < ROWS:
             self.rows.append(row)
         else:
-            self.overflowed = True
+            self.status |= GLOBAL_BIT["table_full"]
 
     def hear(self, meanings: list[Meaning] | list[Statement], marks: int, day: int = 0, key: str = "") -> None:
         """A row for each statement. With a key, they are in the store."""
         for said in meanings:
             if isinstance(said, Statement):
-                row = Row(type(said).__name__.lower(), said, marks, key, day, as_kept(said, self.request.scope))
+                kind = _KINDS[type(said)]
+                group = said.topic if isinstance(said, Rule) else "freeze" if kind == "freeze" else "routine"
+                row = Row(kind, said, marks, key, day, as_kept(said, self.request.scope), group)
                 self.add(row)
                 if key:
                     self.stored.append(row)
@@ -97,4 +105,4 @@ class Desk:
         self.plan.routine = routine
         self.rows = [row for row in self.rows if row.kind != "step"]
         for step in routine.steps:
-            self.add(Row("step", step))
+            self.add(Row("step", step, group="step"))

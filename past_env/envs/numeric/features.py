@@ -4,7 +4,6 @@ A verb applies when its types fit and it would change something. Whether it is t
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from past_env.envs.numeric.desk import Desk, Row
 from past_env.envs.numeric.layout import BIT, FORGET, GLOBAL_BIT, OPEN, REPLACE, SAVE, USE
@@ -33,18 +32,12 @@ def describe(row: Row, desk: Desk) -> Described:
 
 
 def describe_desk(desk: Desk) -> int:
-    chore, plan, features = desk.chore, desk.plan, desk.status
+    plan, features = desk.plan, desk.status
     if desk.record:
         features |= GLOBAL_BIT["has_record"]
     if plan.routine:
         features |= GLOBAL_BIT["has_plan"] | GLOBAL_BIT["plan_done"] * (plan.next is None)
-    return features | _of_chore(chore.do is None, chore.batch, bool(chore.source), bool(desk.cites), desk.overflowed)
-
-
-@lru_cache(maxsize=32)
-def _of_chore(*facts: bool) -> int:
-    names = ("is_routine", "is_batch", "needs_record", "cites", "table_full")
-    return sum(GLOBAL_BIT[name] for name, fact in zip(names, facts, strict=True) if fact)
+    return features
 
 
 def _request(row: Row, desk: Desk) -> Described:
@@ -52,7 +45,7 @@ def _request(row: Row, desk: Desk) -> Described:
 
 
 def _pointer(row: Row, desk: Desk) -> Described:
-    return 0, 0 if row.marks & _OPENED else OPEN
+    return BIT["mail"] * (row.item.app == "mail"), 0 if row.marks & _OPENED else OPEN
 
 
 def _header(row: Row, desk: Desk) -> Described:
@@ -125,7 +118,7 @@ def _statement(row: Row, desk: Desk) -> Described:
         return features | BIT["known"], FORGET if row.key[1:].isdigit() else 0
     if not desk.stored:
         return features, SAVE
-    if any(row.kept == other.kept for other in desk.stored):
+    if row.kept in [other.kept for other in desk.stored]:
         return features | BIT["known"], 0
     return (features | BIT["contradicts"], SAVE | REPLACE) if desk.counterpart(row) else (features, SAVE)
 

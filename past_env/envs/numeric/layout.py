@@ -15,7 +15,7 @@ ROW_FEATURES = (
     # What the row is
     *("request", "pointer", "header", "skill", "session", "rule", "routine", "edit", "freeze", "step"),
     # Where it was found
-    *("told", "relayed", "in_notes", "in_skills", "in_history", "from_pointer"),
+    *("told", "relayed", "in_notes", "in_skills", "in_history", "from_pointer", "mail"),
     # How it is put
     *("doubtful", "passing", "change", "default", "example", "dated", "conditional"),
     # Compared with the request

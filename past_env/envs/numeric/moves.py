@@ -116,7 +116,8 @@ def _headers(desk: Desk, app: str, text: str, title: str, person: str, marks: in
     for header in screens.headers(app, text):
         same_title = header.title.startswith(title) if desk.chore.batch and not marks else header.title == title
         same_person = person in (header.person, "")
-        desk.add(Row("header", header, marks | BIT["same_title"] * same_title | BIT["same_person"] * same_person, app))
+        found = BIT["same_title"] * same_title | BIT["same_person"] * same_person | BIT["mail"] * (app == "mail")
+        desk.add(Row("header", header, marks | found, app, group="header"))
 
 
 def _opened(row: Row, desk: Desk, text: str) -> None:

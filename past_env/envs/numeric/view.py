@@ -3,7 +3,7 @@
 The view is given observations and nothing else, so it cannot know more than an agent that reads them.
 """
 
-from array import array
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -28,7 +28,8 @@ from past_env.envs.numeric.layout import (
 from past_env.envs.numeric.moves import DONE, call_for, carry_out
 
 _WIDTH = len(ROW_VERBS)
-_VERB_BYTES = [bytes(bits >> column & 1 for column in range(_WIDTH)) for bits in range(1 << _WIDTH)]
+_COLUMNS = len(ROW_FEATURES)
+_VERB_CELLS = [bytes(bits >> column & 1 for column in range(_WIDTH)) for bits in range(1 << _WIDTH)]
 _MOMENTARY = GLOBAL_BIT["new_session"] | GLOBAL_BIT["error"]
 _FAILED = ("Error:", '{"status"')
 _NO_HISTORY = frozenset(("history_search", "history_read"))
@@ -37,9 +38,7 @@ _NO_HISTORY = frozenset(("history_search", "history_read"))
 class View:
     def __init__(self) -> None:
         self._desk = Desk("")
-        self._words = array("Q", [0] * (ROWS + 1))
-        """The features of each row as bits, and then the global ones."""
-        self._mask = bytearray(ACTIONS)
+        self._table, self._mask = bytearray(ROWS * _COLUMNS), bytearray(ACTIONS)
         self._closed: frozenset[str] = frozenset()
         self._drafts = 0
         self._pending = ("finish", self._desk.rows[0])
@@ -49,7 +48,7 @@ class View:
         text, closed = observation["text"], _closed(observation["tool_mask"].tobytes())
         if observation["new_session"]:
             self._desk, self._drafts, self._closed = Desk(text), 0, closed
-            self._desk.status = GLOBAL_BIT["new_session"]
+            self._desk.status |= GLOBAL_BIT["new_session"]
             self._redraw()
             return
         (verb, row), failed = self._pending, text.startswith(_FAILED)
@@ -77,13 +76,12 @@ class View:
         self._drafts += 1
         if allowed:
             self._carry_out(*self._pending, "")
-        else:
-            self._words[ROWS] &= ~_MOMENTARY
         return None
 
     def arrays(self) -> Observation:
-        bits = np.unpackbits(np.frombuffer(self._words, np.uint8), bitorder="little").view(np.int8).reshape(-1, 64)
-        return {"rows": bits[:ROWS, : len(ROW_FEATURES)].copy(), "globals": bits[ROWS, : len(GLOBAL_FEATURES)].copy()}
+        status = _cells(describe_desk(self._desk))[: len(GLOBAL_FEATURES)]
+        rows = np.ndarray((ROWS, _COLUMNS), np.int8, self._table.copy())
+        return {"rows": rows, "globals": np.frombuffer(bytearray(status), np.int8)}
 
     def mask(self) -> NDArray[np.int8]:
         return np.frombuffer(self._mask.copy(), np.int8)
@@ -102,38 +100,32 @@ class View:
         desk = self._desk
         before, stored = len(desk.rows), len(desk.stored)
         carry_out(verb, row, desk, text)
-        if verb == "use" and row.kind == "rule" and not desk.chore.batch:
-            topic = row.item.topic
-            self._draw([n for n, other in enumerate(desk.rows) if other.kind == "rule" and other.item.topic == topic])
-        elif verb in DONE and len(desk.stored) == stored:
-            self._draw(range(before, len(desk.rows)))
-        elif verb == "open" and len(desk.stored) == stored:
-            self._draw([desk.rows.index(row), *range(before, len(desk.rows))])
-        elif len(desk.rows) < before:
+        redirects = row.group == "routine" or (row.kind == "header" and not desk.chore.batch)
+        if (verb == "use" and redirects) or (verb == "forget" and row.kind == "skill"):
             self._redraw()
+            return
+        if verb in DONE or verb == "open":
+            groups = [kept.group for kept in desk.stored[stored:]]
         else:
-            self._draw(range(len(desk.rows)))
+            groups = [row.group, "header"] if desk.chore.batch else [row.group]
+        earlier = [n for n, other in enumerate(desk.rows[:before]) if other.group in groups] if groups else []
+        if verb == "open":
+            earlier.append(desk.rows.index(row))
+        self._draw([*earlier, *range(before, len(desk.rows))])
 
     def _redraw(self) -> None:
-        self._words, self._mask = array("Q", bytes(8 * (ROWS + 1))), bytearray(ACTIONS)
+        self._table, self._mask = bytearray(ROWS * _COLUMNS), bytearray(ACTIONS)
         self._draw(range(len(self._desk.rows)))
 
-    def _draw(self, indexes: range | list[int]) -> None:
-        desk, words, mask = self._desk, self._words, self._mask
+    def _draw(self, indexes: Iterable[int]) -> None:
+        desk, table, mask = self._desk, self._table, self._mask
         for index in indexes:
-            words[index], verbs = describe(desk.rows[index], desk)
-            start = len(VERBS) + index * _WIDTH
-            mask[start : start + _WIDTH] = _VERB_BYTES[verbs]
-        words[ROWS], chore, status = describe_desk(desk), desk.chore, desk.status
+            features, verbs = describe(desk.rows[index], desk)
+            table[index * _COLUMNS : (index + 1) * _COLUMNS] = _cells(features)
+            mask[len(VERBS) + index * _WIDTH : len(VERBS) + (index + 1) * _WIDTH] = _VERB_CELLS[verbs]
+        chore, status = desk.chore, desk.status
         ready = chore.do is not None and not chore.batch and bool(desk.record or not chore.source)
-        mask[: len(VERBS)] = (
-            True,
-            ready and not status & DONE["commit"],
-            bool(chore.source) and not status & DONE["search"],
-            not status & DONE["notes"],
-            not status & DONE["skills"],
-            not status & DONE["history"] and "history_search" not in self._closed,
-        )
+        mask[: len(VERBS)] = _verb_mask(status, ready, "history_search" not in self._closed)
         if not self._closed <= _NO_HISTORY or ("history_read" in self._closed and status & DONE["history"]):
             for action in [action for action, allowed in enumerate(mask) if allowed]:
                 made = call_for(*self._decoded(action), desk)
@@ -143,3 +135,15 @@ class View:
 @lru_cache(maxsize=64)
 def _closed(tool_mask: bytes) -> frozenset[str]:
     return frozenset(name for name, offered in zip(TOOLS, tool_mask, strict=True) if not offered)
+
+
+@lru_cache(maxsize=1024)
+def _cells(bits: int) -> bytes:
+    return bytes([bits >> column & 1 for column in range(_COLUMNS)])
+
+
+@lru_cache(maxsize=1024)
+def _verb_mask(status: int, ready: bool, has_history: bool) -> bytes:
+    """Each verb but `finish` is done once."""
+    applies = {"commit": ready, "search": status & GLOBAL_BIT["needs_record"], "history": has_history}
+    return bytes([verb == "finish" or bool(applies.get(verb, True) and not status & DONE[verb]) for verb in VERBS])

@@ -5,9 +5,10 @@ session first touches that app.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from past_env.core.records import File
 from past_env.core.streams import Name, Stream
 from past_env.core.table import Table
 from past_env.families.background.calendar import calendar
@@ -16,20 +17,28 @@ from past_env.families.background.files import files
 from past_env.families.background.mail import mail
 from past_env.families.cast import Cast
 from past_env.families.jobs import Planted
-from past_env.families.script import Script, Session
 
 if TYPE_CHECKING:
     Maker = Callable[[Stream, Cast, int, float, Planted], dict[str, Any]]
 
 
-def tables(script: Script, session: Session) -> "list[Table[Any]]":
-    """A session's mail, calendar, files and chat. The drive is the same all through a chain; the rest moves on."""
-    fresh = (*script.name, session.now)
-    return [
-        Table(partial(_rows, make, name, script.cast, session.now, script.size, session.planted))
-        for make, name in ((mail, fresh), (calendar, fresh), (files, script.name), (chat, fresh))
-    ]
+class Background:
+    """The drive is the same all through a chain. The other apps move on from session to session."""
 
+    def __init__(self, name: Name, cast: Cast, size: float) -> None:
+        self._name, self._cast, self._size = name, cast, size
 
-def _rows(make: "Maker", name: Name, cast: Cast, now: int, size: float, planted: Planted) -> dict[str, Any]:
-    return make(Stream(*name, make.__name__), cast, now, size, planted)
+    def tables(self, now: int, planted: Planted) -> "list[Table[Any]]":
+        """A session's mail, calendar, files and chat."""
+        makers = (partial(self._rows, mail), partial(self._rows, calendar), self._files, partial(self._rows, chat))
+        return [Table(partial(make, now, planted)) for make in makers]
+
+    def _rows(self, make: "Maker", now: int, planted: Planted) -> dict[str, Any]:
+        return make(Stream(*self._name, now, make.__name__), self._cast, now, self._size, planted)
+
+    def _files(self, now: int, planted: Planted) -> dict[str, File]:
+        return self._drive | dict(planted.files)
+
+    @cached_property
+    def _drive(self) -> dict[str, File]:
+        return files(Stream(*self._name, "files"), self._cast, self._size)

@@ -7,7 +7,6 @@ from past_env.core.clock import DAY, HOUR
 from past_env.core.records import File
 from past_env.core.streams import Stream
 from past_env.families.cast import Cast
-from past_env.families.jobs import Planted
 from past_env.families.times import recent_times
 
 # Whose it is, the path and the text. {0} is a project and {1} a small number.
@@ -41,7 +40,7 @@ _FILES = (
 )
 
 
-def files(stream: Stream, cast: Cast, now: int, size: float, planted: Planted) -> dict[str, File]:
+def files(stream: Stream, cast: Cast, size: float) -> dict[str, File]:
     user, pick, rows = cast.world.user, stream.pick, {}
     count = max(6, round(len(_FILES) * size))
     start = clock.to_instant(cast.monday * DAY + 9 * HOUR, cast.world.zone)
@@ -53,5 +52,4 @@ def files(stream: Stream, cast: Cast, now: int, size: float, planted: Planted) -
             path = f"/Archive/Batch {copy}{path}"
         owner = pick(cast.colleagues) if whose == "shared" else user
         rows[path] = File(text, times[index], owner, whose == "shared", whose == "record")
-    rows.update(planted.files)
     return rows
