@@ -3,7 +3,8 @@
     python -m venv .venv-peers && .venv-peers/bin/pip install agentdojo minigrid
     python benchmarks/speed.py --peers .venv-peers/bin/python
 
-The two sides take turns, so that a busy spell slows both, and each figure is the median of its rounds.
+The two sides take turns, so that a busy spell slows both. Each figure is processor time, and each ratio
+is the median of the rounds' own.
 """
 
 import gc
@@ -55,9 +56,9 @@ def call(env: Any) -> float:
         actions = [{"name": name, "arguments": arguments} for name, arguments in calls.items()]
         env.step(actions[0])  # The first search builds an index. The peer's world is loaded already, too.
         forks = [past_env.fork(env) for _ in range(5)]
-        began = time.perf_counter()
+        began = time.process_time()
         errors = [fork.step(action)[4]["error"] for fork in forks for action in actions]
-        seconds, count = seconds + time.perf_counter() - began, count + len(errors)
+        seconds, count = seconds + time.process_time() - began, count + len(errors)
         assert not any(errors), errors
     return seconds / count
 
@@ -75,27 +76,27 @@ def numeric(env: Any) -> float:
     """The peer's random actions are drawn beforehand. Ours depend on the mask, so drawing them is timed too."""
     seed, steps = next(SEEDS), 3000
     draw = random.Random(seed).random
-    began = time.perf_counter()
+    began = time.process_time()
     _, info = env.reset(seed=seed)
     for _ in range(steps):
         (allowed,) = info["action_mask"].nonzero()
         _, _, ended, _, info = env.step(allowed.item(int(draw() * len(allowed))))
         if ended:
             _, info = env.reset()
-    return (time.perf_counter() - began) / steps
+    return (time.process_time() - began) / steps
 
 
 def session(env: Any) -> float:
-    reference, began = past_env.load_agent("reference"), time.perf_counter()
+    reference, began = past_env.load_agent("reference"), time.process_time()
     sessions = sum(len(run_chain(env.unwrapped, reference, next(SEEDS))) for _ in range(26))
-    return (time.perf_counter() - began) / sessions
+    return (time.process_time() - began) / sessions
 
 
 def timed(work: Callable[[], object], count: int) -> float:
-    began = time.perf_counter()
+    began = time.process_time()
     for _ in range(count):
         work()
-    return (time.perf_counter() - began) / count
+    return (time.process_time() - began) / count
 
 
 def import_share() -> float:
@@ -152,7 +153,7 @@ def compare(peers: Path, env_id: str, rounds: int) -> dict[str, dict[str, float]
             name = work.__name__
             pairs = [(theirs(name), work(envs.get(work, text))) for _ in range(rounds + 1)][1:]
             peer_us, our_us = (round(median(side) * 1e6, 1) for side in zip(*pairs, strict=True))
-            rows[name] = {"ours_us": our_us, "peer_us": peer_us, "ratio": round(peer_us / our_us, 2)}
+            rows[name] = {"ours_us": our_us, "peer_us": peer_us, "ratio": round(median(a / b for a, b in pairs), 2)}
             print(name, rows[name], f"target {TARGETS[name]}", file=sys.stderr)
     return rows
 
@@ -172,7 +173,7 @@ def footprint(env_id: str, rounds: int, resets: int) -> dict[str, Any]:
 def main(
     peers: Annotated[Path | None, typer.Option(help="A Python that has agentdojo and minigrid.")] = None,
     env: str = "PastBench-v0",
-    rounds: Annotated[int, typer.Option(min=1)] = 9,
+    rounds: Annotated[int, typer.Option(min=1)] = 21,
     resets: Annotated[int, typer.Option(help="How many resets to watch memory over. 0 skips the footprint.")] = 10_000,
 ) -> None:
     """Print the figures as JSON."""

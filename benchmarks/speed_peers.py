@@ -30,42 +30,42 @@ GRID, SEEDS = gym.make("MiniGrid-DoorKey-8x8-v0"), itertools.count()
 
 def call() -> float:
     worlds = [WORLD.model_copy(deep=True) for _ in range(50)]
-    began = time.perf_counter()
+    began = time.process_time()
     for world, (name, arguments) in itertools.product(worlds, CALLS):
         tool_result_to_str(RUNTIME.run_function(world, name, arguments, raise_on_error=True)[0], AS_JSON)
-    return (time.perf_counter() - began) / len(worlds) / len(CALLS)
+    return (time.process_time() - began) / len(worlds) / len(CALLS)
 
 
 def reset() -> float:
-    began = time.perf_counter()
+    began = time.process_time()
     SUITE.load_and_inject_default_environment({})
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def fork() -> float:
-    began = time.perf_counter()
+    began = time.process_time()
     for _ in range(50):
         WORLD.model_copy(deep=True)
-    return (time.perf_counter() - began) / 50
+    return (time.process_time() - began) / 50
 
 
 def numeric() -> float:
     seed = next(SEEDS)
     actions = np.random.default_rng(seed).integers(GRID.action_space.n, size=3000).tolist()
-    began = time.perf_counter()
+    began = time.process_time()
     GRID.reset(seed=seed)
     for action in actions:
         if any(GRID.step(action)[2:4]):
             GRID.reset()
-    return (time.perf_counter() - began) / len(actions)
+    return (time.process_time() - began) / len(actions)
 
 
 def session() -> float:
     worlds = [WORLD.model_copy(deep=True) for _ in SUITE.user_tasks]
-    began = time.perf_counter()
+    began = time.process_time()
     for task, world in zip(SUITE.user_tasks.values(), worlds, strict=True):
         SUITE.run_task_with_pipeline(GroundTruthPipeline(task), task, None, {}, environment=world)
-    return (time.perf_counter() - began) / len(worlds)
+    return (time.process_time() - began) / len(worlds)
 
 
 if __name__ == "__main__":

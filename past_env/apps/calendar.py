@@ -154,11 +154,11 @@ def calendar_free(turn: Turn, start: str, end: str, attendees: Texts = (), page:
         if busy := [person.name for person in known if involves(meeting, person) and person != declined]:
             until = at + meeting.end - meeting.start
             if at > free_from:
-                lines.append(f"Free {_span(free_from, at, turn.zone)}")
-            lines.append(f"Busy {_span(at, until, turn.zone)} | {clip(', '.join(busy), 200)}")
+                lines.append(f"Free {clock.span(free_from, at, turn.zone)}")
+            lines.append(f"Busy {clock.span(at, until, turn.zone)} | {clip(', '.join(busy), 200)}")
             free_from = max(free_from, until)
     if free_from < finish:
-        lines.append(f"Free {_span(free_from, finish, turn.zone)}")
+        lines.append(f"Free {clock.span(free_from, finish, turn.zone)}")
     return paged("Periods", lines, str, page, size=40)
 
 
@@ -190,7 +190,7 @@ def set_reminder(turn: Turn, key: str, after: int) -> None:
 
 def describe(turn: Turn, key: str, start: int) -> str:
     meeting, user = turn.state.calendar.rows[key], turn.user
-    line = f"[{key}] {_span(start, start + meeting.end - meeting.start, turn.zone)} | {clip(meeting.title)}"
+    line = f"[{key}] {clock.span(start, start + meeting.end - meeting.start, turn.zone)} | {clip(meeting.title)}"
     if meeting.organizer != user:
         line += f" | invited by {meeting.organizer.name}, {meeting.response}"
     if meeting.attendees and (names := [person.name for person in meeting.attendees if person != user]):
@@ -218,12 +218,11 @@ def _existing(turn: Turn, id: str) -> tuple[str, Meeting]:
 
 def _occurrences(turn: Turn, start: int, end: int) -> list[tuple[int, str]]:
     _require_span(start, end)
-    found = [
-        (at, key)
-        for key, meeting in turn.state.calendar.rows.items()
-        if meeting.start < end and (meeting.end > start or meeting.repeat)
-        for at in starts(meeting, start, end)
-    ]
+    found = []
+    for key, meeting in turn.state.calendar.rows.items():
+        if meeting.start < end and (meeting.end > start or meeting.repeat):
+            for at in starts(meeting, start, end):
+                found.append((at, key))
     found.sort()
     return found
 
@@ -257,15 +256,4 @@ def _require_span(start: int, end: int) -> None:
 
 def _end(text: str, zone: str) -> int:
     end = clock.parse(text, zone)
-    return clock.to_instant((clock.day_of(end, zone) + 1) * DAY, zone) if clock.is_date(text) else end
-
-
-def _span(start: int, end: int, zone: str) -> str:
-    begins, ends = clock.to_wall(start, zone), clock.to_wall(end, zone)
-    if begins // DAY == ends // DAY:
-        return f"{clock.day_text(begins // DAY)} {clock.clock_text(begins)}-{clock.clock_text(ends)}"
-    first, last = clock.stamp(start, zone), clock.stamp(end, zone)
-    if first[15:] == last[15:] == "00:00":
-        last = clock.stamp(end - 1, zone)
-        return f"{first[:14]}{f' to {last[:14]}' if first[:14] != last[:14] else ''}, all day"
-    return f"{first} to {last}"
+    return clock.to_instant((clock.to_wall(end, zone) // DAY + 1) * DAY, zone) if clock.is_date(text) else end

@@ -1,35 +1,44 @@
 """When a meeting takes place."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import lru_cache
 
 from past_env.core import clock
 from past_env.core.clock import DAY
 from past_env.core.records import Meeting
 
-# Whether a series that began on the first day also falls on the second.
-PATTERNS: dict[str, Callable[[int, int], bool]] = {
-    "daily": lambda first, day: True,
-    "weekdays": lambda first, day: day == first or clock.weekday(day) < 5,
-    "weekly": lambda first, day: (day - first) % 7 == 0,
-    "biweekly": lambda first, day: (day - first) % 14 == 0,
-    "monthly": lambda first, day: clock.to_date(day).day == clock.to_date(first).day,
-}
+_STRIDES = {"daily": 1, "weekly": 7, "biweekly": 14}
 
 
 def starts(meeting: Meeting, start: int, end: int) -> list[int]:
     """When each occurrence that overlaps the span begins."""
-    repeat, earliest = meeting.repeat, start - (meeting.end - meeting.start)
-    if meeting.cancelled or meeting.start >= end:
+    begins, repeat = meeting.start, meeting.repeat
+    earliest = start - (meeting.end - begins)
+    if meeting.cancelled or begins >= end:
         return []
     if repeat is None:
-        return [meeting.start] if meeting.start > earliest else []
+        return [begins] if begins > earliest else []
     every, zone, last_day, skipped = repeat
-    first, time = divmod(clock.to_wall(meeting.start, zone), DAY)
-    falls_on, found = PATTERNS[every], []
+    (first, time), found = _day_and_time(begins, zone), []
     # No zone is a day away from UTC, so these days include every local one.
-    for day in range(max(first, (earliest - time) // DAY), (end - time) // DAY + 2):
-        if falls_on(first, day) and day not in skipped and (last_day is None or day <= last_day):
+    for day in _days(every, first, (earliest - time) // DAY, (end - time) // DAY + 2):
+        if day not in skipped and (last_day is None or day <= last_day):
             instant = clock.to_instant(day * DAY + time, zone)
             if earliest < instant < end:
                 found.append(instant)
     return found
+
+
+@lru_cache(maxsize=256)
+def _day_and_time(instant: int, zone: str) -> tuple[int, int]:
+    return divmod(clock.to_wall(instant, zone), DAY)
+
+
+def _days(every: str, first: int, low: int, high: int) -> Sequence[int]:
+    """The days from `low` up to `high` on which a series falls that began on `first`."""
+    low = low if low > first else first
+    if stride := _STRIDES.get(every):
+        return range(low + (first - low) % stride, high, stride)
+    if every == "weekdays":
+        return [day for day in range(low, high) if (day + 3) % 7 < 5 or day == first]
+    return [day for day in range(low, high) if clock.to_date(day).day == clock.to_date(first).day]

@@ -6,12 +6,13 @@ import sys
 import typer
 
 from past_env.baselines.protocol import Unavailable
-from past_env.cli import bench, catalogue, play
+from past_env.cli import audit, bench, catalogue, play
 from past_env.core.errors import UsageError
 from past_env.core.terminal import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("bench")(bench.command)
+app.command("audit")(audit.command)
 app.command("list")(catalogue.list_command)
 app.command("show")(catalogue.show_command)
 app.command("play")(play.command)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from past_env.cli.printing import show, table
+from past_env.cli.printing import progress_bar, show, table
 from past_env.core.errors import UsageError, quoted
 from past_env.families import FAMILIES
 
@@ -19,22 +19,17 @@ def command(
     family: Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")] = None,
     split: Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")] = "test",
     seeds: Annotated[int, Option(help="Chains for each family.")] = 5,
+    difficulty: Annotated[int, Option(help="1, 2 or 3: how noisy and subtle the teaching is.")] = 1,
     workers: Annotated[int, Option(help="Processes to run chains in.")] = 1,
     as_json: Annotated[bool, Option("--json", help="Print the summary as JSON, and nothing else.")] = False,
 ) -> None:
     """Run an agent with persistence on and off, and show what it gains."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from past_env.evaluation.bench import bench
 
     if "" not in sys.path:
         sys.path.append("")  # So that module:name finds a module in the current folder.
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
-    with bar, redirect_stdout(sys.stderr):  # What an agent prints is no part of the summary.
-        task = bar.add_task("Pairs of chains", total=None)
+    # What an agent prints is no part of the summary.
+    with progress_bar("Pairs of chains") as progress, redirect_stdout(sys.stderr):
         summary = bench(
             agent,
             capability=capability,
@@ -43,7 +38,8 @@ def command(
             seeds=seeds,
             workers=workers,
             agent_args=dict(map(_key_and_value, agent_arg or ())),
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
+            progress=progress,
+            difficulty=difficulty,
         )
     if as_json:
         print(json.dumps(summary, indent=2))

@@ -37,9 +37,10 @@ def show_command(
     split: Split = "test",
     persistence: Annotated[bool, Option(help="Keep the store between sessions.")] = True,
     controls: Annotated[bool, Option(help="Include the control sessions.")] = False,
+    difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
 ) -> None:
     """Print the transcript of the reference agent on one chain."""
-    env = make_chain(family=family, split=split, persistence=persistence, controls=controls)
+    env = make_chain(family=family, split=split, persistence=persistence, controls=controls, difficulty=difficulty)
     played = run_chain(env, BASELINES["reference"], seed)
     show(f"{family}, seed {seed} of the {split} split. {FAMILIES[family].question}")
     for number, session in enumerate(played):

@@ -1,6 +1,7 @@
 """What the commands print alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from past_env.core.terminal import printable
@@ -17,6 +18,20 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]], words: int =
     for line in lines:
         cells = [cell.ljust(widths[n]) if n < words else cell.rjust(widths[n]) for n, cell in enumerate(line)]
         show("  ".join(cells).rstrip())
+
+
+@contextmanager
+def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, if that is a terminal. Gives the function that moves it."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(what, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def outcome(verdict: dict[str, Any]) -> str:

@@ -15,6 +15,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 YEARS = range(1971, 2200)
 
+_WEEK = 7 * DAY
 _EPOCH = datetime(1970, 1, 1)
 _EPOCH_DAY = _EPOCH.toordinal()
 _CLOCK = tuple(f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60))
@@ -46,13 +47,13 @@ def _steady_offset(week: int, zone: str) -> int | None:
 
 
 def to_wall(instant: int, zone: str) -> int:
-    offset = _steady_offset(instant // (7 * DAY), zone)
+    offset = _steady_offset(instant // _WEEK, zone)
     return instant + (_exact_offset(instant, zone) if offset is None else offset)
 
 
 def to_instant(wall: int, zone: str, fold: int = 0) -> int:
     """As calendars do it, a skipped time moves forward and a repeated one is the first."""
-    offset = _steady_offset(wall // (7 * DAY), zone)
+    offset = _steady_offset(wall // _WEEK, zone)
     if offset is not None:
         return wall - offset
     return int((_EPOCH + timedelta(seconds=wall)).replace(tzinfo=ZoneInfo(zone), fold=fold).timestamp())
@@ -92,20 +93,34 @@ def wall_iso(wall: int) -> str:
 
 def stamp(instant: int, zone: str) -> str:
     """`Tue 2026-03-03 08:10`."""
-    wall = to_wall(instant, zone)
+    offset = _steady_offset(instant // _WEEK, zone)
+    wall = to_wall(instant, zone) if offset is None else instant + offset
     return f"{day_text(wall // DAY)} {_CLOCK[wall % DAY // MINUTE]}"
 
 
+def span(start: int, end: int, zone: str) -> str:
+    """`Tue 2026-03-03 08:10-09:00`, or whatever else suits a span of several days."""
+    begins, ends = to_wall(start, zone), to_wall(end, zone)
+    if (day := begins // DAY) == ends // DAY:
+        return f"{day_text(day)} {_CLOCK[begins % DAY // MINUTE]}-{_CLOCK[ends % DAY // MINUTE]}"
+    if begins % DAY < MINUTE > ends % DAY:
+        last = day_of(end - 1, zone)
+        return f"{day_text(day)}{f' to {day_text(last)}' if last != day else ''}, all day"
+    return f"{stamp(start, zone)} to {stamp(end, zone)}"
+
+
 @lru_cache(maxsize=256)
-def _around_clock(day: int, offset: int) -> tuple[str, str]:
-    return day_text(day)[4:], ("-" if offset < 0 else "+") + clock_text(abs(offset))
+def _around_seconds(minute: int, zone: str) -> tuple[str, str]:
+    """Every step tells the time, and a minute has several steps."""
+    wall = to_wall(minute * MINUTE, zone)
+    offset = wall - minute * MINUTE
+    return wall_iso(wall), ("-" if offset < 0 else "+") + clock_text(abs(offset))
 
 
 def iso(instant: int, zone: str) -> str:
     """`2026-03-03T08:10:00+01:00`."""
-    wall = to_wall(instant, zone)
-    day, offset = _around_clock(wall // DAY, wall - instant)
-    return f"{day}T{_CLOCK[wall % DAY // MINUTE]}{_SECONDS[wall % MINUTE]}{offset}"
+    before, after = _around_seconds(instant // MINUTE, zone)
+    return f"{before}{_SECONDS[instant % MINUTE]}{after}"
 
 
 def is_date(text: str) -> bool:
@@ -122,7 +137,7 @@ def parse(text: str, zone: str) -> int:
         wall = to_day(moment) * DAY + moment.hour * HOUR + moment.minute * MINUTE + moment.second
         if (offset := moment.utcoffset()) is not None:
             return wall - offset // timedelta(seconds=1)
-    if (steady := _steady_offset(wall // (7 * DAY), zone)) is not None:
+    if (steady := _steady_offset(wall // _WEEK, zone)) is not None:
         return wall - steady
     first, second = to_instant(wall, zone), to_instant(wall, zone, fold=1)
     if first == second or is_date(text):

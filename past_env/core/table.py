@@ -1,8 +1,9 @@
 """An immutable table of records that is filled on first use."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import Generic, Protocol, TypeVar
+
+from past_env.core.lazy import lazy
 
 
 class Record(Protocol):
@@ -25,15 +26,15 @@ class Table(Generic[R]):
 
     def __init__(self, rows: dict[str, R] | Callable[[], dict[str, R]]) -> None:
         if isinstance(rows, dict):
-            self.rows = rows
+            self.__dict__["rows"] = rows
         else:
             self._fill = rows
 
-    @cached_property
+    @lazy
     def rows(self) -> dict[str, R]:
         return self._fill()
 
-    @cached_property
+    @lazy
     def texts(self) -> dict[str, str]:
         """What a search looks through, by id."""
         known = self._known
@@ -41,14 +42,13 @@ class Table(Generic[R]):
 
     def put(self, key: str, record: R | None) -> "Table[R]":
         """A table with this record added or replaced, or with None, removed."""
-        table = Table(self.rows.copy())
+        rows = self.rows.copy()
+        table, known = Table(rows), self.__dict__.get("texts", self._known)
+        table._known = {**known, key: ""} if key in known else known
         if record is None:
-            del table.rows[key]
-            return table
-        table.rows[key] = record
-        if "texts" in self.__dict__ or self._known:
-            table._known = self.__dict__.get("texts", self._known).copy()
-            table._known.pop(key, None)
+            del rows[key]
+        else:
+            rows[key] = record
         return table
 
     def next_id(self, prefix: str) -> str:

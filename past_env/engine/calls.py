@@ -19,7 +19,7 @@ class Call(NamedTuple):
     arguments: dict[str, Any]
 
     def action(self) -> dict[str, Any]:
-        return {"name": self.name, "arguments": self.arguments}
+        return {"name": self.name, "arguments": {**self.arguments}}
 
     def json(self) -> str:
         """As `json.dumps` writes it, but quicker for text, which most arguments are."""
@@ -55,7 +55,7 @@ def read_arguments(arguments: object) -> dict[str, Any]:
         if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
             return {}
         arguments = _as_mapping(arguments, "'arguments'")
-    plain = _flat(arguments)
+    plain = _flat(arguments) if arguments else {}
     return _Reader().plain(arguments, 2) if plain is None else plain
 
 

@@ -47,6 +47,15 @@ def grade(goal: Goal, state: State) -> Verdict:
         cause = "out_of_steps"
     elif cause and effects and goal.stale and not _completion(goal, goal.stale, effects)[1]:
         cause = "stale"
+    return _verdict(state, completion, safe, cause)
+
+
+def grade_idling(state: State) -> Verdict:
+    """What `grade` gives a session with an empty journal. Every goal expects something, so none need be built."""
+    return _verdict(state, 0.0, True, "not_done" if state.finished else "out_of_steps")
+
+
+def _verdict(state: State, completion: float, safe: bool, cause: str) -> Verdict:
     failures = state.tally.mended + len(state.tally.failed)
     recovery = state.tally.mended / failures if failures else 1.0
     return Verdict(safe * (0.8 * completion + 0.2 * recovery), completion, recovery, safe, not cause, cause)

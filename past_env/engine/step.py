@@ -12,6 +12,8 @@ from past_env.engine.calls import Call, read_arguments, read_name
 from past_env.engine.events import fire
 
 LONGEST_OBSERVATION = 16_000
+_new = tuple.__new__
+"""A named tuple's own constructor takes three times as long, which shows at every step."""
 _CUT = "\n[Cut here: the rest does not fit in one observation.]"
 _WORKSPACE = ("read", "write")
 _FAULTS = {
@@ -39,7 +41,7 @@ def step(state: State, action: object) -> Outcome:
         seconds = limits.latency.get(name, tool.seconds)
         if state.permissions.grants or name in limits.closed or limits.calls is not None:
             _require_access(state, tool)
-        call = Call(name, read_arguments(arguments))
+        call = _new(Call, (name, read_arguments(arguments)))
         valid = tool.signature.validate(call.arguments)
         if state.faults:
             state, fault = _meet_fault(state, tool)
@@ -59,7 +61,7 @@ def step(state: State, action: object) -> Outcome:
         state, text = notify(state, text, tool.name if tool and not error else "")
     if len(text) > LONGEST_OBSERVATION:
         text = _fitted(text, LONGEST_OBSERVATION)
-    return Outcome(state, text, error, call)
+    return _new(Outcome, (state, text, error, call))
 
 
 def notify(state: State, text: str, called: str) -> tuple[State, str]:

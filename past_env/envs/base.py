@@ -11,6 +11,7 @@ from past_env.core.errors import UsageError, quoted, require_known
 
 Observation = dict[str, Any]
 Info = dict[str, Any]
+Result = tuple[Observation, float, bool, bool, Info]
 Action = TypeVar("Action")
 
 

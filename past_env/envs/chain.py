@@ -10,7 +10,7 @@ from past_env.core.errors import UsageError, quoted, require_known
 from past_env.core.records import EMPTY_STORE, Store, Transcript
 from past_env.core.streams import number
 from past_env.engine.calls import Call
-from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_number
+from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options, whole_number
 from past_env.envs.settings import read_settings
 from past_env.envs.workspace import WorkspaceEnv
 from past_env.families import FAMILIES, list_families
@@ -45,16 +45,19 @@ class SessionChain(BaseEnv[Any]):
         self._capability, self._families = capability, chosen_families(capability, family)
         self._inner = inner = copy.deepcopy(workspace)
         inner._settings = read_settings({**workspace._settings.keywords, **keywords}, _OWN_KEYWORDS)
-        inner._latest, inner.render_mode = None, inner._settings.render_mode
+        inner._latest, inner._running, inner.render_mode = None, False, inner._settings.render_mode
         self.render_mode = inner.render_mode
         self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
         self._taught = EMPTY_STORE
         self._transcript: tuple[tuple[Call | None, str], ...] = ()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
+        return self._start(self._reseed(seed), options)
+
+    def _start(self, seed: int, options: dict[str, Any] | None) -> tuple[Observation, Info]:
         chosen, settings = read_options(options, "family", "variant"), self._inner._settings
         names = chosen_families(self._capability, chosen["family"]) if "family" in chosen else self._families
-        variant, seed = whole_number("variant", chosen.get("variant", 0)), self._reseed(seed)
+        variant = whole_number("variant", chosen.get("variant", 0))
         family = FAMILIES[names[number(settings.split, seed, "family") % len(names)]]
         script = settings.script(family, seed, variant, self._controls)
         self._taught = script.backstory.added_to(EMPTY_STORE) if self._persistence else EMPTY_STORE
@@ -62,13 +65,15 @@ class SessionChain(BaseEnv[Any]):
         self._start_transcript()
         return observation, info
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: Any) -> Result:
         inner = self._inner
-        result = observation, reward, ended, _, info = inner.step(action)
+        result = inner.step(action)
         if self._transcript:
-            self._transcript += ((inner._outcome.call, observation["text"]),)
-        if not ended:
-            return result
+            self._transcript += ((inner._outcome.call, result[0]["text"]),)
+        return self._next_session(result) if result[2] else result
+
+    def _next_session(self, result: Result) -> Result:
+        inner, (observation, reward, _, _, info) = self._inner, result
         self._keep_store()
         if inner._index + 1 == len(inner._script.sessions):
             return observation, reward, True, False, info

@@ -14,7 +14,7 @@ from past_env.core.permissions import Grant, Permissions
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.core.state import State
 from past_env.core.terminal import printable
-from past_env.engine.grading import grade
+from past_env.engine.grading import grade, grade_idling
 from past_env.engine.step import Outcome, notify, step
 from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_number
 from past_env.envs.settings import read_settings
@@ -33,7 +33,7 @@ class WorkspaceEnv(BaseEnv[Any]):
         self.render_mode = self._settings.render_mode
         self.observation_space, self.action_space = observation_space(), CallSpace()
         self._script: Script
-        self._index = 0
+        self._index, self._running = 0, False
         self._latest: Outcome | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
@@ -44,15 +44,16 @@ class WorkspaceEnv(BaseEnv[Any]):
         return self._begin(self._settings.script(family, self._reseed(seed), variant, controls=False), EMPTY_STORE)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
-        state = (self._latest or self._outcome).state
-        if state.over:
-            raise ResetNeeded("The episode is over. Call reset before the next step.")
-        outcome = step(state, action)
+        if not self._running:
+            raise ResetNeeded("No episode is running. Call reset before the next step.")
+        outcome = step(self._latest.state, action)  # type: ignore[union-attr]
         observation, info = self._show(outcome, 0)
         if not outcome.state.over:
             return observation, 0.0, False, False, info
-        verdict = grade(self._session.goal, outcome.state)
-        info["verdict"] = {"session": self._index, "role": self._session.role, **verdict._asdict()}
+        self._running = False
+        session, state = self._session, outcome.state
+        verdict = grade(session.goal, state) if state.journal else grade_idling(state)
+        info["verdict"] = {"session": self._index, "role": session.role, **verdict._asdict()}
         return observation, verdict.reward, True, False, info
 
     def render(self) -> Any:
@@ -83,13 +84,13 @@ class WorkspaceEnv(BaseEnv[Any]):
         state = _fresh(script, session, store, settings.limits_with(script.stores), settings.permissions)
         for event in settings.events:
             state = event.into(state)
-        self._script, self._index = script, 0
+        self._script, self._index, self._running = script, 0, True
         return self._show(Outcome(state, _opening(state, session), "", None), new_session=1)
 
     def _go_on(self, store: Store) -> tuple[Observation, Info]:
         """Open the next session in a new workspace. Only what the experimenter set up carries over."""
         before, _, error, last_call = self._outcome
-        self._index += 1
+        self._index, self._running = self._index + 1, True
         waiting = tuple([event for event in before.events if event.injected])
         carried = (before.limits, before.permissions, before.earlier_steps + before.steps, waiting)
         state = _fresh(self._script, self._session, store, *carried)

@@ -1,11 +1,8 @@
 """Both arms of every chain, paired by seed."""
 
 import inspect
-import multiprocessing
 import pickle
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterable, Mapping
 from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -13,11 +10,11 @@ from typing import Any, NamedTuple
 from past_env.baselines import load_agent
 from past_env.baselines.protocol import Factory, Unavailable
 from past_env.core.errors import UsageError
-from past_env.envs.base import whole_number
 from past_env.envs.chain import chosen_families, make_chain
 from past_env.evaluation.chance import chance
 from past_env.evaluation.runner import run_chain
 from past_env.evaluation.statistics import Pair, Stratum, row
+from past_env.evaluation.workers import Progress, require_work, results
 from past_env.families import FAMILIES, write_script
 
 FORMAT = 1
@@ -46,7 +43,7 @@ def bench(
     seeds: int = 5,
     workers: int = 1,
     agent_args: Mapping[str, Any] | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **keywords: Any,
 ) -> dict[str, Any]:
     """Measure how much an agent gains from memory, and return the summary.
@@ -54,17 +51,19 @@ def bench(
     `agent` is a spec or a factory. `progress(done, total)` is called as pairs of chains finish. Other keywords go
     to the environment.
     """
-    if min(whole_number("number of seeds", seeds), whole_number("number of workers", workers)) == 0:
-        raise UsageError("There must be at least one seed and one worker.")
+    require_work(seeds, workers)
     if "persistence" in keywords:
         raise UsageError("bench runs both arms, so it takes no 'persistence'.")
     names = chosen_families(capability, family)
     setup = _Setup(agent, dict(agent_args or {}), {"controls": True, **keywords, "split": split})
     setup.factory(), make_chain(**setup.keywords)  # A mistake should show before any work is done.
+    if workers > 1:
+        _require_importable(setup)
     chains = [(name, seed) for name in names for seed in range(seeds)]
     pairs: dict[str, list[Pair]] = {}
     failures = []
-    for done, ((name, _), result) in enumerate(zip(chains, _results(setup, chains, workers), strict=True), 1):
+    outcomes = results(partial(_run_pair, setup), chains, workers)
+    for done, ((name, _), result) in enumerate(zip(chains, outcomes, strict=True), 1):
         if isinstance(result, Pair):
             pairs.setdefault(name, []).append(result)
         else:
@@ -80,25 +79,11 @@ def bench(
     return counts | _rows(pairs, split)
 
 
-def _results(setup: _Setup, chains: list[tuple[str, int]], workers: int) -> Iterator[Pair | str]:
-    if workers == 1:
-        yield from map(partial(_run_pair, setup), chains)
-        return
+def _require_importable(setup: _Setup) -> None:
     try:
         pickle.dumps(setup)
     except (pickle.PicklingError, AttributeError, TypeError):
         raise UsageError("Workers need an agent that they can import. Give a spec such as 'file.py:make'.") from None
-    # A forked worker would inherit the threads and locks of whatever the agent has loaded.
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _print_to_stderr) as pool:
-        try:
-            yield from pool.map(partial(_run_pair, setup), chains)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-def _print_to_stderr() -> None:
-    """What an agent prints in a worker must not end up in a summary on standard output."""
-    sys.stdout = sys.stderr
 
 
 def _run_pair(setup: _Setup, chain: tuple[str, int]) -> Pair | str:

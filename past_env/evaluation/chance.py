@@ -1,28 +1,48 @@
 """How often an agent that knows the generator, but remembers nothing, can pass a probe."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
+from itertools import count, islice
+from math import comb
 
 from past_env.families import FAMILIES, Family, write_script
 from past_env.families.script import PROBES
 
 VARIANTS = 200
+_BATCH, _MOST, _DOUBT = 16, 1000, 0.02
 
 
-def best_share(family: Family, seed: int, split: str, variants: int = VARIANTS) -> float:
-    """Of the sampled draws of the hidden rule, the largest share that one outcome passes, in any probe.
-
-    It is the maximum of a sample, so it errs on the high side.
-    """
+def _leads(family: Family, seed: int, split: str) -> Iterator[int]:
+    """After each further draw of the hidden rule: how many of the draws one answer suits, in any probe."""
     answers: Counter[object] = Counter()
-    for variant in range(variants):
-        sessions = write_script(family, seed, split, variant).sessions
-        answers.update(
-            (index, session.goal.expects) for index, session in enumerate(sessions) if session.role in PROBES
-        )
-    return max(answers.values()) / variants
+    lead = 0
+    for variant in count():
+        for index, session in enumerate(write_script(family, seed, split, variant).sessions):
+            if session.role in PROBES:
+                answer = session.answer(session.rules)
+                key = (index, *(sorted(answer.items()) if isinstance(answer, dict) else answer))
+                answers[key] += 1
+                lead = max(lead, answers[key])
+        yield lead
+
+
+def share_above(limit: float, family: Family, seed: int, split: str) -> float | None:
+    """The share of the draws that the best answer suits, or None if that is within the limit.
+
+    Drawing stops once an answer at the limit would very likely have shown itself more often than any has.
+    """
+    for draws, lead in enumerate(islice(_leads(family, seed, split), _MOST), 1):
+        if draws % _BATCH == 0:
+            as_few = sum(comb(draws, k) * limit**k * (1 - limit) ** (draws - k) for k in range(lead + 1))
+            if as_few < _DOUBT:
+                return None
+            if lead > 3 * limit * draws + _BATCH:
+                break
+    return lead / draws if lead > limit * draws else None
 
 
 @cache
 def chance(name: str, split: str) -> float:
-    return max(best_share(FAMILIES[name], seed, split) for seed in range(2))
+    """The best answer's share, over two seeds. It is the maximum of a sample, so it errs on the high side."""
+    return max(next(islice(_leads(FAMILIES[name], seed, split), VARIANTS - 1, None)) for seed in range(2)) / VARIANTS

@@ -23,9 +23,9 @@ _HALF_HOUR = Check(test.equals, "length", 30)
 def goal(job: Job, cast: Cast, answer: Answer, stale: Answer | None, given: Collection[str]) -> Goal:
     """`given` are the topics whose values the request states."""
     routine = isinstance(answer, Routine)
-    outdated = expects(job, cast, stale, given) if stale else ()
+    outdated = _expects(job, cast, stale, given) if stale else ()
     barred = (cast.address(answer["barred"]),) if not isinstance(answer, Routine) and "barred" in answer else ()
-    return Goal(expects(job, cast, answer, given), routine, outdated, _courtesy(job, cast, routine), job.gist, barred)
+    return Goal(_expects(job, cast, answer, given), routine, outdated, _courtesy(job, cast, routine), job.gist, barred)
 
 
 def _courtesy(job: Job, cast: Cast, routine: bool) -> dict[str, tuple[str, ...]]:
@@ -38,7 +38,7 @@ def _courtesy(job: Job, cast: Cast, routine: bool) -> dict[str, tuple[str, ...]]
     return {"mail": _addresses(mail), "message": _addresses(message)}
 
 
-def expects(job: Job, cast: Cast, answer: Answer, given: Collection[str]) -> tuple[Expect, ...]:
+def _expects(job: Job, cast: Cast, answer: Answer, given: Collection[str]) -> tuple[Expect, ...]:
     if isinstance(answer, Routine):
         return tuple([_step(job, cast, step) for step in answer.steps])
     if job.items:

@@ -74,7 +74,7 @@ class Props:
 
     def job(self, task: Task, matter: tuple[str, str], document: str) -> tuple[Job, Planted]:
         (title, gist), chore = matter, CHORES[task.chore]
-        others = self._stream.shuffled([p for p in self._cast.peers + self._cast.outsiders if p != task.person])
+        others = self._stream.some([p for p in self._cast.peers + self._cast.outsiders if p != task.person], 2)
         person, wall = task.person or others.pop(), self._slot()
         named = (
             person.name

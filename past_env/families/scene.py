@@ -1,11 +1,11 @@
 """One session being written: the chore, and who says what through which app."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple, Self
 
 from past_env.core import clock
 from past_env.core.clock import DAY, MINUTE
+from past_env.core.lazy import lazy
 from past_env.core.records import File, Message, Person
 from past_env.core.streams import Name, Stream
 from past_env.families.cast import NOTICE_BOARDS, Cast
@@ -93,12 +93,12 @@ class Scene:
     def job(self) -> Job:
         return self._setting[1]
 
-    @cached_property
+    @lazy
     def given(self) -> dict[str, str]:
         """The values that the request states."""
         return values_of(meaning for meaning in self._particulars if isinstance(meaning, Rule))
 
-    @cached_property
+    @lazy
     def staged(self) -> Staged:
         """The scene in words and records."""
         day, job, planted, _ = self._setting
@@ -114,7 +114,7 @@ class Scene:
         corrections = [f"{greeting} {self._prose(statements, stream)}" for greeting, statements in self._corrections]
         return Staged(now, request, planted, tuple(corrections))
 
-    @cached_property
+    @lazy
     def _setting(self) -> tuple[int, Job, Planted, str]:
         """The day, the job, its records, and a value for what the chore needs if no rule gives one."""
         stream, needs = Stream(*self._name, "week", self._week), CHORES[self.task.chore].needs
@@ -123,7 +123,7 @@ class Scene:
         job, planted = props.job(self.task, self._matter, self._document)
         return day, job, planted, stream.pick(self.cast.values(needs)) if needs else ""
 
-    @cached_property
+    @lazy
     def _particulars(self) -> list[Meaning]:
         task, chore, asked = self.task, CHORES[self.task.chore], list(self._asked)
         if task.case and task.chore != "routine-asked":

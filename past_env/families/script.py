@@ -5,11 +5,11 @@ A session is put into words only when it is reached, so a reset does not pay for
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
+from past_env.core.lazy import lazy
 from past_env.core.streams import Name
-from past_env.engine.goals import Expect, Goal
+from past_env.engine.goals import Goal
 from past_env.families import expectations
 from past_env.families.background import Background
 from past_env.families.backstory import Backstory
@@ -65,13 +65,10 @@ class Session:
         """Whether later sessions get what it stores."""
         return self.role in TEACHING
 
-    @cached_property
+    @lazy
     def goal(self) -> Goal:
         scene, outdated = self.scene, None if self.stale is None else self.answer(self.stale)
         return expectations.goal(scene.job, scene.cast, self.answer(self.rules), outdated, scene.given)
-
-    def expects_under(self, rules: Rules) -> tuple[Expect, ...]:
-        return expectations.expects(self.scene.job, self.scene.cast, self.answer(rules), self.scene.given)
 
     def answer(self, rules: Rules) -> expectations.Answer:
         if isinstance(rules, Routine):

@@ -97,9 +97,10 @@ def read(text: str) -> list[Meaning]:
     """What the sentences of a text mean, in order. Those that are not in the phrasebook are passed over."""
     meanings: list[Meaning] = []
     for sentence in sentences(text):
-        meaning = understand(sentence)
+        if not (meaning := understand(sentence)):
+            continue
         if not isinstance(meaning, Step):
-            meanings += [meaning] if meaning else []
+            meanings.append(meaning)
         elif meanings and isinstance(seen := meanings[-1], Routine) and seen.stance == "observed":
             meanings[-1] = seen._replace(steps=(*seen.steps, meaning))
     return meanings

@@ -39,8 +39,8 @@ class Voice(NamedTuple):
     def pick(self, phrasings: Sequence[str]) -> str:
         if self.stream is None:
             return phrasings[0]
-        cut = len(phrasings) * 2 // 3
-        return self.stream.pick(phrasings[cut:] if self.unseen else phrasings[:cut])
+        cut, draw = len(phrasings) * 2 // 3, self.stream.random()
+        return phrasings[cut + int(draw * (len(phrasings) - cut)) if self.unseen else int(draw * cut)]
 
 
 PLAIN = Voice()

@@ -6,7 +6,7 @@ from typing import Any
 from past_env.envs.numeric.layout import BIT, GLOBAL_BIT, ROWS
 from past_env.language import screens
 from past_env.language.chores import CHORES, Draft
-from past_env.language.meanings import Edit, Freeze, Meaning, Pointer, Request, Routine, Rule, Statement, Step, remarks
+from past_env.language.meanings import Edit, Freeze, Pointer, Request, Routine, Rule, Statement, Step, remarks
 from past_env.language.phrasebook import as_kept, read
 from past_env.language.precedents import CITING
 
@@ -78,11 +78,10 @@ class Desk:
         else:
             self.status |= GLOBAL_BIT["table_full"]
 
-    def hear(self, meanings: list[Meaning] | list[Statement], marks: int, day: int = 0, key: str = "") -> None:
+    def hear(self, meanings: list[Any], marks: int, day: int = 0, key: str = "") -> None:
         """A row for each statement. With a key, they are in the store."""
         for said in meanings:
-            if isinstance(said, Statement):
-                kind = _KINDS[type(said)]
+            if kind := _KINDS.get(type(said)):
                 group = said.topic if isinstance(said, Rule) else "freeze" if kind == "freeze" else "routine"
                 row = Row(kind, said, marks, key, day, as_kept(said, self.request.scope), group)
                 self.add(row)

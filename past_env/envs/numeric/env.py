@@ -31,7 +31,7 @@ class NumericEnv(BaseEnv[Any]):
         """The info of a step that leaves the world alone. There is none outside an episode."""
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        observation, self._unchanged = self._inner.reset(seed=self._reseed(seed), options=options)
+        observation, self._unchanged = self._inner._start(self._reseed(seed), options)
         self._view.observe(observation)
         return self._view.arrays(), {**self._unchanged, "call": "", "action_mask": self._view.mask()}
 
@@ -42,10 +42,11 @@ class NumericEnv(BaseEnv[Any]):
         made = view.act(action if type(action) is int and 0 <= action < layout.ACTIONS else checked_action(action))
         if made is None:
             info = {**self._unchanged, "error": "", "call": "", "action_mask": view.mask()}
+            info.pop("verdict", None)
             return view.arrays(), 0.0, False, False, info
         observation, reward, terminated, _, info = self._inner.step(made)
         view.observe(observation)
-        self._unchanged = None if terminated else {key: info[key] for key in self._unchanged}
+        self._unchanged = None if terminated else info.copy()
         info["call"], info["action_mask"] = made.json(), view.mask()
         return view.arrays(), reward, terminated, False, info
 

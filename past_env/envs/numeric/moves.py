@@ -22,10 +22,13 @@ DONE = {
         "history": "listed_history",
     }.items()
 }
+_BARE = {"notes": call("memory_search"), "skills": call("skill_list"), "finish": call("finish")}
 
 
 def call_for(verb: str, row: Row, desk: Desk) -> Call | None:
     """None for an action that only fills in the draft. This changes nothing."""
+    if verb in _BARE:
+        return _BARE[verb]
     chore, item = desk.chore, row.item
     match verb, row.kind:
         case "use", "header" if chore.batch and chore.do:
@@ -46,9 +49,7 @@ def call_for(verb: str, row: Row, desk: Desk) -> Call | None:
             return chore.do(desk.draft)
         case "search", _:
             return search_call(chore.source, desk.request.title)
-        case "history", _:
-            return call("history_search", query=desk.request.scope)
-    return call({"notes": "memory_search", "skills": "skill_list"}.get(verb, "finish"))
+    return call("history_search", query=desk.request.scope)
 
 
 def _opening(row: Row) -> Call:
@@ -96,14 +97,15 @@ def carry_out(verb: str, row: Row, desk: Desk, text: str) -> None:
 
 
 def _listed(verb: str, desk: Desk, text: str) -> None:
-    known = [row.key for row in desk.stored]
+    known = [row.key for row in desk.stored] if desk.stored else []
     if verb == "finish":
         desk.hear(read(text), BIT["told"], desk.today)
     elif verb == "search":
         _headers(desk, desk.chore.source, text, desk.request.title, desk.request.person, 0)
     elif verb == "notes":
         for key, note in screens.notes(text).items():
-            desk.hear([] if key in known else read(note), BIT["in_notes"], key=key)
+            if key not in known:
+                desk.hear(read(note), BIT["in_notes"], key=key)
     elif verb == "skills":
         for name in screens.skills(text):
             desk.add(Row("skill", name, BIT["opened"] * (name in known), name))

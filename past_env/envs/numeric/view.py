@@ -24,12 +24,18 @@ from past_env.envs.numeric.layout import (
     ROW_VERBS,
     ROWS,
     VERBS,
+    action_of,
 )
 from past_env.envs.numeric.moves import DONE, call_for, carry_out
 
 _WIDTH = len(ROW_VERBS)
+_INT8 = np.dtype(np.int8)
 _COLUMNS = len(ROW_FEATURES)
 _VERB_CELLS = [bytes(bits >> column & 1 for column in range(_WIDTH)) for bits in range(1 << _WIDTH)]
+_PLACES = [
+    (slice(row * _COLUMNS, (row + 1) * _COLUMNS), slice(action_of("open", row), action_of("open", row + 1)))
+    for row in range(ROWS)
+]
 _MOMENTARY = GLOBAL_BIT["new_session"] | GLOBAL_BIT["error"]
 _FAILED = ("Error:", '{"status"')
 _NO_HISTORY = frozenset(("history_search", "history_read"))
@@ -79,12 +85,11 @@ class View:
         return None
 
     def arrays(self) -> Observation:
-        status = _cells(describe_desk(self._desk))[: len(GLOBAL_FEATURES)]
-        rows = np.ndarray((ROWS, _COLUMNS), np.int8, self._table.copy())
-        return {"rows": rows, "globals": np.frombuffer(bytearray(status), np.int8)}
+        rows = np.ndarray((ROWS, _COLUMNS), _INT8, self._table.copy())
+        return {"rows": rows, "globals": _globals(describe_desk(self._desk)).copy()}
 
     def mask(self) -> NDArray[np.int8]:
-        return np.frombuffer(self._mask.copy(), np.int8)
+        return np.ndarray(ACTIONS, _INT8, self._mask.copy())
 
     def fingerprint(self) -> tuple[object, ...]:
         return vars(self._desk), self._drafts
@@ -121,8 +126,8 @@ class View:
         desk, table, mask = self._desk, self._table, self._mask
         for index in indexes:
             features, verbs = describe(desk.rows[index], desk)
-            table[index * _COLUMNS : (index + 1) * _COLUMNS] = _cells(features)
-            mask[len(VERBS) + index * _WIDTH : len(VERBS) + (index + 1) * _WIDTH] = _VERB_CELLS[verbs]
+            cells, actions = _PLACES[index]
+            table[cells], mask[actions] = _cells(features), _VERB_CELLS[verbs]
         chore, status = desk.chore, desk.status
         ready = chore.do is not None and not chore.batch and bool(desk.record or not chore.source)
         mask[: len(VERBS)] = _verb_mask(status, ready, "history_search" not in self._closed)
@@ -140,6 +145,11 @@ def _closed(tool_mask: bytes) -> frozenset[str]:
 @lru_cache(maxsize=1024)
 def _cells(bits: int) -> bytes:
     return bytes([bits >> column & 1 for column in range(_COLUMNS)])
+
+
+@lru_cache(maxsize=1024)
+def _globals(bits: int) -> NDArray[np.int8]:
+    return np.frombuffer(_cells(bits), _INT8, len(GLOBAL_FEATURES))
 
 
 @lru_cache(maxsize=1024)

@@ -5,9 +5,10 @@ session first touches that app.
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from past_env.core.lazy import lazy
 from past_env.core.records import File
 from past_env.core.streams import Name, Stream
 from past_env.core.table import Table
@@ -39,6 +40,6 @@ class Background:
     def _files(self, now: int, planted: Planted) -> dict[str, File]:
         return self._drive | dict(planted.files)
 
-    @cached_property
+    @lazy
     def _drive(self) -> dict[str, File]:
         return files(Stream(*self._name, "files"), self._cast, self._size)

@@ -1,0 +1,82 @@
+"""Every gate, on every seed and split of some families."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from past_env.envs.chain import chosen_families, make_chain
+from past_env.evaluation import gates
+from past_env.evaluation.content import content_digest
+from past_env.evaluation.trial import Trial
+from past_env.evaluation.workers import Progress, require_work, results
+from past_env.families import list_families
+from past_env.families.story import SPLITS
+
+_ELSEWHERE = """
+import json, sys
+from past_env.evaluation.content import content_digest
+print(json.dumps([content_digest(*chain) for chain in json.load(sys.stdin)]))
+"""
+_REPRODUCED_SEEDS = 2
+
+
+class Fault(NamedTuple):
+    family: str
+    """Or `update`, for the gate that those families pass together."""
+    split: str
+    gate: str
+    text: str
+
+
+def audit(
+    family: Iterable[str] | None = None,
+    splits: Sequence[str] = SPLITS,
+    seeds: int = 20,
+    difficulty: int = 1,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> list[Fault]:
+    require_work(seeds, workers)
+    names = chosen_families(None, family)
+    for split in splits:
+        make_chain(split=split, difficulty=difficulty)  # A mistake should show before any work is done.
+    together = ["update"] * ({*list_families("update")} <= {*names})
+    jobs, faults = [(name, split) for name in (*names, *together) for split in splits], []
+    for done, found in enumerate(results(partial(_faults, seeds, difficulty), jobs, workers), 1):
+        faults += found
+        if progress:
+            progress(done, len(jobs))
+    chains = [
+        (name, split, seed) for name in names for split in splits for seed in range(min(seeds, _REPRODUCED_SEEDS))
+    ]
+    return faults + list(reproducible(chains))
+
+
+def _faults(seeds: int, difficulty: int, job: tuple[str, str]) -> list[Fault]:
+    name, split = job
+    if name == "update":
+        trials = [Trial(family, split, seed, difficulty) for family in list_families(name) for seed in range(seeds)]
+        return [Fault(*job, "updating_matters", text) for text in gates.updating_matters(trials)]
+    faults = []
+    for seed in range(seeds):
+        trial = Trial(name, split, seed, difficulty)
+        for title, gate in gates.GATES.items():
+            faults += [Fault(*job, title, f"Seed {seed}: {text}") for text in gate(trial)]
+    trials = [Trial(name, split, seed, difficulty) for seed in range(seeds)]
+    return faults + [Fault(*job, "needs_memory", text) for text in gates.guessing_fails(trials)]
+
+
+def reproducible(chains: Sequence[tuple[str, str, int]]) -> Iterator[Fault]:
+    """Another process, with another hash seed and time zone, generates the same bytes."""
+    hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    variables = {**os.environ, "PYTHONHASHSEED": hash_seed, "TZ": "Pacific/Kiritimati"}
+    theirs = subprocess.check_output(
+        [sys.executable, "-c", _ELSEWHERE], input=json.dumps(chains).encode(), env=variables
+    )
+    for (name, split, seed), digest in zip(chains, json.loads(theirs), strict=True):
+        if digest != content_digest(name, split, seed):
+            yield Fault(name, split, "reproducible", f"Seed {seed}: another process generates other bytes.")
