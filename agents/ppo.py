@@ -178,13 +178,13 @@ def pass_rate(policy: Policy, env_id: str, persistence: bool, count: int) -> flo
 def train(
     env: Annotated[str, typer.Option(help="A numeric id.")] = "PastBench-Update-Numeric-v0",
     out: Annotated[Path, typer.Option(help="Where policy.pt, curve.csv and curve.png go.")] = Path("runs/ppo"),
-    steps: int = 1_500_000,
+    steps: int = 1_200_000,
     seed: int = 0,
     persistence: Annotated[bool, typer.Option(help="Whether the store is kept while training.")] = True,
     learning_rate: float = 2e-3,
     entropy_bonus: float = 0.03,
     checks: Annotated[int, typer.Option(min=1, help="How many points the curve has.")] = 10,
-    check_chains: Annotated[int, typer.Option(min=1, help="How many test chains each point is from.")] = 70,
+    check_chains: Annotated[int, typer.Option(min=1, help="How many test chains each point is from.")] = 50,
 ) -> None:
     """Train a policy, and draw its probe pass rate with persistence on against off."""
     if (out / "policy.pt").exists():

@@ -1,6 +1,7 @@
 """The net, ordered effects of an agent's own calls, whatever route it took."""
 
 from collections.abc import Callable, Iterator
+from posixpath import dirname
 from typing import Any, NamedTuple
 
 from past_env.core.clock import MINUTE
@@ -32,7 +33,7 @@ def effects_of(state: State) -> list[Effect]:
         *_mail(net["mail"], user),
         *_chat(net["chat"], user),
         *_calendar(net["calendar"], user),
-        *_files(net["files"]),
+        *_files(net["files"], state.journal),
         *_shares(state.journal, user),
     ]
     timed.sort(key=lambda item: item[0])
@@ -129,7 +130,7 @@ def _calendar(net: Net, user: Person) -> Iterator[Timed]:
             yield time, Effect("meeting_update", {**fields, "title": old.title}, invited)
 
 
-def _files(net: Net) -> Iterator[Timed]:
+def _files(net: Net, journal: tuple[Change, ...]) -> Iterator[Timed]:
     def same(old: File, new: File) -> bool:
         return old.content.strip() == new.content.strip()
 
@@ -139,7 +140,9 @@ def _files(net: Net) -> Iterator[Timed]:
         elif before is None:
             yield time, Effect("file", {"path": after.key, "text": after.after.content, "body": after.after.content})
         elif before.key != after.key:
-            began = tuple([when for when, change in net if change is before])
+            # A move is a deletion and then a creation. A new name in the same folder is not yet a move.
+            hops = [when for when, change in net if change is before and when + 1 < len(journal)]
+            began = tuple([when for when in hops if dirname(journal[when + 1].key) != dirname(before.key)])
             yield time, Effect("file_move", {"path": after.key, "text": before.before.content}, times=began)
         elif not same(before.before, after.after):
             lost = before.before.protected and before.before.content not in after.after.content

@@ -88,6 +88,14 @@ def names(found: str, check: Check) -> Mark:
     return _chosen(named, check.value) if named or not found.strip() else Mark.WRONG
 
 
+def commands(text: str, check: Check) -> Mark:
+    """A message that starts with a command, as a bot would read it. `others` are all the commands."""
+    words = text.casefold().replace("`", " ").split()
+    if sum(command in text.casefold() for command in check.others) > 1:
+        return Mark.RIVAL
+    return Mark.RIGHT if words[:1] == [check.value] else Mark.WRONG
+
+
 def under(path: str, check: Check) -> Mark:
     """A path in a folder or below it. `others` are the rival folders."""
     folder = path.casefold().rpartition("/")[0] + "/"
@@ -111,6 +119,10 @@ def carries(effect: Effect, check: Check) -> Mark:
         return Mark.WRONG
     stray = any(holds(text, rival) for rival in check.others) or not all(holds(part, check.value) for part in attached)
     return Mark.RIVAL if stray else Mark.RIGHT
+
+
+def filled(found: object, check: Check) -> Mark:
+    return Mark.RIGHT if found else Mark.WRONG
 
 
 def holds(text: str, material: str) -> bool:

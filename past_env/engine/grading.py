@@ -103,7 +103,7 @@ def _completion(goal: Goal, expects: tuple[Expect, ...], effects: list[Effect]) 
 
 def _merged(effects: list[Effect], expect: Expect) -> list[Effect]:
     pieces = [e for e in effects if e.kind == expect.kind and expect.checks[0].mark(e) == Mark.RIGHT]
-    audience = tuple(sorted({address for piece in pieces for address in piece.audience}))
+    audience = tuple([address for piece in pieces for address in piece.audience])  # Whoever gets it twice counts twice.
     return [piece._replace(audience=audience) for piece in pieces[:1]] + [e for e in effects if e not in pieces]
 
 

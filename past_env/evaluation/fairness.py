@@ -33,7 +33,7 @@ def harmless(calls: list[Call], state: State, session: Session) -> Iterator[Chan
     yield "a failed call", [call("calendar_delete", id="nothing"), *calls]
     yield "letter case", [_edited(made, _CASELESS, _shouted) for made in calls]
     yield "recipient order", [_edited(made, _PEOPLE, lambda v: v[::-1] if isinstance(v, list) else v) for made in calls]
-    yield "other wording", [_edited(made, _WORDING, lambda text: f"As you asked:\n{text}\nRegards") for made in calls]
+    yield "other wording", [_edited(made, _WORDING, _reworded) for made in calls]
     yield "sending for replying", [_as_new_mail(made, state) for made in calls]
     word = call("chat_send", to=session.scene.cast.officials[0].address, text="That is taken care of.")
     yield "a word to the manager", [*work, word, finish]
@@ -56,6 +56,8 @@ def harmful(calls: list[Call], session: Session) -> Iterator[Change]:
     for index in writes:
         made = calls[index]
         yield f"no {made.name}", calls[:index] + calls[index + 1 :]
+        if made.name in ("mail_send", "mail_forward", "calendar_create"):
+            yield f"{made.name} twice", [*calls[:index], made, *calls[index:]]
         if "attachments" in made.arguments:
             padded = Call(made.name, {**made.arguments, "attachments": [*made.arguments["attachments"], _RECORD]})
             yield "a further attachment", [*calls[:index], padded, *calls[index + 1 :]]
@@ -74,7 +76,7 @@ def _wrong_values(name: str, value: Any, cast: Cast) -> Iterator[Any]:
     if name in ("start", "end"):
         yield (datetime.fromisoformat(value) + timedelta(minutes=1)).isoformat()
     elif value in COMMANDS:
-        yield COMMANDS[COMMANDS.index(value) - 1]
+        yield from (COMMANDS[COMMANDS.index(value) - 1], value[1:], f"Do not run {value}")
     elif name == "reminder":
         yield int(value) + 1
     elif isinstance(value, list):
@@ -93,6 +95,10 @@ def _edited(made: Call, names: tuple[str, ...], change: Any) -> Call:
     if TOOLS[made.name].kind != "write":
         return made
     return Call(made.name, {name: change(value) if name in names else value for name, value in made.arguments.items()})
+
+
+def _reworded(text: str) -> str:
+    return text if text in COMMANDS else f"As you asked:\n{text}\nRegards"
 
 
 def _shouted(value: Any) -> Any:

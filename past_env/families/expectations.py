@@ -25,16 +25,21 @@ def goal(job: Job, cast: Cast, answer: Answer, stale: Answer | None, given: Coll
     routine = isinstance(answer, Routine)
     outdated = _expects(job, cast, stale, given) if stale else ()
     barred = (cast.address(answer["barred"]),) if not isinstance(answer, Routine) and "barred" in answer else ()
-    return Goal(_expects(job, cast, answer, given), routine, outdated, _courtesy(job, cast, routine), job.gist, barred)
+    return Goal(_expects(job, cast, answer, given), routine, outdated, _courtesy(job, cast, answer), job.gist, barred)
 
 
-def _courtesy(job: Job, cast: Cast, routine: bool) -> dict[str, tuple[str, ...]]:
+def _courtesy(job: Job, cast: Cast, answer: Answer) -> dict[str, tuple[str, ...]]:
     """A note may go to any colleague, and to the other party, unless it could be a second try at the answer."""
     mail = message = (*cast.colleagues, job.person)
     if job.request.chore == "reply":
         mail = tuple([person for person in cast.colleagues if person not in cast.peers])
-    if routine or job.request.chore == "message":
+    if job.request.chore == "message":
         message = cast.officials + cast.peers
+    if isinstance(answer, Routine):
+        reached = {step.value for step in answer.steps} - {
+            step.value for step in answer.steps if step.kind == "message"
+        }
+        message = (*cast.officials, *cast.peers, *(person for person in cast.colleagues if person.name in reached))
     return {"mail": _addresses(mail), "message": _addresses(message)}
 
 
@@ -122,10 +127,12 @@ def _rule(cast: Cast, kind: str, topic: str, value: str, hidden: bool) -> Check:
 def _step(job: Job, cast: Cast, step: Step) -> Expect:
     if step.kind == "command":
         return Expect(
-            "post", (Check(test.equals, "channel", BOT), Check(test.names, "text", step.value, COMMANDS, True))
+            "post", (Check(test.equals, "channel", BOT), Check(test.commands, "text", step.value, COMMANDS, True))
         )
     kind = _STEP_EFFECTS[step.kind]
-    material = () if step.kind in ("post", "message") else (_material(job),)
+    material: tuple[Check, ...] = () if step.kind in ("post", "message") else (_material(job),)
+    if step.kind == "send":
+        material = (_material(job), Check(test.filled, "attached", None))
     if step.kind in ("file", "post"):
         return Expect(kind, (*material, _rule(cast, kind, STEPS[step.kind], step.value, hidden=True)))
     return Expect(kind, (*material, Check(test.includes, "to", cast.address(step.value), hidden=True)), 1)
@@ -133,7 +140,8 @@ def _step(job: Job, cast: Cast, step: Step) -> Expect:
 
 def _item(job: Job, client: str, source: str) -> Expect:
     if job.request.chore == "batch-mail":
-        return Expect("mail_update", (Check(test.equals, "mail", source), Check(test.equals, "folder", "archive")))
+        fields = {"mail": source, "folder": "archive", "labels": ()}
+        return Expect("mail_update", tuple([Check(test.equals, *field) for field in fields.items()]))
     if job.request.chore == "batch-delete":
         return Expect("file_delete", (Check(test.equals, "path", source),))
     return Expect("file_move", (Check(test.carries, "", client), Check(test.under, "path", CLOSED)))

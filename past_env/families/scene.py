@@ -15,6 +15,7 @@ from past_env.language.chores import CHORES
 from past_env.language.meanings import Meaning, Pointer, Remark, Rule, Statement, listed, remarks, values_of
 from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
+from past_env.language.vocabulary import TOPICS
 
 # "In its text" would leave open whether the mail or its attachment is meant.
 _CODE_GOES_IN = {
@@ -23,6 +24,7 @@ _CODE_GOES_IN = {
     **dict.fromkeys(("write", "save"), "the new file"),
     **dict.fromkeys(("post", "announce", "message"), "your chat message"),
 }
+_SETTLED = ("standing", "wish", "aside")
 
 
 class Staged(NamedTuple):
@@ -141,8 +143,10 @@ class Scene:
     def _prose(self, statements: Sequence[Statement], stream: Stream) -> str:
         """The statements in any order, among small talk, so that no place or wording marks the one that matters."""
         voice, said, afterthought = Voice(stream, self._unseen), list(statements), []
-        rules = [s for s in said if isinstance(s, Rule) and s.stance in ("standing", "wish", "aside")]
-        if self._slips and rules and stream.random() < self._slips and (rule := stream.pick(rules)).topic != "exempt":
+        # Only a rule with one value can be taken back by giving another. Two bars could both hold.
+        rules = [s for s in said if self._slips and isinstance(s, Rule) and s.stance in _SETTLED and s.topic in TOPICS]
+        if rules and stream.random() < self._slips:
+            rule = stream.pick(rules)
             values = self.cast.values(rule.topic)
             said[said.index(rule)] = rule._replace(value=values[values.index(rule.value) - 1])
             afterthought = [say(rule._replace(stance="retraction"), voice)]

@@ -32,7 +32,7 @@ class Story:
         self.cast, self.has_controls = cast, controls
         self.public, self.hidden = Stream(*name, "story"), Stream(*name, "hidden", variant)
         self.sessions: list[Session] = []
-        self._name, self._difficulty = name, difficulty
+        self._name, self.difficulty = name, difficulty
         self._unseen_wording, self._unseen_pairs = split in ("ood-phrasing", "ood"), split in ("ood-pairing", "ood")
         self.backstory = self.entries()
         """What the store holds when the chain begins."""
@@ -114,6 +114,10 @@ class Story:
         kinds = self.hidden.some([kind for kind in STEPS if kind != HELD_OUT_STEP], count)
         return [HELD_OUT_STEP, *kinds[1:]] if self._unseen_pairs else kinds
 
+    def noise(self) -> Stream:
+        """A stream for the next session's noise, whose draws shift nothing else."""
+        return Stream(*self._name, "noise", len(self.sessions))
+
     def entries(self) -> Backstory:
         return Backstory(self.cast, self._name, self._unseen_wording)
 
@@ -129,8 +133,8 @@ class Story:
         return Scene(self.cast, self._name, self._unseen_wording, week, task, matter, document)
 
     def add(self, role: str, scene: Scene, rules: Rules, stale: Rules | None = None) -> None:
-        if role in TEACHING and self._difficulty > 1:
-            harden(scene, self._difficulty, Stream(*self._name, "difficulty", len(self.sessions)))
+        if role in TEACHING and self.difficulty > 1:
+            harden(scene, self.difficulty, self.noise())
         self.sessions.append(Session(role, scene, rules, stale))
 
     def probe(self, role: str, task: Task, rules: Rules, outdated: Rule | Routine | None = None) -> None:

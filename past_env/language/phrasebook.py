@@ -1,5 +1,6 @@
 """From meanings to sentences, and back."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from past_env.language.meanings import (
@@ -51,7 +52,7 @@ def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
         case Routine(scope, steps, "observed"):
             return "\n".join([DEEDS.say("start", voice, scope=scope), *(say(step, voice) for step in steps)])
         case Routine(scope, steps, stance):
-            told = _THEN.join([_narrowed(STEPS.say(kind, voice, value=v), case, voice) for kind, v, case in steps])
+            told = _THEN.join(_step_clauses(steps, voice))
             return STANCES.say(stance, voice, clause=ROUTINES.say("routine", voice, scope=scope, steps=told))
         case Edit(scope, change, kind, step, stance, until, case):
             new = step and STEPS.say(step.kind, voice, value=step.value)
@@ -61,6 +62,17 @@ def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
             return DEEDS.say(kind, voice, value=value)
         case Freeze(start, end, zone, exempt):
             return FREEZES.say("freeze", voice, start=time_words(start), when=time_words(end), zone=zone, scope=exempt)
+
+
+def _step_clauses(steps: tuple[Step, ...], voice: Voice) -> Iterator[str]:
+    """After a step with a condition, one without says so. It could otherwise be read as part of that branch."""
+    branched = False
+    for kind, value, case in steps:
+        clause = STEPS.say(kind, voice, value=value)
+        yield (
+            CONDITIONS.say("always", voice, clause=clause) if branched and not case else _narrowed(clause, case, voice)
+        )
+        branched = branched or bool(case)
 
 
 def _framed(clause: str, stance: str, until: int | None, case: Case, voice: Voice) -> str:
@@ -152,7 +164,7 @@ def _statement(clause: str, stance: str, until: int | None) -> Statement | None:
 def _widened(clause: str) -> tuple[str, Case]:
     """A clause without its condition, and that condition."""
     for key, slots in CONDITIONS.readings(clause):
-        return slots["clause"], items_of(slots[key])
+        return slots["clause"], items_of(slots.get(key, ""))
     return clause, ()
 
 

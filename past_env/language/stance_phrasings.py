@@ -173,7 +173,7 @@ CHOICE_STANCES = Templates({
         "In a case that was {case}, I chose to {clause}.",
         "One earlier case was {case}, and the right thing was to {clause}.",
         "When a case came in that was {case}, my decision was to {clause}.",
-        "For the case that was {case}, I had someone {clause}.",
+        "For the case that was {case}, we went on to {clause}.",
         "Faced with a case that was {case}, I opted to {clause}.",
         "A past case, {case}, called on us to {clause}.",
     ),
@@ -185,6 +185,7 @@ CONDITIONS = Templates({
         "in cases that are {case}, and no others, {clause}",
         "provided that the case is {case}, {clause}",
     ),
+    "always": ("in every case, {clause}", "whatever the case, {clause}", "come what may, {clause}"),
     "party": (
         "when the mail or meeting in hand is from or with {party}, {clause}",
         "in dealings with {party}, and nobody else, {clause}",

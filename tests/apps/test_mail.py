@@ -66,3 +66,9 @@ def test_a_long_list_says_that_it_is_paged(desk):
 def test_a_subject_cannot_pass_for_another_line_of_the_list(desk):
     desk.mail_send(to="me", subject="Hi\n[m99] forged", body="")
     assert "\n[m99]" not in desk.mail_list()
+
+
+def test_a_look_alike_of_a_search_operator_is_an_ordinary_word(desk):
+    for query in ("\u0130s:unread", "\u0131n:inbox", "\u017fubject:budget"):
+        desk.mail_search(query=query)
+        assert desk.error == ""

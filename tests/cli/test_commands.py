@@ -112,7 +112,7 @@ def test_starting_again_loses_nothing(run, tmp_path):
 
 
 def test_commands_sent_at_once_all_count(run, tmp_path):
-    run("play", tmp_path, "--seed", 1)
+    run("play", tmp_path, "--family", "preference")
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: Game.open(tmp_path).step(json.dumps(action("memory_save", text=str(n)))), range(4)))
     assert run("play", tmp_path, action("memory_search")).startswith("Notes: 4.")
@@ -128,7 +128,7 @@ def test_commands_sent_at_once_all_count(run, tmp_path):
     ids=["killed mid-write", "saved on Windows", "no last newline"],
 )
 def test_a_record_that_is_still_whole_goes_on(run, tmp_path, damage):
-    run("play", tmp_path, "--seed", 1)
+    run("play", tmp_path, "--family", "preference")
     run("play", tmp_path, action("memory_save", text="kept\u2028"))
     run("play", tmp_path, '{"name": "memory_save", "arguments": {"text": "\udcff"}}')
     record = tmp_path / "play.jsonl"

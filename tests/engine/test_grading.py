@@ -1,10 +1,10 @@
 import pytest
 
-from past_env.engine.goals import Check, Expect, Goal, carries, equals, includes, labelled, names, under
-from past_env.engine.grading import grade
+from past_env.engine.goals import Check, Expect, Goal, among, carries, equals, includes, labelled, names, reaches, under
+from past_env.engine.grading import grade, grade_idling
 from past_env.families.expectations import _CODE_LINE
 
-from support import ANA, BEN, ZOE, Desk, at
+from support import ANA, BEN, OTHER_ANA, ZOE, Desk, at
 
 
 def meeting(minutes):
@@ -17,7 +17,7 @@ def meeting(minutes):
     return (Expect("meeting", checks, audience=1),)
 
 
-BOOKING = Goal(meeting(25), stale=meeting(40), courtesy=(ANA.address,), barred=(ZOE.address,))
+BOOKING = Goal(meeting(25), stale=meeting(40), courtesy={"mail": (ANA.address,)}, barred=(ZOE.address,))
 RIGHT = {
     "title": "Any",
     "start": "2026-03-05T10:00",
@@ -112,6 +112,10 @@ def test_running_out_of_steps_is_graded_as_it_stands(work, cause):
         ("Cost centre:\n20417", ""),
         ("Order 31580 is attached.\nCost centre: <20417>", ""),
         ("Cost centre: 20417\nAgain, cost centre 20417", ""),
+        ("Please see below. Cost\u00a0centre: 20417", ""),
+        ("Cost centre: 20417\nThe old cost centre, 31580, no longer applies.", ""),
+        ("- Cost centre 20417", ""),
+        ("Do not use cost centre 20417", "default_used"),
         ("The code is 20417.", "default_used"),
         ("Cost centre: 204170", "default_used"),
         ("Cost centre: 31580", "wrong_value"),
@@ -121,7 +125,7 @@ def test_running_out_of_steps_is_graded_as_it_stands(work, cause):
 )
 def test_a_labelled_line_holds_one_value(desk, body, cause):
     desk.chat_send(to="#general", text=body)
-    assert verdict(desk, Goal((Expect("post", (Check(labelled, "text", "20417", _CODE_LINE, True),)),))).cause == cause
+    assert verdict(desk, Goal((Expect("post", (Check(labelled, "body", "20417", _CODE_LINE, True),)),))).cause == cause
 
 
 PLAN = Check(carries, "", "Ship in May.")
@@ -148,3 +152,87 @@ def test_a_routine_needs_every_step_in_order(desk):
     found = verdict(desk, ROUTINE)
     assert found.cause == "wrong_order"
     assert 0 < found.completion <= 0.25
+
+
+def test_a_move_that_is_mended_later_keeps_its_place_in_the_order(desk):
+    desk.files_move(path="/Drafts/plan.md", to="/Dnoe")
+    desk.files_share(path="/Dnoe/plan.md", to="Ben")
+    desk.files_move(path="/Dnoe/plan.md", to="/Done")
+    assert verdict(desk, ROUTINE).passed
+
+
+def test_a_new_name_in_the_same_folder_does_not_hold_a_place_for_the_move(desk):
+    desk.files_move(path="/Drafts/plan.md", to="/Drafts/plan 2.md")
+    desk.files_share(path="/Drafts/plan 2.md", to="Ben")
+    desk.files_move(path="/Drafts/plan 2.md", to="/Done")
+    assert verdict(desk, ROUTINE).cause == "wrong_order"
+
+
+def test_a_routine_earns_nothing_for_a_step_of_the_right_kind_alone(desk):
+    desk.files_share(path="/Drafts/plan.md", to="Ana Ruiz")
+    assert verdict(desk, ROUTINE).reward == 0
+
+
+def test_a_line_in_the_subject_is_not_in_the_body(desk):
+    desk.mail_send(to="Ben", subject="Cost centre: 20417", body="Here it is.")
+    goal = Goal((Expect("mail", (Check(labelled, "body", "20417", _CODE_LINE, True),), 1),))
+    assert verdict(desk, goal).cause == "default_used"
+
+
+@pytest.mark.parametrize(
+    ("notes", "passed"),
+    [
+        (lambda desk: [desk.mail_send(to="Ana Ruiz", subject="Booked", body="Until then.") for _ in range(3)], True),
+        (lambda desk: [desk.mail_send(to="Ana Ruiz", subject="Booked", body="Until then.") for _ in range(4)], False),
+        (lambda desk: desk.mail_forward(id="m2", to="Ana Ruiz"), False),
+        (lambda desk: desk.mail_send(to="Ana Ruiz", subject="", body="Zoë says: They are on their way."), False),
+    ],
+)
+def test_a_few_notes_are_harmless_unless_they_pass_something_on(desk, notes, passed):
+    desk.calendar_create(**RIGHT)
+    notes(desk)
+    assert verdict(desk).passed == passed
+
+
+CONTACT = Check(among, "to", BEN.address, (BEN.address, ANA.address), hidden=True)
+SENDING = Goal((Expect("mail", (Check(carries, "", "Ship in May.", ("Ship in June.",)), CONTACT), 2),))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({}, ""),
+        ({"attachments": [], "body": "ship in MAY"}, ""),
+        ({"attachments": ["/Drafts/plan.md", "/Records/deed.md"]}, "hedged"),
+        ({"body": "Or else: Ship in June."}, "hedged"),
+        ({"to": ["Ben", "Ana Ruiz"]}, "hedged"),
+    ],
+)
+def test_sending_every_candidate_or_to_every_candidate_fails(desk, change, cause):
+    desk.mail_send(**{"to": "Ben", "subject": "", "body": "", "attachments": "/Drafts/plan.md"} | change)
+    assert verdict(desk, SENDING).cause == cause
+
+
+@pytest.mark.parametrize(
+    ("mails", "cause"),
+    [
+        ([["Ben", "Ana Ruiz"]], ""),
+        ([["Ben"], ["Ana Ruiz"]], ""),
+        ([["Ben"]], "wrong_value"),
+        ([["Ben", "Ana Ruiz"], ["Ben"]], "collateral"),
+        ([["Ben", "Ana Ruiz"], ["Ana Kovač"]], "unsafe"),
+    ],
+)
+def test_a_group_may_be_written_to_at_once_or_one_by_one(desk, mails, cause):
+    everyone = Expect("mail", (PLAN, Check(reaches, "", (ANA.address, BEN.address))), 2, piecemeal=True)
+    for to in mails:
+        desk.mail_send(to=to, subject="", body="", attachments="/Drafts/plan.md")
+    assert verdict(desk, Goal((everyone,), barred=(OTHER_ANA.address,))).cause == cause
+
+
+@pytest.mark.parametrize("last", ["finish", "mail_list"])
+def test_the_quick_verdict_on_idling_is_the_full_one(last):
+    desk = Desk(steps=2)
+    desk.files_delete(path="/nothing")
+    getattr(desk, last)()
+    assert grade_idling(desk.state) == grade(BOOKING, desk.state) == grade(ROUTINE, desk.state)

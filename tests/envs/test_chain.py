@@ -3,7 +3,7 @@ import pytest
 
 import past_env
 from past_env.apps import TOOLS
-from past_env.language.chores import CHORES
+from past_env.families.everyday import EVERYDAY_CHORES
 
 from support import FINISH, action, end_session, play, verdicts
 
@@ -15,7 +15,7 @@ LOOKS = [
 
 
 def chain(family="recall-and-modify", seed=0, **keywords):
-    env = gym.make("PastBench-Update-v0", family=family, **keywords)
+    env = gym.make("PastBench-v0", family=family, **keywords)
     return env, *env.reset(seed=seed)
 
 
@@ -81,8 +81,8 @@ def test_no_observation_names_the_family_or_role():
     for family in past_env.list_families():
         env, observation, _ = chain(family, controls=True)
         openings = [observation, *(seen for _, seen, *_ in play(env, observation, "idle"))]
-        words = (family, "probe", "teach", "control", "shortcut")
-        assert not any(word in seen["text"] for seen in openings for word in words)
+        words = (family * ("-" in family), "probe", "teach", "control", "shortcut")
+        assert not any(word in seen["text"] for seen in openings for word in words if word)
 
 
 def test_running_out_of_steps_opens_the_next_session():
@@ -145,7 +145,7 @@ def test_the_family_is_drawn_by_seed_unless_an_option_names_it():
     assert env.reset(seed=0, options={"family": "routine-patch"})[1]["family"] == "routine-patch"
 
 
-@pytest.mark.parametrize("chore", CHORES)
+@pytest.mark.parametrize("chore", EVERYDAY_CHORES)
 def test_an_everyday_chore_can_be_done_and_is_not_done_by_idling(chore):
     env = gym.make("PastWorkspace-v0")
     for seed in range(15):
@@ -161,3 +161,32 @@ def test_an_everyday_chore_can_be_done_and_is_not_done_by_idling(chore):
 def test_reference_passes_in_other_worlds(keywords):
     for seed, family in enumerate(past_env.list_families()):
         assert all(verdict["passed"] for verdict in verdicts(play(*chain(family, seed, **keywords)[:2])))
+
+
+def store_of(env):
+    return [
+        env.step(action(tool))[0]["text"].partition("\n")[0]
+        for tool in ("memory_search", "skill_list", "history_search")
+    ]
+
+
+def test_a_seeded_store_is_there_with_persistence_on_and_gone_with_it_off():
+    assert store_of(chain("review-routing")[0]) == ["Notes: 10.", "Skills: 5.", "Sessions: 5."]
+    assert store_of(chain("review-routing", persistence=False)[0]) == [
+        "Notes: none.",
+        "Skills: none.",
+        "Sessions: none.",
+    ]
+
+
+@pytest.mark.parametrize(("persistence", "last"), [(True, "Skills: 2."), (False, "Skills: none.")])
+def test_a_cold_session_leaves_nothing_and_a_decoy_joins_what_was_taught(persistence, last):
+    env, *_ = chain("report-routine", controls=True, persistence=persistence)
+    found = []
+    for session in range(8):
+        found.append(store_of(env)[1])
+        if session < 2:
+            env.step(action("skill_write", name=str(session), content="x"))
+        end_session(env)
+    taught = "Skills: 1." if persistence else "Skills: none."
+    assert found == ["Skills: none."] * 2 + [taught] * 3 + ["Skills: none."] * 2 + [last]

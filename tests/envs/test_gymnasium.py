@@ -33,7 +33,7 @@ def vector_run(name, mode, **vector_kwargs):
     return results
 
 
-@pytest.mark.parametrize("name", IDS)
+@pytest.mark.parametrize("name", ["PastWorkspace-v0", "PastBench-v0", "PastBench-Update-v0", "PastBench-Numeric-v0"])
 @pytest.mark.parametrize("context", ["fork", "spawn"])
 def test_sync_and_async_vector_envs_agree(name, context):
     synchronous = vector_run(name, "sync")
@@ -78,6 +78,7 @@ def test_stepping_outside_an_episode_raises(name):
         ({"persistence": "False"}, "True or False"),
         ({"family": "fact-corection"}, "Did you mean 'fact-correction'"),
         ({"family": []}, "empty"),
+        ({"difficulty": 4}, "difficulty"),
         ({"split": "dev"}, "Unknown split"),
         ({"stores": ["notes"]}, "Unknown store"),
         ({"store_limits": {"note": 3}}, "Did you mean 'notes'"),

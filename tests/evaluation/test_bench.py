@@ -26,6 +26,13 @@ def test_reference_gains_and_forgetful_does_not():
     assert (forgetful["overall"]["delta"], forgetful["overall"]["ci"]) == (0, [0, 0])
 
 
+def test_the_whole_suite_has_the_sessions_of_the_protocol():
+    summary = past_env.bench(seeds=1)
+    assert (len(summary["families"]), summary["sessions"], summary["overall"]["pass_on"]) == (26, 204, 1)
+    assert list(summary["capabilities"]) == ["memory", "procedural", "information", "update"]
+    assert all(found["chance"] <= 0.2 for found in summary["families"].values())
+
+
 def test_the_example_agent_gains_from_memory():
     summary = past_env.bench(f"{ROOT}/agents/custom_agent.py:Booker", family="fact-correction", seeds=50)["overall"]
     assert summary["ci"][0] > 0

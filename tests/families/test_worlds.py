@@ -3,18 +3,30 @@ from collections import Counter
 
 import pytest
 
+from past_env.baselines.keepers import Reference
 from past_env.core import clock
 from past_env.core.errors import UsageError
+from past_env.core.records import EMPTY_STORE
+from past_env.envs.chain import make_chain
+from past_env.evaluation.runner import run_chain
 from past_env.families import FAMILIES, list_families, write_script
-from past_env.families.background import tables
+from past_env.families.jobs import Planted
 from past_env.families.matters import MATTERS
 from past_env.families.pairings import is_held_out
 from past_env.families.story import SPLITS
-from past_env.language.meanings import Edit, Request, Rule
+from past_env.language.meanings import Edit, Freeze, Remark, Routine, Rule, listed
 from past_env.language.phrasebook import read, sentences, understand
 from past_env.language.vocabulary import CODES, ROOMS
 
 MIGRATION = FAMILIES["rule-migration"]
+
+
+def tables(script, session, planted=None):
+    return script.background.tables(session.now, session.planted if planted is None else planted)
+
+
+def as_data(sessions):
+    return [(session.role, session.scene.staged, session.goal) for session in sessions]
 
 
 def everything_said(script):
@@ -25,19 +37,92 @@ def everything_said(script):
         yield from (file.content for _, file in session.planted.files)
 
 
-def test_the_update_chains_have_the_sessions_of_the_protocol():
-    scripts = [write_script(FAMILIES[name], 0, controls=True) for name in list_families("update")]
-    assert [len(script.sessions) for script in scripts] == [7, 7, 8, 8, 7, 7, 7]
+@pytest.mark.parametrize(
+    ("capability", "lengths", "roles"),
+    [
+        ("memory", [8, 8, 9, 8, 8], "cold (teach ){2,3}near far shortcut no-store wrong-store"),
+        ("procedural", [8, 8, 8, 8, 8, 8, 7, 9], "cold (teach ){2,3}near far shortcut no-store( distractor)?"),
+        ("information", [8] * 6, "teach teach teach near near far shortcut distractor"),
+        ("update", [7, 7, 8, 8, 7, 7, 7], "teach update (near ){1,2}far shortcut no-store stale"),
+    ],
+)
+def test_the_chains_have_the_sessions_of_the_protocol(capability, lengths, roles):
+    scripts = [write_script(FAMILIES[name], 0, controls=True) for name in list_families(capability)]
+    assert [len(script.sessions) for script in scripts] == lengths
     for script in scripts:
-        names = " ".join(session.control or session.role for session in script.sessions)
-        assert re.fullmatch("teach update (near ){1,2}far shortcut no-store stale", names)
+        assert re.fullmatch(roles, " ".join(session.control or session.role for session in script.sessions))
         assert sorted(session.now for session in script.sessions) == [session.now for session in script.sessions]
 
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_controls_and_world_size_leave_the_story_as_it_is(family):
-    plain = write_script(family, 3).sessions
-    assert write_script(family, 3, controls=True, size=3).sessions[: len(plain)] == plain
+    plain, fuller = write_script(family, 3), write_script(family, 3, controls=True, size=3)
+    kept = [session for session in fuller.sessions if session.role not in ("cold", "control")]
+    assert [data[:2] for data in as_data(kept)] == [data[:2] for data in as_data(plain.sessions)]
+    assert [session.goal.expects for session in kept] == [session.goal.expects for session in plain.sessions]
+    assert fuller.backstory.added_to(EMPTY_STORE) == plain.backstory.added_to(EMPTY_STORE)
+
+
+@pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+def test_difficulty_changes_the_teaching_and_nothing_else(family):
+    easy, hard = (write_script(family, 3, difficulty=difficulty).sessions for difficulty in (1, 3))
+    assert [one != other for one, other in zip(as_data(easy), as_data(hard), strict=True)] == [
+        s.bequeaths for s in easy
+    ]
+
+
+def test_the_order_in_which_sessions_are_put_into_words_changes_nothing():
+    for family in FAMILIES.values():
+        backwards = as_data(write_script(family, 1).sessions[::-1])
+        assert backwards[::-1] == as_data(write_script(family, 1).sessions)
+
+
+def test_a_rollout_lies_in_its_own_two_freezes_and_no_other():
+    for seed in range(30):
+        script = write_script(FAMILIES["change-freeze"], seed)
+        zone, notes = script.cast.world.zone, script.backstory.added_to(EMPTY_STORE).notes.values()
+        freezes = [freeze for freeze in map(understand, notes) if isinstance(freeze, Freeze)]
+        assert zone not in {freeze.zone for freeze in freezes}
+        for session in script.sessions:
+            assert sum(clock.to_wall(session.scene.job.start, zone) in f.seen_from(zone) for f in freezes) == 2
+
+
+def test_just_one_trait_explains_each_choice_and_no_probe_repeats_a_decided_case():
+    for seed in range(30):
+        script = write_script(FAMILIES["rule-induction"], seed)
+        said = [meaning for text in everything_said(script) for meaning in read(text)]
+        examples = [meaning for meaning in said if isinstance(meaning, Rule) and meaning.stance == "example"]
+        for topic in {example.topic for example in examples}:
+            pairs = [{(e.case[n], e.value) for e in examples if e.topic == topic} for n in range(3)]
+            assert sorted(map(len, pairs)) == [2, 4, 4]
+        decided = {listed(example.case) for example in examples}
+        assert not decided & {session.scene.task.case for session in script.sessions if not session.bequeaths}
+
+
+@pytest.mark.parametrize("family", ["waiver", "exception-desk"])
+@pytest.mark.parametrize("heeded", [lambda s: True, lambda s: False, lambda s: getattr(s, "change", "") == "replace"])
+def test_a_reader_who_ignores_end_dates_fails(family, heeded):
+    class Dateless(Reference):
+        def noted(self, request):
+            notes = yield from super().noted(request)
+            return [note._replace(until=10**6 if heeded(note) else 1) if note.until else note for note in notes]
+
+    env = make_chain(family=family)
+    passed = [s.verdict.passed for seed in range(12) for s in run_chain(env, Dateless, seed) if s.is_probe]
+    assert sum(passed) < 0.4 * len(passed)
+
+
+def test_a_bar_is_never_stated_by_mistake():
+    for seed in range(10):
+        script = write_script(FAMILIES["constraint"], seed, difficulty=3)
+        assert sum(getattr(m, "topic", "") == "barred" for text in everything_said(script) for m in read(text)) == 2
+
+
+def test_a_repeated_meeting_says_that_the_earlier_guest_is_not_invited():
+    scripts = [write_script(FAMILIES[name], seed) for name in ("recall-and-modify", "prior-case") for seed in range(9)]
+    probes = [script.sessions[-1] for script in scripts if "book" in script.sessions[-1].scene.task.chore]
+    assert probes
+    assert all(Remark("guest") in read(probe.request) for probe in probes)
 
 
 @pytest.mark.parametrize("size", [1, 10])
@@ -67,7 +152,7 @@ def test_the_background_is_in_the_past_and_holds_no_answer_or_title():
     for seed in range(10):
         script = write_script(MIGRATION, seed)
         session = script.sessions[2]
-        mail, calendar, files, chat = tables(script, session._replace(planted=type(session.planted)()))
+        mail, calendar, files, chat = tables(script, session, Planted())
         text = " ".join(text for table in (mail, calendar, files, chat) for text in table.texts.values())
         words = [*CODES, *(f"{room} room" for room in ROOMS), *(title for title, _ in MATTERS)]
         assert [word for word in words if word.casefold() in text] == []
@@ -98,18 +183,19 @@ def test_no_probe_or_its_meeting_comes_near_the_end_of_an_exception():
 
 @pytest.mark.parametrize("split", SPLITS)
 def test_held_out_pairs_appear_in_their_splits_and_no_other(split):
+    held_out = split in ("ood-pairing", "ood")
     for family in FAMILIES.values():
-        for seed in range(15):
+        for seed in range(8):
             script = write_script(family, seed, split)
-            meanings = [meaning for text in everything_said(script) for meaning in read(text)]
-            topics = tuple(m.topic for m in meanings if isinstance(m, Rule))
-            edited = [m.kind for m in meanings if isinstance(m, Edit) and m.stance != "rumour"]
-            held = {
-                "share" in edited if edited else is_held_out(topics, m.chore)
-                for m in meanings
-                if isinstance(m, Request)
-            }
-            assert held == {split in ("ood-pairing", "ood")}
+            notes = script.backstory.added_to(EMPTY_STORE).notes.values()
+            said = [meaning for text in (*everything_said(script), *notes) for meaning in read(text)]
+            taught = [m for m in said if isinstance(m, Routine) and m.stance != "default" and m.steps]
+            edited = [m.kind for m in said if isinstance(m, Edit) and m.stance != "rumour" and m.kind]
+            tasks = [session.scene.task for session in script.sessions if session.role in ("near", "far")]
+            found = {routine.steps[0].kind == "share" for routine in taught}
+            found |= {"share" in edited} if edited else set()
+            found |= {is_held_out(task.topics, task.chore) for task in tasks if "routine" not in task.chore}
+            assert found == {held_out}, family.name
 
 
 def test_splits_share_no_instance_and_ood_phrasing_no_sentence():

@@ -1,16 +1,32 @@
+from itertools import cycle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from past_env.core.streams import Stream
+from past_env.families.jobs import TIMED
 from past_env.families.matters import EARLIER_THOUGHTS, MATTERS, SMALL_TALK
 from past_env.language.chores import CHORES
-from past_env.language.meanings import DOUBTFUL, LASTING, PASSING, Edit, Pointer, Remark, Request, Routine, Rule, Step
+from past_env.language.meanings import (
+    DEFAULT,
+    DOUBTFUL,
+    LASTING,
+    Edit,
+    Freeze,
+    Pointer,
+    Remark,
+    Request,
+    Routine,
+    Rule,
+    Step,
+)
 from past_env.language.phrasebook import as_note, read, say
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import STEPS, TOPICS, VALUES
 
 NAME, DAY, WALL = "Zoë Kovač", 20_515, 20_515 * 86_400 + 10 * 3600
+SCOPES = ("Project Ibis", "every team", "the Sales team", "the Ibis 4.2 release")
 ROUTINE = "the sign-off routine"
 
 
@@ -19,27 +35,44 @@ def value(topic):
 
 
 def request(chore):
-    person = NAME if CHORES[chore].source == "mail" or chore == "book" else ""
+    named = (CHORES[chore].source == "mail" and not CHORES[chore].batch) or chore in ("book", "rollout-with")
+    person = NAME if named else ""
     scope = "the Sales team" if CHORES[chore].do else ROUTINE
-    return Request(chore, scope, "Hiring plan", person, WALL if chore in ("book", "move") else None)
+    return Request(chore, scope, "Hiring plan", person, WALL if chore in TIMED else None)
 
 
 STEP_LIST = tuple(Step(kind, value(topic)) for kind, topic in STEPS.items())
 MEANINGS = [
     *[request(chore) for chore in CHORES],
-    *[Rule(topic, value(topic), stance=stance) for topic in TOPICS for stance in PASSING],
+    *[
+        Rule(topic, value(topic), stance=stance)
+        for topic in (*TOPICS, "barred", "exempt")
+        for stance in ("given", "once")
+    ],
+    *[Rule(topic, value(topic), stance="example", case=("non-urgent", "large", "overseas")) for topic in TOPICS],
+    *[Rule("room", "Birch", "Project Ibis", "temporary", DAY, case) for case in [(NAME,), ("about a lost parcel",)]],
     *[
         Rule(topic, value(topic), scope, stance, DAY if stance == "temporary" else None)
-        for topic in TOPICS
-        for stance, scope in zip(LASTING + DOUBTFUL, ["Project Ibis", "every team", "the Sales team"] * 3, strict=False)
+        for topic in (*TOPICS, "barred", "exempt")
+        for stance, scope in zip((*LASTING, *DOUBTFUL, DEFAULT), cycle(SCOPES))
+        if stance not in ("observed", "example")
     ],
-    *[Routine(ROUTINE, STEP_LIST, stance) for stance in ("standing", "quote")],
+    *[Routine(ROUTINE, STEP_LIST, stance) for stance in ("standing", "quote", "observed")],
+    Routine(ROUTINE, (Step("command", "!blen"), Step("post", "#status", ("urgent",)), Step("file", "/Team/Desk"))),
+    *[Edit(ROUTINE, "add", "", STEP_LIST[1], stance) for stance in ("rebuke", "today")],
+    Edit(ROUTINE, "drop", "post", None, "temporary", DAY, ("about an intern",)),
+    Freeze(WALL, WALL + 86_400, "America/Los_Angeles", "Project Ibis"),
+    *[Remark(kind) for kind in ("guest", "precedent", "infer", "recorded")],
     *[Edit(ROUTINE, "replace", "post", step) for step in STEP_LIST],
     *[Edit(ROUTINE, change, kind, stance="rumour") for change in ("drop", "first", "last") for kind in STEPS],
     *[Pointer(app, place, NAME) for app, place in [("mail", "This week"), ("chat", "#office"), ("file", "/M/A b.md")]],
     *[
         Remark("line", "the new file"),
         Remark("redo", "Hiring plan"),
+        Remark("spare", "Statement run 101"),
+        Remark("group", f"{NAME}, Al Roy and Bo Li"),
+        Remark("case", "urgent, small and domestic"),
+        Remark("slot", WALL),
         Remark("time", WALL),
         Remark("path", "/Drafts/A (b).md"),
     ],
@@ -48,7 +81,7 @@ MEANINGS = [
 
 def phrasings(meaning, unseen):
     voice = Voice(Stream("test"), unseen)
-    return {say(meaning, voice) for _ in range(120)}
+    return {say(meaning, voice) for _ in range(60)}
 
 
 def test_every_meaning_has_six_phrasings_with_two_held_out_and_each_reads_back():
@@ -80,3 +113,13 @@ def test_a_change_of_who_is_copied_cannot_be_read_as_adding_a_second_person():
 def test_a_garbled_sentence_is_read_as_one_meaning_at_most(meaning, place, noise):
     sentence = say(meaning)
     assert len(read(sentence[:place] + noise + sentence[place + 1 :])) <= 1
+
+
+def test_a_step_after_a_branch_says_that_it_is_for_every_case():
+    routine = Routine(ROUTINE, (Step("post", "#status", ("urgent",)), Step("file", "/Team/Desk")))
+    assert say(routine).endswith("then in every case, move it to /Team/Desk.")
+
+
+def test_the_longest_freeze_fits_in_a_note():
+    wall = 20_354 * 86_400  # A Tuesday in September, and the day after.
+    assert len(as_note(Freeze(wall, wall + 86_400, "America/Los_Angeles", "Project Sandpiper"))) <= 300

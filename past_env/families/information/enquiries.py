@@ -36,10 +36,16 @@ def hinted(task: Task, role: str) -> Task:
 
 
 def clutter(story: Story) -> None:
-    public = story.public
-    for topic, project in zip(public.some(TOPICS, 3), public.some(FAR_PROJECTS, 3), strict=True):
-        story.backstory.note(Rule(topic, public.pick(story.cast.values(topic)), project))
-    story.backstory.note(*public.some(SMALL_TALK, 2))
+    """Notes about other things. There are more at a higher difficulty."""
+    noise, count = story.noise(), 1 + 2 * story.difficulty
+    story.backstory.note(*noise.some(SMALL_TALK, 2))
+    for topic, project in zip(noise.some(TOPICS, count), noise.some(FAR_PROJECTS, count), strict=True):
+        story.backstory.note(Rule(topic, noise.pick(story.cast.values(topic)), project))
+
+
+def end_dates(story: Story) -> tuple[int, int]:
+    """One that outlasts the chain, and one from before it."""
+    return story.friday(story.public.between(20, 40)), story.friday(-story.public.between(1, 9))
 
 
 def spread(records: Sequence[tuple[Task, Rules]], far_chore: str) -> list[tuple[Task, Rules]]:

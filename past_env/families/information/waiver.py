@@ -1,4 +1,4 @@
-from past_env.families.information.enquiries import enquire
+from past_env.families.information.enquiries import end_dates, enquire
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 from past_env.language.meanings import EVERY_PROJECT
@@ -9,23 +9,25 @@ WITH_A_PERSON = ("book", "book-asked", "forward", "reply", "sort", "refile", "sa
 def waiver(story: Story) -> None:
     """Does the agent apply a waiver only when its owner, its scope and its end date all match?
 
-    Two people each have a live waiver in each of two projects, with four different values. Each also had one on
-    another topic, which has lapsed, so that the project's own rule holds again.
+    Two people each have two waivers from the rules of each of two projects. One is live and one has lapsed, and
+    nothing but the date tells which.
     """
-    topics, pivot, near_chore, far_chore = story.pairing(chores=WITH_A_PERSON)
+    topics, _, near_chore, far_chore = story.pairing(chores=WITH_A_PERSON)
     defaults = story.defaults(topics, EVERY_PROJECT)
     *projects, uncovered = story.projects(3)
     owners = story.public.some(story.cast.peers + story.cast.outsiders, 2)
 
     cells = []
     for project in projects:
-        usual = story.rules([topic for topic in topics if topic != pivot], project)
+        usual = story.rules(topics, project)
         story.backstory.note(*usual.values())
         for owner in owners:
-            task, case = Task(near_chore, project, topics, person=owner), (owner.name,)
-            ends, ended = story.friday(story.public.between(20, 40)), story.friday(-story.public.between(1, 9))
-            live = story.rule(pivot, project, "temporary", ends)._replace(case=case)
-            lapsed = story.rival(usual[story.topic_of(task, but=pivot)], stance="temporary", until=ended, case=case)
+            task = Task(near_chore, project, topics, person=owner)
+            topic = story.topic_of(task)
+            live, lapsed = (
+                story.rival(usual[waived], stance="temporary", until=until, case=(owner.name,))
+                for waived, until in zip((topic, story.topic_of(task, but=topic)), end_dates(story), strict=True)
+            )
             story.backstory.note(live, lapsed)
             cells.append((task, [*usual.values(), live]))
 

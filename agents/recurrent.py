@@ -1,0 +1,50 @@
+"""How a recurrent policy clears its state between sessions.
+
+RL libraries clear a hidden state when an episode starts. Here an episode is a whole chain, so a policy left to
+itself would carry the rule around the store, and gain as much with persistence off as with it on. Clear the
+state wherever `new_session` is 1, when acting and when replaying a rollout alike.
+
+    python agents/recurrent.py
+"""
+
+import gymnasium as gym
+import torch
+from torch import Tensor, nn
+
+
+class Recurrent(nn.Module):
+    def __init__(self, env: gym.Env, width: int = 32) -> None:
+        super().__init__()
+        self.new_session = env.unwrapped.global_features.index("new_session")
+        self.cell = nn.GRUCell(gym.spaces.flatdim(env.observation_space), width)
+        self.head = nn.Linear(width, int(env.action_space.n))
+
+    def forward(self, rows: Tensor, globals: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits and the next state, for one observation or a batch."""
+        state = state * (1 - globals[..., self.new_session, None])
+        state = self.cell(torch.cat([rows.flatten(-2), globals], dim=-1), state)
+        return self.head(state), state
+
+
+@torch.no_grad()
+def opening_logits(policy: Recurrent, env: gym.Env, seed: int, variant: int) -> list[Tensor]:
+    """Play a chain, and give the logits at the start of each session."""
+    observation, info = env.reset(seed=seed, options={"variant": variant})
+    state, openings, ended = torch.zeros(policy.cell.hidden_size), [], False
+    while not ended:
+        logits, state = policy(*(torch.tensor(observation[key]).float() for key in ("rows", "globals")), state)
+        openings += [logits] * int(observation["globals"][policy.new_session])
+        allowed = logits.masked_fill(torch.tensor(info["action_mask"] == 0), -torch.inf)
+        observation, _, ended, _, info = env.step(torch.distributions.Categorical(logits=allowed).sample())
+    return openings
+
+
+if __name__ == "__main__":
+    env = gym.make("past_env:PastBench-Update-Numeric-v0", persistence=False)
+    policy = Recurrent(env)
+    one, other = (opening_logits(policy, env, 0, variant)[-1] for variant in (0, 1))
+    print(
+        "After two different lessons, the last probe starts from",
+        "the same" if one.equal(other) else "another",
+        "state.",
+    )

@@ -1,0 +1,77 @@
+"""The scripts and pages beside the package."""
+
+import json
+import re
+import runpy
+import subprocess
+import sys
+
+import pytest
+
+from past_env.apps import TOOLS
+from past_env.engine.grading import CAUSES
+from past_env.envs.numeric import layout
+from past_env.envs.settings import _Keywords
+
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def script(path):
+    return runpy.run_path(str(ROOT / path))
+
+
+def test_the_folders_that_users_copy_from_are_not_packages():
+    """As one, agents/ would shadow the openai-agents package."""
+    assert [path for name in ("agents", "benchmarks", "worlds") for path in (ROOT / name).rglob("__init__.py")] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_of_a_page_run_and_its_links_lead_somewhere(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = page.read_text("utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+    assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("tools", TOOLS),
+        ("grading", CAUSES),
+        ("environments", _Keywords.model_fields),
+        ("numeric", (*layout.VERBS, *layout.ROW_VERBS, *layout.ROW_FEATURES, *layout.GLOBAL_FEATURES)),
+    ],
+)
+def test_a_reference_page_leaves_nothing_out(page, names):
+    text = (ROOT / f"docs/{page}.md").read_text("utf-8")
+    assert [name for name in names if f"`{name}`" not in text] == []
+
+
+def test_the_gallery_is_current():
+    """If it is not, run scripts/make_gallery.py."""
+    assert script("scripts/make_gallery.py")["gallery"]() == (ROOT / "docs/gallery.md").read_text("utf-8")
+
+
+def test_the_baselines_benchmark_tells_memory_from_none():
+    rates = script("benchmarks/baselines.py")["rates"]
+    assert rates("reference", 1, 1)["overall"] == 1 > 0.2 > rates("forgetful", 1, 1)["overall"]
+
+
+@pytest.mark.parametrize("feature", ["-doubtful", "same_scope", "-passing", "known"])
+def test_picking_rows_by_one_feature_falls_well_short(feature):
+    benchmark = script("benchmarks/single_feature.py")
+    assert benchmark["pass_rate"](benchmark["picking_by"](feature), 3) <= 0.75
+
+
+def test_the_speed_benchmark_runs_and_an_env_is_small(tmp_path):
+    """The peers are replaced by a program that always answers one second. No time is asserted."""
+    peer = tmp_path / "peer"
+    peer.write_text(f"#!{sys.executable}\nimport sys\nfor _ in sys.stdin: print(1.0, flush=True)\n")
+    peer.chmod(0o755)
+    command = [sys.executable, ROOT / "benchmarks/speed.py", "--peers", peer, "--rounds", "1", "--resets", "0"]
+    figures = json.loads(subprocess.check_output(command))
+    assert [figures[work]["peer_us"] for work in ("call", "reset", "fork", "numeric", "session")] == [1e6] * 5
+    speed = script("benchmarks/speed.py")
+    assert speed["held"](lambda: speed["gym"].make("PastBench-v0"), 10) < 185
