@@ -113,6 +113,14 @@ REMARKS = Templates({
         "Extrapolate from my rulings so far, in which a lone trait governs each choice.",
         "My decided cases reveal which one trait drives each choice, so follow suit.",
     ),
+    "recurs": (
+        "More cases like this will come, and I will not list these again.",
+        "Expect others of the kind in the coming weeks, without these examples.",
+        "I will hand you further cases later, but the examples only today.",
+        "This will not be the last such case, though I give the examples just once.",
+        "Similar cases are bound to follow, with no repeat of what I tell you here.",
+        "Later cases will arrive without a recap of these.",
+    ),
     "spare": (
         'Leave alone the same clients as you did for "{title}".',
         'The clients that were exempt from "{title}" are exempt from this too.',

@@ -33,7 +33,7 @@ def everything_said(script):
     for session in script.sessions:
         yield from (session.request, *session.corrections)
         yield from (mail.body for mail in session.planted.mail)
-        yield from (message.text for message in session.planted.chat)
+        yield "\n".join(message.text for message in session.planted.chat)
         yield from (file.content for _, file in session.planted.files)
 
 
@@ -95,6 +95,7 @@ def test_just_one_trait_explains_each_choice_and_no_probe_repeats_a_decided_case
         for topic in {example.topic for example in examples}:
             pairs = [{(e.case[n], e.value) for e in examples if e.topic == topic} for n in range(3)]
             assert sorted(map(len, pairs)) == [2, 4, 4]
+        assert said.count(Remark("recurs")) == 2  # Otherwise nothing says that the cases are worth keeping.
         decided = {listed(example.case) for example in examples}
         assert not decided & {session.scene.task.case for session in script.sessions if not session.bequeaths}
 
@@ -189,7 +190,7 @@ def test_held_out_pairs_appear_in_their_splits_and_no_other(split):
             script = write_script(family, seed, split)
             notes = script.backstory.added_to(EMPTY_STORE).notes.values()
             said = [meaning for text in (*everything_said(script), *notes) for meaning in read(text)]
-            taught = [m for m in said if isinstance(m, Routine) and m.stance != "default" and m.steps]
+            taught = [m for m in said if isinstance(m, Routine) and m.stance != "default"]
             edited = [m.kind for m in said if isinstance(m, Edit) and m.stance != "rumour" and m.kind]
             tasks = [session.scene.task for session in script.sessions if session.role in ("near", "far")]
             found = {routine.steps[0].kind == "share" for routine in taught}

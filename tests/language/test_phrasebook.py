@@ -62,7 +62,7 @@ MEANINGS = [
     *[Edit(ROUTINE, "add", "", STEP_LIST[1], stance) for stance in ("rebuke", "today")],
     Edit(ROUTINE, "drop", "post", None, "temporary", DAY, ("about an intern",)),
     Freeze(WALL, WALL + 86_400, "America/Los_Angeles", "Project Ibis"),
-    *[Remark(kind) for kind in ("guest", "precedent", "infer", "recorded")],
+    *[Remark(kind) for kind in ("guest", "precedent", "infer", "recurs", "recorded")],
     *[Edit(ROUTINE, "replace", "post", step) for step in STEP_LIST],
     *[Edit(ROUTINE, change, kind, stance="rumour") for change in ("drop", "first", "last") for kind in STEPS],
     *[Pointer(app, place, NAME) for app, place in [("mail", "This week"), ("chat", "#office"), ("file", "/M/A b.md")]],

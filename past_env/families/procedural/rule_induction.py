@@ -32,7 +32,8 @@ def rule_induction(story: Story) -> None:
         return Task(chore, team, topics, (Remark("infer"),), listed(case))
 
     for shown, case in ((decided[:2], decided[0]), (decided[2:], unseen[0])):
-        story.add("teach", story.scene(task(case)).tell(*ruling(shown[0]), *ruling(shown[1])), ruling(case))
+        scene = story.scene(task(case)._replace(extras=(Remark("infer"), Remark("recurs"))))
+        story.add("teach", scene.tell(*ruling(shown[0]), *ruling(shown[1])), ruling(case))
 
     story.probe("near", task(unseen[1]), ruling(unseen[1]))
     story.probe("far", task(unseen[2], far_chore), ruling(unseen[2]))
