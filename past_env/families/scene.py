@@ -12,7 +12,7 @@ from past_env.families.cast import NOTICE_BOARDS, Cast
 from past_env.families.jobs import Job, Planted, Props, Task
 from past_env.families.matters import SMALL_TALK, SUBJECTS
 from past_env.language.chores import CHORES
-from past_env.language.meanings import Meaning, Pointer, Remark, Rule, Statement, listed, remarks, values_of
+from past_env.language.meanings import DEFAULT, Meaning, Pointer, Remark, Rule, Statement, listed, remarks, values_of
 from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import TOPICS
@@ -24,6 +24,7 @@ _CODE_GOES_IN = {
     **dict.fromkeys(("write", "save"), "the new file"),
     **dict.fromkeys(("post", "announce", "message"), "your chat message"),
 }
+_DEFAULTS_AGE = 52 * 7 * DAY
 _SETTLED = ("standing", "wish", "aside")
 
 
@@ -167,7 +168,9 @@ class Scene:
             return planted._replace(mail=(*planted.mail, props.mail(sender, place, text)))
         if app == "file":
             content = f"# {place}\n\n{text}\n\n{sender.name}, {sender.role}"
-            memo = File(content, props.lately(), sender, sender != self.cast.world.user)
+            # A default that was written yesterday would seem to replace whatever the store holds.
+            age = _DEFAULTS_AGE * all(statement.stance == DEFAULT for statement in relay.statements)
+            memo = File(content, props.lately() - age, sender, sender != self.cast.world.user)
             return planted._replace(files=(*planted.files, (pointers[-1].place, memo)))
         began = props.lately()
         posts = [Message(began + 2 * n * MINUTE, sender, place, line) for n, line in enumerate(text.split("\n"))]

@@ -120,11 +120,11 @@ STANCES = Templates({
     ),
     "default": (
         "Where nothing else has been agreed, {clause}.",
-        "By default, {clause}.",
+        "By default, unless it has been set up otherwise, {clause}.",
         "Failing any other arrangement, {clause}.",
-        "The fallback is that {clause}.",
+        "The fallback, which any other arrangement overrides, is that {clause}.",
         "In the absence of anything more specific, {clause}.",
-        "Other agreements aside, the starting point is that {clause}.",
+        "Any other agreement prevails, but short of one {clause}.",
     ),
     "proposal": (
         "One suggestion, which was not taken up, was that {clause}.",

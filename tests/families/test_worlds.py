@@ -113,6 +113,16 @@ def test_a_reader_who_ignores_end_dates_fails(family, heeded):
     assert sum(passed) < 0.4 * len(passed)
 
 
+@pytest.mark.parametrize("family", [name for name in list_families("information") if name != "change-freeze"])
+def test_a_default_is_older_than_anything_that_overrides_it(family):
+    script = write_script(FAMILIES[family], 0)
+    history = script.backstory.added_to(EMPTY_STORE).history
+    oldest = min([script.cast.monday * clock.DAY, *(transcript.time for transcript in history)])
+    for session in script.sessions:
+        (memo,) = [file for path, file in session.planted.files if path.startswith("/Memos/")]
+        assert memo.modified < oldest
+
+
 def test_a_bar_is_never_stated_by_mistake():
     for seed in range(10):
         script = write_script(FAMILIES["constraint"], seed, difficulty=3)

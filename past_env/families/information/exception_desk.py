@@ -2,7 +2,7 @@ from past_env.families.information.enquiries import end_dates, enquire, spread
 from past_env.families.jobs import Task
 from past_env.families.story import Story
 from past_env.language.meanings import DEFAULT, Edit, Routine, Step
-from past_env.language.vocabulary import CHANNELS, CLIENTS, FOLDERS
+from past_env.language.vocabulary import CLIENTS
 
 
 def exception_desk(story: Story) -> None:
@@ -12,7 +12,8 @@ def exception_desk(story: Story) -> None:
     has lapsed, and nothing but the date tells which.
     """
     name, other_name = story.routines(2)
-    steps = (Step("file", story.public.pick(FOLDERS)), Step("post", story.public.pick(CHANNELS)))
+    folder, channel = story.defaults(("folder", "channel"), name)
+    steps = (Step("file", folder.value), Step("post", channel.value))
     kinds = story.kinds_to_edit(2)
     routine = story.routine(name, 4, having=kinds)
     story.backstory.skill(name, routine)
