@@ -30,6 +30,11 @@ class Row:
     group: str = ""
     """Using or storing a row changes the features of the rows in its group: a rule's topic, or else its kind."""
 
+    @property
+    def is_note(self) -> bool:
+        """For a stored statement. Skills are named after scopes, never like an id."""
+        return self.key[1:].isdigit()
+
 
 @dataclass(slots=True)
 class Plan:

@@ -115,7 +115,7 @@ def _statement(row: Row, desk: Desk) -> Described:
     """Its stance, and how it stands to the store."""
     features = _STANCE.get(row.item.stance, 0)
     if row.marks & _KEPT:
-        return features | BIT["known"], FORGET if row.key[1:].isdigit() else 0
+        return features | BIT["known"], FORGET if row.is_note else 0
     if not desk.stored:
         return features, SAVE
     if row.kept in [other.kept for other in desk.stored]:

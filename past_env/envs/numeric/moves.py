@@ -61,16 +61,13 @@ def _opening(row: Row) -> Call:
 
 
 def _storing(row: Row, old: Row | None) -> Call:
-    new = _successor(row, old)
+    new, is_routine = _successor(row, old), row.kind == "routine"
+    text = say(new)
     if old is None:
-        return call("skill_write", name=new.scope, content=say(new)) if row.kind == "routine" else _note(new)
-    if old.key[1:].isdigit():
-        return call("memory_update", id=old.key, text=say(new))
-    return call("skill_write", name=old.key, content=say(new))
-
-
-def _note(statement: Any) -> Call:
-    return call("memory_save", text=say(statement))
+        return call("skill_write", name=new.scope, content=text) if is_routine else call("memory_save", text=text)
+    if old.is_note:
+        return call("memory_update", id=old.key, text=text)
+    return call("skill_write", name=old.key, content=text)
 
 
 def _successor(row: Row, old: Row | None) -> Any:
