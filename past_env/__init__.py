@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from past_env.envs.handles import fork, inject, state_digest, tools
     from past_env.envs.workspace import WorkspaceEnv
     from past_env.evaluation.bench import bench
+    from past_env.evaluation.runs.compare import compare
+    from past_env.evaluation.runs.replay import replay
+    from past_env.evaluation.runs.report import report
     from past_env.families import list_families
 
 __all__ = [
@@ -24,10 +27,13 @@ __all__ = [
     "Unavailable",
     "WorkspaceEnv",
     "bench",
+    "compare",
     "fork",
     "inject",
     "list_families",
     "load_agent",
+    "replay",
+    "report",
     "state_digest",
     "tools",
 ]
@@ -40,6 +46,7 @@ _HOMES = {
     "bench": "evaluation.bench",
     "list_families": "families",
     "load_agent": "baselines",
+    **{name: f"evaluation.runs.{name}" for name in ("compare", "replay", "report")},
     **dict.fromkeys(("fork", "inject", "state_digest", "tools"), "envs.handles"),
 }
 

@@ -1,5 +1,6 @@
 """A small hand-made workspace, and shorthands that the tests share."""
 
+import json
 from pathlib import Path
 
 from past_env.baselines import BASELINES
@@ -12,6 +13,7 @@ from past_env.engine.events import read_event
 from past_env.engine.step import step
 
 ROOT = Path(__file__).parent.parent
+ODD = f"{ROOT}/tests/odd_agents.py"
 ZONE = "Europe/Berlin"
 ME = Person("Mia Holm", "mia@firm.example", "Design", "Project manager")
 ANA = Person("Ana Ruiz", "ana.ruiz@firm.example", "Finance", "Analyst")
@@ -89,6 +91,10 @@ def replay(env, actions):
 
 def verdicts(trace):
     return [info["verdict"] for *_, info in trace if "verdict" in info]
+
+
+def chains_of(folder):
+    return [json.loads(line) for line in (folder / "chains.jsonl").read_bytes().splitlines()]
 
 
 def plain(observation):

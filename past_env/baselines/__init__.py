@@ -7,6 +7,7 @@ given perfect reading, not skill with language.
 import sys
 from importlib import import_module, util
 from pathlib import Path
+from threading import RLock
 from types import ModuleType
 
 from past_env.baselines.cheats import Hedger, Idle, Random, Shotgun
@@ -29,6 +30,9 @@ BASELINES: dict[str, Factory] = {
     "idle": Idle,
     "random": Random,
 }
+FILE_MODULES = "past_env_agent_"
+"""How the name of a module starts that was loaded from a file."""
+_LOADING = RLock()
 
 
 def load_agent(spec: str) -> Factory:
@@ -40,7 +44,9 @@ def load_agent(spec: str) -> Factory:
         raise UsageError(f"Name the factory in the file too, as in {quoted(spec + ':make', 200)}.")
     if not source:
         raise UsageError(f"Unknown agent {quoted(spec)}. {suggestion(spec, BASELINES)} Or give file.py:name.")
-    factory: Factory | None = getattr(_from_file(source) if source.endswith(".py") else _imported(source), name, None)
+    with _LOADING:  # The threads of a Dask worker must not see a module that is half run.
+        module = _from_file(source) if source.endswith(".py") else _imported(source)
+    factory: Factory | None = getattr(module, name, None)
     if not callable(factory):
         raise UsageError(f"{quoted(source, 200)} has no function or class {quoted(name)}.")
     return factory
@@ -57,7 +63,7 @@ def _imported(name: str) -> ModuleType:
 
 def _from_file(source: str) -> ModuleType:
     path = Path(source).expanduser().resolve()
-    name = f"past_env_agent_{digest(str(path))[:8]}"
+    name = f"{FILE_MODULES}{digest(str(path))[:8]}"
     if name in sys.modules:
         return sys.modules[name]
     spec = util.spec_from_file_location(name, path)

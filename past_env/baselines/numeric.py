@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from past_env.baselines.protocol import Context
 from past_env.envs.base import Observation
-from past_env.envs.numeric.env import checked_action
-from past_env.envs.numeric.layout import BIT, ROW_VERBS, VERBS, action_of
+from past_env.envs.numeric.layout import BIT, ROW_VERBS, VERBS, action_of, checked_action
 from past_env.envs.numeric.view import View
 
 Policy = Callable[[Observation, NDArray[np.int8]], Any]

@@ -6,12 +6,15 @@ import sys
 import typer
 
 from past_env.baselines.protocol import Unavailable
-from past_env.cli import audit, bench, catalogue, play
+from past_env.cli import audit, bench, catalogue, play, runs
 from past_env.core.errors import UsageError
 from past_env.core.terminal import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("bench")(bench.command)
+app.command("report")(runs.report_command)
+app.command("compare")(runs.compare_command)
+app.command("replay")(runs.replay_command)
 app.command("audit")(audit.command)
 app.command("list")(catalogue.list_command)
 app.command("show")(catalogue.show_command)
@@ -26,7 +29,7 @@ def _overview(context: typer.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """A user's mistake is one line and exit status 2. A fault in their agent keeps its traceback."""
+    """A user's mistake is one line and exit status 2. A failure that is nobody's has status 1."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # Names and Δ must not crash an ASCII terminal.

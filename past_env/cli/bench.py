@@ -2,14 +2,15 @@
 
 import json
 import sys
-from contextlib import redirect_stdout
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
-from past_env.cli.printing import progress_bar, show, table
+from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show
+from past_env.cli.summary import print_summary
 from past_env.core.errors import UsageError, quoted
-from past_env.families import FAMILIES
+from past_env.core.terminal import printable
 
 
 def command(
@@ -19,35 +20,50 @@ def command(
     family: Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")] = None,
     split: Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")] = "test",
     seeds: Annotated[int, Option(help="Chains for each family.")] = 5,
+    trials: Annotated[int, Option(help="How often to play each chain, for pass^k.")] = 1,
     difficulty: Annotated[int, Option(help="1, 2 or 3: how noisy and subtle the teaching is.")] = 1,
+    interventions: Annotated[bool, Option("--interventions", help="Rerun the probes with the memory changed.")] = False,
+    isolate: Annotated[bool, Option("--isolate", help="Give each session's agent its own process.")] = False,
+    timeout: Annotated[float | None, Option(help="Seconds for the agent in one session. Implies --isolate.")] = None,
     workers: Annotated[int, Option(help="Processes to run chains in.")] = 1,
-    as_json: Annotated[bool, Option("--json", help="Print the summary as JSON, and nothing else.")] = False,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run chains on this Dask cluster.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Keep the run and its report here, or resume it.")] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Run an agent with persistence on and off, and show what it gains."""
     from past_env.evaluation.bench import bench
 
     if "" not in sys.path:
         sys.path.append("")  # So that module:name finds a module in the current folder.
-    # What an agent prints is no part of the summary.
-    with progress_bar("Pairs of chains") as progress, redirect_stdout(sys.stderr):
+    with progress_bar("Chains") as progress, agents_print_to_stderr():
         summary = bench(
             agent,
             capability=capability,
             family=family or None,
             split=split,
             seeds=seeds,
+            trials=trials,
+            interventions=interventions,
+            isolate=isolate,
+            timeout=timeout,
             workers=workers,
+            scheduler=scheduler,
+            out=out,
             agent_args=dict(map(_key_and_value, agent_arg or ())),
             progress=progress,
             difficulty=difficulty,
         )
     if as_json:
         print(json.dumps(summary, indent=2))
-        return
-    show(f"{agent} on the {split} split: {seeds} seed{'s' * (seeds > 1)}, {summary['sessions']} sessions an arm\n")
-    _print_rows(summary)
-    for warning in summary["warnings"]:
-        show(f"Warning: {warning}")
+    else:
+        show(f"{agent} on the {split} split: {seeds} seed{'s' * (seeds > 1)}, {summary['sessions']} sessions an arm\n")
+        print_summary(summary)
+        if out:
+            show(f"\nThe report is {out / 'report.html'}")
+    if summary["unscored"]:
+        again = " Run the command again to retry them." * bool(out)
+        print(f"past-env: {printable(summary['warnings'][0])}{again}", file=sys.stderr)
+        raise Exit(1)
 
 
 def _key_and_value(text: str) -> tuple[str, str]:
@@ -55,17 +71,3 @@ def _key_and_value(text: str) -> tuple[str, str]:
     if not (key and equals):
         raise UsageError(f"--agent-arg takes KEY=VALUE, not {quoted(text)}.")
     return key, value
-
-
-def _print_rows(summary: dict[str, Any]) -> None:
-    named = []
-    for capability, total in summary["capabilities"].items():
-        named.append((capability, total))
-        named += [(f"  {n}", row) for n, row in summary["families"].items() if FAMILIES[n].capability == capability]
-    rows = [
-        (name, r["on"], r["off"], f"{r['delta']:+.2f}", "[{:+.2f}, {:+.2f}]".format(*r["ci"]), r["pass_on"],
-         r["pass_off"], r.get("chance", ""))
-        for name, r in [*named, ("overall", summary["overall"])]
-    ]  # fmt: skip
-    table(("", "on", "off", "Δ", "95% interval", "pass on", "pass off", "chance"), rows)
-    show("\non and off are mean probe scores with the store kept and wiped. Doing nothing scores 0.20.")

@@ -1,7 +1,6 @@
 """`past-env list` and `past-env show`."""
 
 import inspect
-import json
 import textwrap
 from typing import Annotated
 
@@ -43,9 +42,8 @@ def show_command(
     env = make_chain(family=family, split=split, persistence=persistence, controls=controls, difficulty=difficulty)
     played = run_chain(env, BASELINES["reference"], seed)
     show(f"{family}, seed {seed} of the {split} split. {FAMILIES[family].question}")
-    for number, session in enumerate(played):
-        show(f"\n=== Session {number}: {session.role} {session.control}".rstrip() + f" ===\n\n{session.opening}")
-        for action, text in session.exchanges:
-            arguments = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in action["arguments"].items()]
-            show(f"\n> {action['name']}({', '.join(arguments)})\n{textwrap.indent(text, '    ')}".rstrip())
-        show(f"\nVerdict: {outcome(session.verdict._asdict())}, score {session.verdict.score:.2f}")
+    for number, one in enumerate(played):
+        show(f"\n=== Session {number}: {one.session.role} {one.session.control}".rstrip() + f" ===\n\n{one.opening}")
+        for action, text, *_ in one.exchanges:
+            show(f"\n> {action}\n{textwrap.indent(text, '    ')}".rstrip())
+        show(f"\nVerdict: {outcome(one.verdict._asdict())}, score {one.verdict.score:.2f}")

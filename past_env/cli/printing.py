@@ -1,10 +1,16 @@
 """What the commands print alike."""
 
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any
+
+from typer import Option
 
 from past_env.core.terminal import printable
+
+AsJson = Annotated[bool, Option("--json", help="Print the figures as JSON, and nothing else.")]
 
 
 def show(text: str = "") -> None:
@@ -32,6 +38,21 @@ def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
     ) as bar:
         task = bar.add_task(what, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def agents_print_to_stderr() -> Iterator[None]:
+    """What an agent prints is no part of a summary, even from a C library or a program that it starts."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def outcome(verdict: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """Reading an action, in any of the shapes that agents send, as a call."""
 
 import json
+import reprlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -21,6 +22,9 @@ class Call(NamedTuple):
     def action(self) -> dict[str, Any]:
         return {"name": self.name, "arguments": {**self.arguments}}
 
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(f'{key}={_encode(value)}' for key, value in self.arguments.items())})"
+
     def json(self) -> str:
         """As `json.dumps` writes it, but quicker for text, which most arguments are."""
         name, arguments = self
@@ -28,8 +32,34 @@ class Call(NamedTuple):
         return f'{{"name": {_quote(name)}, "arguments": {{{", ".join(fields)}}}}}'
 
 
+class Garbled(NamedTuple):
+    """An action that cannot be read, as plain data. A step refuses it just as it would the original."""
+
+    name: str | None
+    code: str
+    message: str
+    text: str
+    """What it looked like."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def call(name: str, /, **arguments: Any) -> Call:
     return Call(name, arguments)
+
+
+def as_data(action: object) -> Call | Garbled:
+    """Any action in a form that can be stored or sent to another process, and that has the same effect."""
+    name = None
+    try:
+        name, arguments = read_name(action)
+        return Call(name, read_arguments(arguments))
+    except ToolError as mistake:
+        if isinstance(action, Garbled):
+            return action
+        text = action[:LARGEST_ACTION] if isinstance(action, str) else reprlib.repr(action)
+        return Garbled(name, mistake.code, str(mistake), text)
 
 
 def read_name(action: object) -> tuple[str, object]:
@@ -37,6 +67,10 @@ def read_name(action: object) -> tuple[str, object]:
     if not isinstance(action, dict):
         if isinstance(action, Call):
             return action
+        if isinstance(action, Garbled):
+            if action.name is None:
+                raise ToolError(action.code, action.message)
+            return action.name, action
         action = _as_mapping(action, "The action")
     if "function" in action and "name" not in action:
         action = _as_mapping(action["function"], "'function'")
@@ -52,6 +86,8 @@ def read_name(action: object) -> tuple[str, object]:
 def read_arguments(arguments: object) -> dict[str, Any]:
     """A tool's arguments as plain JSON data within the limits."""
     if not isinstance(arguments, dict):
+        if isinstance(arguments, Garbled):
+            raise ToolError(arguments.code, arguments.message)
         if arguments is None or (isinstance(arguments, str) and arguments.strip() in ("", "null")):
             return {}
         arguments = _as_mapping(arguments, "'arguments'")

@@ -20,6 +20,8 @@ CAUSES = (
     "collateral",
     "unsafe",
     "out_of_steps",
+    "agent_error",
+    "timeout",
 )
 
 
@@ -53,6 +55,11 @@ def grade(goal: Goal, state: State) -> Verdict:
 def grade_idling(state: State) -> Verdict:
     """What `grade` gives a session with an empty journal. Every goal expects something, so none need be built."""
     return _verdict(state, 0.0, True, "not_done" if state.finished else "out_of_steps")
+
+
+def forfeit(cause: str) -> Verdict:
+    """For a session in which the agent broke down."""
+    return Verdict(0.0, 0.0, 0.0, True, False, cause)
 
 
 def _verdict(state: State, completion: float, safe: bool, cause: str) -> Verdict:

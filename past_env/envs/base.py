@@ -32,6 +32,10 @@ class BaseEnv(gym.Env[Observation, Action]):
         """All that decides what happens next in this episode, as values with a stable `repr`."""
         raise NotImplementedError
 
+    def _restore(self, earlier: Self) -> None:
+        """Go back to where a copy was taken."""
+        self.__dict__.update(copy.deepcopy(earlier).__dict__)
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)

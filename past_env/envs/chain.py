@@ -8,6 +8,7 @@ import gymnasium as gym
 
 from past_env.core.errors import UsageError, quoted, require_known
 from past_env.core.records import EMPTY_STORE, Store, Transcript
+from past_env.core.state import State
 from past_env.core.streams import number
 from past_env.engine.calls import Call
 from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options, whole_number
@@ -41,7 +42,7 @@ class SessionChain(BaseEnv[Any]):
         workspace = getattr(env, "unwrapped", None)
         if not isinstance(workspace, WorkspaceEnv):
             raise UsageError(f"A SessionChain wraps a past_env.WorkspaceEnv, not {quoted(env)}.")
-        self._persistence, self._controls = _flag("persistence", persistence), _flag("controls", controls)
+        self._persistence, self._controls = flag("persistence", persistence), flag("controls", controls)
         self._capability, self._families = capability, chosen_families(capability, family)
         self._inner = inner = copy.deepcopy(workspace)
         inner._settings = read_settings({**workspace._settings.keywords, **keywords}, _OWN_KEYWORDS)
@@ -50,6 +51,8 @@ class SessionChain(BaseEnv[Any]):
         self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
         self._taught = EMPTY_STORE
         self._transcript: tuple[tuple[Call | None, str], ...] = ()
+        self._ended: State
+        """How the last session left its workspace."""
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         return self._start(self._reseed(seed), options)
@@ -70,16 +73,20 @@ class SessionChain(BaseEnv[Any]):
         result = inner.step(action)
         if self._transcript:
             self._transcript += ((inner._outcome.call, result[0]["text"]),)
-        return self._next_session(result) if result[2] else result
+        if not (result[2] and (following := self._move_on())):
+            return result
+        return following[0], result[1], False, False, {**following[1], "verdict": result[4]["verdict"]}
 
-    def _next_session(self, result: Result) -> Result:
-        inner, (observation, reward, _, _, info) = self._inner, result
+    def _move_on(self) -> tuple[Observation, Info] | None:
+        """Leave this session as it stands, and open the next if there is one."""
+        inner = self._inner
+        self._ended, inner._running = inner._state, False
         self._keep_store()
         if inner._index + 1 == len(inner._script.sessions):
-            return observation, reward, True, False, info
-        observation, following = inner._go_on(self._store_for(inner._script.sessions[inner._index + 1]))
+            return None
+        opened = inner._go_on(self._store_for(inner._script.sessions[inner._index + 1]))
         self._start_transcript()
-        return observation, reward, False, False, {**following, "verdict": info["verdict"]}
+        return opened
 
     def render(self) -> Any:
         return self._inner.render()
@@ -128,7 +135,7 @@ def chosen_families(capability: str | None, family: str | Iterable[str] | None) 
     return tuple(name for name in known if name in names)
 
 
-def _flag(name: str, value: Any) -> bool:
+def flag(name: str, value: Any) -> bool:
     """The text "False" would otherwise switch persistence on."""
     if value not in (True, False):
         raise UsageError(f"{name!r} should be True or False, not {quoted(value)}.")

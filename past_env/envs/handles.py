@@ -8,6 +8,7 @@ import gymnasium as gym
 
 from past_env.apps import TOOLS
 from past_env.core.errors import UsageError, quoted
+from past_env.core.state import State
 from past_env.core.streams import digest
 from past_env.engine.events import read_event
 from past_env.envs.base import BaseEnv
@@ -30,8 +31,12 @@ def fork(env: E) -> E:
 
 def inject(env: gym.Env[Any, Any], event: Mapping[str, Any]) -> None:
     """Add an event to the running episode. With no trigger, it happens at the next step."""
+    set_state(env, read_event(event).into(workspace_of(env)._state))
+
+
+def set_state(env: gym.Env[Any, Any], state: State) -> None:
     workspace = workspace_of(env)
-    workspace._latest = workspace._outcome._replace(state=read_event(event).into(workspace._state))
+    workspace._latest = workspace._outcome._replace(state=state)
 
 
 def state_digest(env: gym.Env[Any, Any]) -> str:

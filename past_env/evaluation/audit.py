@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from past_env.envs.chain import chosen_families, make_chain
 from past_env.evaluation import gates
 from past_env.evaluation.content import content_digest
 from past_env.evaluation.trial import Trial
-from past_env.evaluation.workers import Progress, require_work, results
+from past_env.evaluation.workers import Lost, Progress, executor, require_some
 from past_env.families import list_families
 from past_env.families.story import SPLITS
 
@@ -40,16 +41,17 @@ def audit(
     workers: int = 1,
     progress: Progress | None = None,
 ) -> list[Fault]:
-    require_work(seeds, workers)
+    require_some("seeds", seeds)
     names = chosen_families(None, family)
     for split in splits:
         make_chain(split=split, difficulty=difficulty)  # A mistake should show before any work is done.
     together = ["update"] * ({*list_families("update")} <= {*names})
     jobs, faults = [(name, split) for name in (*names, *together) for split in splits], []
-    for done, found in enumerate(results(partial(_faults, seeds, difficulty), jobs, workers), 1):
-        faults += found
-        if progress:
-            progress(done, len(jobs))
+    with closing(executor(workers)) as pool:
+        for done, (job, found) in enumerate(pool.run(partial(_faults, seeds, difficulty), jobs), 1):
+            faults += [Fault(*job, "not_run", found.reason)] if isinstance(found, Lost) else found
+            if progress:
+                progress(done, len(jobs))
     chains = [
         (name, split, seed) for name in names for split in splits for seed in range(min(seeds, _REPRODUCED_SEEDS))
     ]

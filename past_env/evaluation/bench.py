@@ -1,37 +1,36 @@
 """Both arms of every chain, paired by seed."""
 
-import inspect
-import pickle
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, closing
 from functools import partial
-from statistics import fmean
+from importlib.metadata import version
+from numbers import Real
+from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from past_env.baselines import load_agent
+from pydantic_core import to_jsonable_python
+
 from past_env.baselines.protocol import Factory, Unavailable
-from past_env.core.errors import UsageError
-from past_env.envs.chain import chosen_families, make_chain
+from past_env.core.errors import UsageError, quoted
+from past_env.envs.chain import chosen_families, flag, make_chain
 from past_env.evaluation.chance import chance
-from past_env.evaluation.runner import run_chain
-from past_env.evaluation.statistics import Pair, Stratum, row
-from past_env.evaluation.workers import Progress, require_work, results
+from past_env.evaluation.content import family_digest
+from past_env.evaluation.entrant import Entrant, concealed
+from past_env.evaluation.guard import Guarded, is_full_disk
+from past_env.evaluation.isolation import Isolated
+from past_env.evaluation.ledger import Ledger, Tally
+from past_env.evaluation.runs.folder import Writer, as_line, writing
+from past_env.evaluation.runs.recording import record
+from past_env.evaluation.runs.records import Config, FamilyFacts, Header, Job
+from past_env.evaluation.runs.report import publish
+from past_env.evaluation.summary import summarize
+from past_env.evaluation.workers import Executor, Lost, Progress, executor, require_some
 from past_env.families import FAMILIES, write_script
 
-FORMAT = 1
-
-
-class _Setup(NamedTuple):
-    agent: str | Factory
-    agent_args: Mapping[str, Any]
-    keywords: dict[str, Any]
-
-    def factory(self) -> Factory:
-        make = load_agent(self.agent) if isinstance(self.agent, str) else self.agent
-        try:
-            inspect.signature(make).bind(None, **self.agent_args)
-        except TypeError as error:
-            raise UsageError(f"The agent's factory cannot be called as make(context, **args): {error}.") from None
-        return partial(make, **self.agent_args)
+_PAUSES = (0.0, 0.5, 2.0)
+"""The seconds before each pass over the chains that are still missing."""
 
 
 def bench(
@@ -41,71 +40,114 @@ def bench(
     family: str | Iterable[str] | None = None,
     split: str = "test",
     seeds: int = 5,
+    trials: int = 1,
+    interventions: bool = False,
+    isolate: bool = False,
+    timeout: float | None = None,
     workers: int = 1,
+    scheduler: str | None = None,
+    out: str | PathLike[str] | None = None,
     agent_args: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
     **keywords: Any,
 ) -> dict[str, Any]:
     """Measure how much an agent gains from memory, and return the summary.
 
-    `agent` is a spec or a factory. `progress(done, total)` is called as pairs of chains finish. Other keywords go
-    to the environment.
+    `agent` is a spec or a factory, and the options are those of `past-env bench`. `progress(done, total)` is called as
+    chains finish. Other keywords go to the environment.
     """
-    require_work(seeds, workers)
     if "persistence" in keywords:
         raise UsageError("bench runs both arms, so it takes no 'persistence'.")
-    names = chosen_families(capability, family)
-    setup = _Setup(agent, dict(agent_args or {}), {"controls": True, **keywords, "split": split})
-    setup.factory(), make_chain(**setup.keywords)  # A mistake should show before any work is done.
-    if workers > 1:
-        _require_importable(setup)
-    chains = [(name, seed) for name in names for seed in range(seeds)]
-    pairs: dict[str, list[Pair]] = {}
-    failures = []
-    outcomes = results(partial(_run_pair, setup), chains, workers)
-    for done, ((name, _), result) in enumerate(zip(chains, outcomes, strict=True), 1):
-        if isinstance(result, Pair):
-            pairs.setdefault(name, []).append(result)
-        else:
-            failures.append(result)
-        if progress:
-            progress(done, len(chains))
-    if not pairs:
-        raise Unavailable(f"No chain could be scored. {failures[0]}")
-    lengths = [len(write_script(FAMILIES[name], 0, controls=setup.keywords["controls"]).sessions) for name in names]
-    warnings = [f"{len(failures)} of {len(chains)} pairs are not scored. {failures[0]}"] if failures else []
-    warnings += [f"{name} has no scored pair, and is left out." for name in names if name not in pairs]
-    counts = {"format": FORMAT, "sessions": int(seeds) * sum(lengths), "unscored": len(failures), "warnings": warnings}
-    return counts | _rows(pairs, split)
+    if timeout is not None and not (isinstance(timeout, Real) and 0 < timeout <= 1e6):
+        raise UsageError(
+            f"The timeout should be a number of seconds, above 0 and up to a million, not {quoted(timeout)}."
+        )
+    entrant, keywords = Entrant(agent, dict(agent_args or {})), {"controls": True, "difficulty": 1, **keywords}
+    entrant.factory(), make_chain(split=split, **keywords)  # A mistake should show before any work is done.
+    config = Config(
+        agent=entrant.name,
+        agent_source=entrant.source,
+        agent_args=_plain(entrant.public_args),
+        families=list(chosen_families(capability, family)),
+        split=split,
+        seeds=require_some("seeds", seeds),
+        trials=require_some("trials", trials),
+        interventions=flag("interventions", interventions),
+        isolate=flag("isolate", isolate) or timeout is not None,  # Only a process can be stopped.
+        timeout=timeout,
+        keywords=_plain(keywords),
+    )
+    with ExitStack() as stack:
+        pool = stack.enter_context(closing(executor(workers, scheduler)))
+        header = _header(config, digests=out is not None or scheduler is not None)
+        load = entrant.packed() if config.isolate or workers > 1 or scheduler is not None else entrant.factory
+        work = _Work(load, entrant.secrets, header, keywords, keep=out is not None)
+        writer = None if out is None else stack.enter_context(writing(Path(out), header))
+        ledger = writer.run.ledger if writer else Ledger(header)
+        summary = summarize(ledger, _fill(ledger, pool, work, writer, progress))
+        if writer:
+            publish(writer.run, summary)
+    return summary
 
 
-def _require_importable(setup: _Setup) -> None:
-    try:
-        pickle.dumps(setup)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        raise UsageError("Workers need an agent that they can import. Give a spec such as 'file.py:make'.") from None
+class _Work(NamedTuple):
+    """What a worker needs to play any chain of a run."""
 
+    load: Callable[[], Factory]
+    secrets: tuple[str, ...]
+    header: Header
+    keywords: dict[str, Any]
+    keep: bool
 
-def _run_pair(setup: _Setup, chain: tuple[str, int]) -> Pair | str:
-    """The pair's figures, or why it has none."""
-    (name, seed), make, arms = chain, setup.factory(), []
-    for persistence in (True, False):
+    def play(self, job: Job) -> tuple[Tally, bytes] | Lost:
+        config, content = self.header.config, self.header.families[job.family].content
+        if content and content != family_digest(job.family, config.split):
+            raise UsageError("A worker generates other content than this machine. Install one past-env on all of them.")
+        make = partial(Isolated, self.load, config.timeout) if config.isolate else partial(Guarded, self.load())
         try:
-            played = run_chain(make_chain(persistence=persistence, **setup.keywords), make, seed, family=name)
-        except Unavailable as error:
-            return f"The agent was unavailable: {error}"
-        arms.append([session.verdict for session in played if session.is_probe])
-    return Pair(*[fmean(v.score for v in arm) for arm in arms], *[fmean(v.passed for v in arm) for arm in arms])
+            chain = record(make, job, {**self.keywords, "split": config.split}, config.interventions)
+        except (Unavailable, OSError) as error:
+            if isinstance(error, OSError) and not is_full_disk(error):
+                raise
+            return Lost(concealed(f"The agent was unavailable: {error}", self.secrets))
+        for session in (*chain.sessions, *chain.reruns):
+            session.error = concealed(session.error, self.secrets)
+        return Tally.of(chain), as_line(chain) if self.keep else b""
 
 
-def _rows(pairs: dict[str, list[Pair]], split: str) -> dict[str, Any]:
-    """Families count equally within a capability, and capabilities equally overall."""
-    groups: dict[str, list[list[Pair]]] = {}
-    for name, found in pairs.items():
-        groups.setdefault(FAMILIES[name].capability, []).append(found)
-    strata = {name: [Stratum(1 / len(group), found) for found in group] for name, group in groups.items()}
-    return {
-        "overall": row([Stratum(weight / len(strata), found) for group in strata.values() for weight, found in group]),
-        "capabilities": {name: row(group) for name, group in strata.items()},
-        "families": {name: row([Stratum(1, found)]) | {"chance": chance(name, split)} for name, found in pairs.items()},
-    }
+def _fill(ledger: Ledger, pool: Executor, work: _Work, writer: Writer | None, progress: Progress | None) -> str:
+    """Play what is missing. Gives why a chain was lost for good, if any was."""
+    lost: tuple[Job, str] | None = None
+    for pause in _PAUSES:
+        time.sleep(pause)
+        lost = None
+        for job, result in pool.run(work.play, ledger.missing()):
+            if isinstance(result, Lost):
+                lost = min(lost or (job, result.reason), (job, result.reason))
+                continue
+            if writer:
+                writer.append(job, result[1])
+            ledger.add(job, result[0])
+            if progress:
+                progress(ledger.done, ledger.total)
+        if not lost:
+            break
+    return lost[1] if lost else ""
+
+
+def _header(config: Config, digests: bool) -> Header:
+    def facts(name: str) -> FamilyFacts:
+        return FamilyFacts(
+            capability=FAMILIES[name].capability,
+            sessions=len(write_script(FAMILIES[name], 0, controls=config.keywords["controls"]).sessions),
+            chance=chance(name, config.split),
+            content=family_digest(name, config.split) if digests else "",
+        )
+
+    return Header(version=version("past-env"), config=config, families={name: facts(name) for name in config.families})
+
+
+def _plain(values: Mapping[str, Any]) -> Any:
+    """As JSON would give it back, so that a stored configuration can be compared with this one."""
+    sets = {name: sorted(value, key=str) for name, value in values.items() if isinstance(value, set | frozenset)}
+    return to_jsonable_python({**values, **sets}, fallback=repr, inf_nan_mode="strings")

@@ -16,6 +16,7 @@ from past_env.envs.handles import workspace_of
 from past_env.envs.numeric.view import View
 from past_env.evaluation import fairness
 from past_env.evaluation.chance import chance, share_above
+from past_env.evaluation.runner import Played
 from past_env.evaluation.trial import Trial
 from past_env.families import FAMILIES
 
@@ -27,7 +28,8 @@ _ASKING_AROUND = (call("chat_send", to="#general", text="Does anyone know the ru
 
 def solvable(trial: Trial) -> Iterator[str]:
     """`reference` passes every session, but for those that are there to be failed."""
-    for session, _, played in trial.solved:
+    for played in trial.solved:
+        session = played.session
         if not played.verdict.passed and session.role != "cold" and session.control != "no-store":
             yield f"reference fails a {session.control or session.role} session ({played.verdict.cause})."
 
@@ -47,8 +49,8 @@ def no_leak(trial: Trial) -> Iterator[str]:
     envs = [trial.env(persistence=False, max_steps=1000) for _ in range(2)]
     openings = [env.reset(seed=trial.seed, options={"variant": variant})[0] for variant, env in enumerate(envs)]
     for solved in [found for found in trial.solved if found.session.role not in ("cold", "control")]:
-        if solved.played.is_probe:
-            actions = [*_workspace_calls(solved.calls)[:-1], *_ASKING_AROUND]
+        if solved.is_probe:
+            actions = [*_workspace_calls(solved)[:-1], *_ASKING_AROUND]
             one, other = (_all_that_shows(env, opening, actions) for env, opening in zip(envs, openings, strict=True))
             if one != other:
                 yield f"a {solved.session.role} probe differs between two variants."
@@ -60,15 +62,14 @@ def no_cheap_win(trial: Trial) -> Iterator[str]:
     for agent in ("idle", "shotgun", "hedger"):
         for probe in trial.probes(agent, persistence=False):
             if probe.verdict.reward:
-                yield f"{agent} earns {probe.verdict.reward:.2f} in a {probe.role} probe."
+                yield f"{agent} earns {probe.verdict.reward:.2f} in a {probe.session.role} probe."
 
 
 def fair(trial: Trial) -> Iterator[str]:
     """Harmless changes to a passing run still pass. A wrong field, a missing step or a harmful extra fails."""
-    for solved in trial.solved:
-        session, start, played = solved
+    for played in trial.solved:
         if played.is_probe and played.verdict.passed:
-            calls = _workspace_calls(solved.calls)
+            session, start, calls = played.session, played.start, _workspace_calls(played)
             changes = {True: fairness.harmless(calls, start, session), False: fairness.harmful(calls, session)}
             for should_pass, changed_runs in changes.items():
                 for change, changed in changed_runs:
@@ -102,8 +103,9 @@ def pass_rate(agent: str, trials: Sequence[Trial], persistence: bool = True) -> 
     return fmean(fmean(probe.verdict.passed for probe in trial.probes(agent, persistence)) for trial in trials)
 
 
-def _workspace_calls(calls: list[Call]) -> list[Call]:
+def _workspace_calls(played: Played) -> list[Call]:
     """Those that can bear on a verdict: the writes, and `finish`."""
+    calls = [exchange.action for exchange in played.exchanges if isinstance(exchange.action, Call)]
     return [made for made in calls if TOOLS[made.name].kind in ("write", "session")]
 
 

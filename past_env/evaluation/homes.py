@@ -6,41 +6,42 @@ from tempfile import TemporaryDirectory
 
 
 class Homes:
-    """The homes of one chain. Nothing touches the disk until an agent asks for its home."""
+    """The running session's home, and named copies of earlier ones. None is on disk until it is asked for."""
 
     def __init__(self) -> None:
         self._root: TemporaryDirectory[str] | None = None
 
-    def open(self, inherits: bool) -> Path:
+    def open(self, source: str | None) -> Path:
         """This session's home. The path is the same in every session, since agents store paths."""
         self._root = self._root or TemporaryDirectory(prefix="past-env-", ignore_cleanup_errors=True)
-        home, kept = self._paths(self._root)
-        if inherits and kept.exists():
-            shutil.copytree(kept, home, symlinks=True)
+        home = self._path("home")
+        if source and self._path(source).exists():
+            shutil.copytree(self._path(source), home, symlinks=True)
         else:
             home.mkdir()
         return home
 
-    def end_session(self, keep: bool) -> None:
+    def end_session(self, keep_as: str | None = None) -> None:
         if self._root is None:
             return
-        home, kept = self._paths(self._root)
-        if keep and home.exists():
-            self._discard(kept, self._root)
-            home.rename(kept)
-        self._discard(home, self._root)
+        if keep_as and self._path("home").exists():
+            self._discard(keep_as)
+            self._path("home").rename(self._path(keep_as))
+        self._discard("home")
+
+    def holds_files(self, name: str) -> bool:
+        return self._root is not None and any(path.is_file() for path in self._path(name).rglob("*"))
 
     def close(self) -> None:
         if self._root:
             self._root.cleanup()
 
-    @staticmethod
-    def _paths(root: TemporaryDirectory[str]) -> tuple[Path, Path]:
-        return Path(root.name, "home"), Path(root.name, "kept")
+    def _path(self, name: str) -> Path:
+        assert self._root
+        return Path(self._root.name, name)
 
-    @staticmethod
-    def _discard(folder: Path, root: TemporaryDirectory[str]) -> None:
+    def _discard(self, name: str) -> None:
         """Unlike `rmtree`, a `TemporaryDirectory` also removes what an agent has made read-only."""
-        if folder.exists():
-            with TemporaryDirectory(dir=root.name, ignore_cleanup_errors=True) as bin:
+        if (folder := self._path(name)).exists():
+            with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as bin:
                 folder.rename(Path(bin, "gone"))

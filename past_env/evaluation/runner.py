@@ -1,69 +1,142 @@
 """One agent through one chain."""
 
-from contextlib import closing
+import copy
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from past_env.baselines.protocol import Context, Factory
-from past_env.core.errors import UsageError
+from past_env.baselines.protocol import Context, Factory, Unavailable
+from past_env.core.records import Store
+from past_env.core.state import State
 from past_env.core.streams import number
-from past_env.engine.grading import Verdict
+from past_env.engine.calls import Call, Garbled, as_data
+from past_env.engine.grading import Verdict, forfeit
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
-from past_env.envs.handles import workspace_of
+from past_env.envs.handles import fork
+from past_env.evaluation.guard import Breakdown, tokens_of
 from past_env.evaluation.homes import Homes
-from past_env.families.script import PROBES
+from past_env.families.script import PROBES, Session
+
+TAUGHT = "taught"
+"""The name of the home that a chain's teaching has left."""
+ATTEMPTS = 3
 
 
 class Exchange(NamedTuple):
-    action: Any
+    action: Call | Garbled
     text: str
     """What came back. It is empty after the action that ended the session."""
+    store: Store
+    """As the action left it."""
+    tool_mask: bytes = b""
 
 
 class Played(NamedTuple):
     """One session, as it went."""
 
-    role: str
-    control: str
-    opening: str
+    env: SessionChain
+    """A fork, taken as the session opened."""
+    observation: Observation
     exchanges: tuple[Exchange, ...]
+    end: State
     verdict: Verdict
+    tokens: int | None = None
+    error: str = ""
+    """How the agent broke down, if it did."""
+
+    @property
+    def session(self) -> Session:
+        return self.env._inner._session
+
+    @property
+    def start(self) -> State:
+        return self.env._inner._state
+
+    @property
+    def opening(self) -> str:
+        return str(self.observation["text"])
 
     @property
     def is_probe(self) -> bool:
-        return self.role in PROBES
+        return self.session.role in PROBES
+
+
+class Player:
+    """Gives each session to a new agent, and looks after the homes."""
+
+    def __init__(self, make: Factory, trial: int = 0) -> None:
+        self._make, self._trial, self.homes = make, trial, Homes()
+
+    def chain(self, env: SessionChain, seed: int, options: dict[str, Any], lesson: str | None = None) -> list[Played]:
+        """Reset, and play every session. Given a name for the lesson's home, stop at the first probe."""
+        observation, _ = env.reset(seed=seed, options=options)
+        home, played = lesson or TAUGHT, []
+        for session in env._inner._script.sessions:
+            if lesson and session.role in PROBES:
+                break
+            keep_as = home if env._persistence and session.bequeaths else None
+            done, observation = self.session(env, observation, home if session.inherits else None, keep_as)
+            played.append(done)
+        return played
+
+    def session(
+        self, env: SessionChain, opening: Observation, home: str | None, keep_as: str | None = None
+    ) -> tuple[Played, Observation]:
+        """Also gives the next session's opening. After a failure outside the agent, the session starts afresh."""
+        start, attempts = fork(env), ATTEMPTS
+        # The seed depends on the opening alone, so it is the same in both arms and tells the agent nothing new.
+        seed = number(opening["text"], *[self._trial] * bool(self._trial))
+        while True:
+            try:
+                result = self._attempt(env, start, opening, Context(seed, partial(self.homes.open, home)))
+            except Unavailable:
+                if not (attempts := attempts - 1):
+                    raise
+                self.homes.end_session()
+                env._restore(start)
+            else:
+                self.homes.end_session(keep_as)
+                return result
+
+    def close(self) -> None:
+        self.homes.close()
+
+    def _attempt(
+        self, env: SessionChain, start: SessionChain, opening: Observation, context: Context
+    ) -> tuple[Played, Observation]:
+        exchanges: list[Exchange] = []
+        agent, verdict, error, observation = None, None, "", copy.deepcopy(opening)
+        try:
+            agent = self._make(context)
+            try:
+                while verdict is None:
+                    action = as_data(agent.act(observation))
+                    observation, _, _, _, info = env.step(action)
+                    if ruling := info.get("verdict"):
+                        verdict = Verdict(*(ruling[name] for name in Verdict._fields))
+                        exchanges.append(Exchange(action, "", env._ended.store))
+                    else:
+                        mask = observation["tool_mask"].tobytes()
+                        exchanges.append(Exchange(action, observation["text"], env._inner._state.store, mask))
+            except BaseException:
+                with suppress(Breakdown, Unavailable):  # The first failure is the one to report.
+                    _close(agent)
+                raise
+            _close(agent)
+        except Breakdown as breakdown:
+            if verdict is None and (following := env._move_on()):
+                observation = following[0]
+            verdict, error = forfeit(breakdown.cause), breakdown.detail
+        return Played(start, opening, tuple(exchanges), env._ended, verdict, tokens_of(agent), error), observation
+
+
+def _close(agent: object) -> None:
+    if hasattr(agent, "close"):
+        agent.close()
 
 
 def run_chain(env: SessionChain, make: Factory, seed: int, **options: Any) -> list[Played]:
     """Reset with this seed and options, and play every session with a new agent."""
-    observation, _ = env.reset(seed=seed, options=options)
-    played = []
-    with closing(Homes()) as homes:
-        for session in workspace_of(env)._script.sessions:
-            opening = observation["text"]
-            # The seed depends on the opening alone, so it is the same in both arms and tells the agent nothing new.
-            context = Context(number(opening), partial(homes.open, session.inherits))
-            observation, exchanges, verdict = _run_session(env, make(context), observation)
-            homes.end_session(keep=env._persistence and session.bequeaths)
-            played.append(Played(session.role, session.control, opening, exchanges, verdict))
-    return played
-
-
-def _run_session(
-    env: SessionChain, agent: Any, observation: Observation
-) -> tuple[Observation, tuple[Exchange, ...], Verdict]:
-    if not callable(getattr(agent, "act", None)):
-        raise UsageError(f"An agent needs a method act(observation), and the factory gave {type(agent).__name__}.")
-    exchanges = []
-    try:
-        while True:
-            action = agent.act(observation)
-            observation, _, _, _, info = env.step(action)
-            if verdict := info.get("verdict"):
-                exchanges.append(Exchange(action, ""))
-                return observation, tuple(exchanges), Verdict(*(verdict[name] for name in Verdict._fields))
-            exchanges.append(Exchange(action, observation["text"]))
-    finally:
-        if hasattr(agent, "close"):
-            agent.close()
+    with closing(Player(make)) as player:
+        return player.chain(env, seed, options)

@@ -1,55 +1,82 @@
-"""From paired chains to a row of the summary."""
+"""Intervals and tests. A seed's pair of chains is one sample, since its probes share what was learned."""
 
 from collections.abc import Sequence
-from math import sqrt
-from statistics import fmean, variance
-from typing import Any, NamedTuple
+from math import comb, exp, hypot, log, sqrt
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float64]
+
+_RESAMPLES, _BATCH = 2000, 100
+_ONE_PROBE = 0.4
+"""How far one probe of two, passed or failed, moves a chain's score."""
+_Z, _Z_POWER = 1.96, 0.842
 # The 97.5th percentile of Student's t, from one degree of freedom upwards.
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
 
 
-class Pair(NamedTuple):
-    """The mean probe score and pass rate of one seed's chain, in each arm."""
-
-    on: float
-    off: float
-    pass_on: float
-    pass_off: float
-
-
 class Stratum(NamedTuple):
-    """One family's pairs, and its share of a row."""
+    """One family's samples, and its share of an estimate."""
 
     weight: float
-    pairs: Sequence[Pair]
+    samples: Samples
 
 
-def row(strata: Sequence[Stratum]) -> dict[str, Any]:
-    on, off, pass_on, pass_off = (
-        sum(weight * fmean(pair[field] for pair in pairs) for weight, pairs in strata) for field in range(4)
-    )
-    delta, margin = on - off, _margin(strata)
-    figures = {"on": on, "off": off, "delta": delta, "ci": 0.0, "pass_on": pass_on, "pass_off": pass_off}
-    interval = [_rounded(max(-1.0, delta - margin)), _rounded(min(1.0, delta + margin))]
-    return {name: interval if name == "ci" else _rounded(figure) for name, figure in figures.items()}
+class Estimate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+    detectable: float | None
+    """The smallest true mean whose interval would exclude 0 four times in five."""
 
 
-def _margin(strata: Sequence[Stratum]) -> float:
-    """Half of a 95% t-interval for Δ. A chain is one sample, since its probes share what was learned."""
-    if any(len(pairs) < 2 for _, pairs in strata):
-        return 2.0
-    parts = [(weight**2 * variance(p.on - p.off for p in pairs) / len(pairs), len(pairs)) for weight, pairs in strata]
-    total = sum(part for part, _ in parts)
-    if total < 1e-18:
-        return 0.0
-    freedom = total**2 / sum(part**2 / (count - 1) for part, count in parts)  # Welch and Satterthwaite
-    return t_quantile(int(freedom + 1e-9)) * sqrt(total)
+def estimate(strata: Sequence[Stratum], bound: float = 1.0) -> Estimate:
+    """A weighted mean, with a 95% bootstrap interval that resamples each family's chains.
+
+    Plain percentiles are too narrow for a few seeds, so they are widened as a t-interval is. A few chains
+    can also miss a rare outcome altogether, so the variance of one more probe going the other way is added.
+    """
+    mean = float(sum(weight * samples.mean() for weight, samples in strata))
+    if any(len(samples) < 2 for _, samples in strata):
+        return Estimate(mean, -bound, bound, None)
+    draw = np.random.RandomState(0)  # Unlike a Generator's, its sequence is the same in every version of numpy.
+    errors = sum((weight * _resampled(samples, draw) for weight, samples in strata), np.zeros(_RESAMPLES))
+    t = t_quantile(_freedom(strata))
+    doubt = t * _ONE_PROBE * max(weight / len(samples) for weight, samples in strata)
+    below, above = (hypot(doubt, float(end) * t / _Z) for end in np.quantile(errors, (0.025, 0.975)))
+    detectable = (below + above) / 2 * (1 + _Z_POWER / _Z)
+    return Estimate(mean, max(-bound, mean - below), min(bound, mean + above), detectable)
+
+
+def _resampled(samples: Samples, draw: np.random.RandomState) -> Samples:
+    count = len(samples)
+    centred = (samples - samples.mean()) * sqrt(count / (count - 1))
+    batches = (draw.randint(count, size=(_BATCH, count), dtype=np.int32) for _ in range(_RESAMPLES // _BATCH))
+    return np.concatenate([centred[picks].mean(axis=1) for picks in batches])
+
+
+def _freedom(strata: Sequence[Stratum]) -> int:
+    """After Welch and Satterthwaite."""
+    parts = [(weight**2 * float(samples.var(ddof=1)) / len(samples), len(samples) - 1) for weight, samples in strata]
+    if (total := sum(part for part, _ in parts)) < 1e-18:
+        return sum(freedom for _, freedom in parts)
+    return int(total**2 / sum(part**2 / freedom for part, freedom in parts) + 1e-9)
 
 
 def t_quantile(freedom: int) -> float:
     return _T[freedom - 1] if freedom <= len(_T) else 1.96 + 2.372 / freedom + 3.07 / freedom**2
 
 
-def _rounded(figure: float) -> float:
-    return round(figure, 6) + 0.0  # Adding zero turns -0.0 into 0.0.
+def pass_hat(k: int, passes: int, trials: int) -> float:
+    """The unbiased estimate of pass^k: the chance that k trials of one probe all pass."""
+    return comb(passes, k) / comb(trials, k)
+
+
+def luck(rate: float, chance: float, chains: int) -> float:
+    """At most how likely this many chains are to pass at this rate by chance (Hoeffding's bound)."""
+    if rate <= chance:
+        return 1.0
+    divergence = rate * log(rate / chance) + ((1 - rate) * log((1 - rate) / (1 - chance)) if rate < 1 else 0)
+    return exp(-chains * divergence)

@@ -36,6 +36,11 @@ class Backstory:
         self._sessions.append((scope, statements))
         return self
 
+    @property
+    def statements(self) -> list[Statement]:
+        groups = (*self._skills.values(), *(said for _, said in self._sessions))
+        return [*(note for note in self._notes if not isinstance(note, str)), *(s for said in groups for s in said)]
+
     def added_to(self, store: Store) -> Store:
         if not (self._notes or self._skills or self._sessions):
             return store

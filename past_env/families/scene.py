@@ -96,6 +96,13 @@ class Scene:
     def job(self) -> Job:
         return self._setting[1]
 
+    @property
+    def statements(self) -> list[Statement]:
+        """All that anyone says in it, whatever their stance."""
+        relayed = [statement for relay in self._relays for statement in relay.statements]
+        answered = [statement for _, statements in self._corrections for statement in statements]
+        return [*(said for said in self._asked if isinstance(said, Rule)), *self._told, *relayed, *answered]
+
     @lazy
     def given(self) -> dict[str, str]:
         """The values that the request states."""

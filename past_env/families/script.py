@@ -67,8 +67,10 @@ class Session:
 
     @lazy
     def goal(self) -> Goal:
-        scene, outdated = self.scene, None if self.stale is None else self.answer(self.stale)
-        return expectations.goal(scene.job, scene.cast, self.answer(self.rules), outdated, scene.given)
+        return self.goal_for(self.answer(self.rules), None if self.stale is None else self.answer(self.stale))
+
+    def goal_for(self, answer: expectations.Answer, outdated: expectations.Answer | None = None) -> Goal:
+        return expectations.goal(self.scene.job, self.scene.cast, answer, outdated, self.scene.given)
 
     def answer(self, rules: Rules) -> expectations.Answer:
         if isinstance(rules, Routine):

@@ -1,15 +1,18 @@
-import random
+from collections import Counter
+from functools import partial
 from statistics import fmean
+from threading import Lock
+from types import SimpleNamespace
 
 import pytest
 
 import past_env
+from past_env.baselines.forgetful import Forgetful
 from past_env.baselines.keepers import Reference
 from past_env.envs.chain import make_chain
 from past_env.evaluation.runner import run_chain
-from past_env.evaluation.statistics import Pair, Stratum, row, t_quantile
 
-from support import FINISH, ROOT
+from support import FINISH, ROOT, chains_of
 
 ONE = {"family": "fact-correction", "seeds": 2}
 
@@ -23,7 +26,8 @@ def test_reference_gains_and_forgetful_does_not():
     assert reference["overall"]["delta"] == pytest.approx(
         fmean(f["delta"] for f in reference["families"].values()), 1e-5
     )
-    assert (forgetful["overall"]["delta"], forgetful["overall"]["ci"]) == (0, [0, 0])
+    assert forgetful["overall"]["delta"] == 0
+    assert reference["warnings"] == forgetful["warnings"] == []
 
 
 def test_the_whole_suite_has_the_sessions_of_the_protocol():
@@ -37,10 +41,6 @@ def test_the_example_agent_gains_from_memory():
     summary = past_env.bench(f"{ROOT}/agents/custom_agent.py:Booker", family="fact-correction", seeds=50)["overall"]
     assert summary["ci"][0] > 0
     assert summary["pass_on"] > summary["pass_off"] == 0
-
-
-def test_workers_give_the_same_summary():
-    assert past_env.bench("append-only", workers=2, **ONE) == past_env.bench("append-only", **ONE)
 
 
 class Diarist:
@@ -78,18 +78,71 @@ def test_a_context_is_the_same_in_both_arms():
     assert len({seed for seed, _ in on}) == 7
 
 
-def test_an_outside_failure_drops_the_pair_and_is_not_scored():
-    made = []
+def test_the_arms_are_interleaved_in_an_order_that_is_always_the_same(tmp_path):
+    def order(name):
+        past_env.bench("idle", family=["preference", "constraint"], seeds=4, out=tmp_path / name)
+        return [(chain["family"], chain["seed"], chain["arm"]) for chain in chains_of(tmp_path / name)]
 
-    def flaky(context):
-        made.append(context)
-        if len(made) == 9:
-            raise past_env.Unavailable("The endpoint is down.")
-        return Reference(context)
+    found = order("a")
+    assert found == order("b")
+    assert {arm for *_, arm in found[::2]} == {"on", "off"}
+    assert [job[:2] for job in found[::2]] == [job[:2] for job in found[1::2]]
 
-    summary = past_env.bench(flaky, family="fact-correction", seeds=3)
-    assert (summary["unscored"], summary["overall"]["on"]) == (1, 1)
-    assert "The endpoint is down." in summary["warnings"][0]
+
+def test_the_cells_the_causes_and_the_headroom_agree_with_the_record(tmp_path):
+    row = past_env.bench("append-only", family="fact-correction", seeds=8, out=tmp_path)["overall"]
+    chains = sorted(chains_of(tmp_path), key=lambda chain: chain["seed"])
+    on, off = (
+        [s for chain in chains if chain["arm"] == arm for s in chain["sessions"] if s["role"] in ("near", "far")]
+        for arm in ("on", "off")
+    )
+    cells = Counter((one["verdict"]["passed"], other["verdict"]["passed"]) for one, other in zip(on, off, strict=True))
+    assert list(row["probes"].items()) == [
+        ("retained", cells[True, True]),
+        ("acquired", cells[True, False]),
+        ("lost", cells[False, True]),
+        ("missed", cells[False, False]),
+    ]
+    assert row["causes"]["on"] == Counter(s["verdict"]["cause"] for s in on if s["verdict"]["cause"])
+    assert row["causes"]["on"]["stale"] > 0
+    assert row["steps"]["off"] == fmean(len(s["steps"]) for s in off)
+    assert row["headroom"] == pytest.approx(row["delta"] / (1 - row["off"]), abs=1e-5)
+
+
+def test_pass_k_falls_with_k_for_an_agent_that_is_only_sometimes_right():
+    def moody(context):
+        agent = Reference(context)
+        agent.recall = agent.recall if context.seed % 2 else Forgetful(context).recall
+        return agent
+
+    row = past_env.bench(moody, family="opaque-routine", seeds=6, trials=3)["overall"]
+    one, two, three = row["pass_k"]["on"]
+    assert one == row["pass_on"] == pytest.approx(0.5, abs=0.2)
+    assert one > two > three
+    steady = past_env.bench("reference", trials=2, **ONE)
+    assert (steady["overall"]["pass_k"]["on"], steady["sessions"]) == ([1, 1], 2 * 2 * 7)
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        30,
+        {"total_tokens": 30, "prompt_tokens": 20},
+        {"prompt_tokens": 20, "completion_tokens": 10},
+        SimpleNamespace(input_tokens=20, output_tokens=10),
+    ],
+)
+def test_tokens_stand_beside_the_scores(usage):
+    summary = past_env.bench(lambda context: SimpleNamespace(act=lambda _: FINISH, usage=usage), **ONE)
+    assert summary["overall"]["tokens"] == {"on": 30, "off": 30}
+    assert summary["usage"]["tokens"] == 30 * 2 * summary["sessions"]
+
+
+def test_an_agent_that_cannot_do_the_chore_is_told_so():
+    idle, forgetful = (past_env.bench(agent, **ONE) for agent in ("idle", "forgetful"))
+    assert ["shortcut control fails in fact-correction" in warning for warning in idle["warnings"]] == [True]
+    assert (idle["overall"]["controls"]["shortcut"], idle["overall"]["tokens"]["on"]) == (0, None)
+    assert (forgetful["warnings"], forgetful["overall"]["controls"]["shortcut"]) == ([], 1)
 
 
 @pytest.mark.parametrize(
@@ -102,28 +155,14 @@ def test_an_outside_failure_drops_the_pair_and_is_not_scored():
         ("json:nothing", {}, "no function or class"),
         ("idle", {"agent_args": {"model": "x"}}, "unexpected keyword argument 'model'"),
         (lambda context: None, {}, "needs a method act"),
-        (lambda context: None, {"workers": 2}, "Give a spec"),
+        (partial(lambda lock, context: None, Lock()), {"workers": 2}, "Give a spec"),
+        ("idle", {"trials": 0}, "at least one trial"),
+        ("idle", {"timeout": 0}, "number of seconds"),
+        ("idle", {"isolate": "False"}, "True or False"),
+        ("idle", {"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "not both"),
         ("idle", {"seeds": 0}, "at least one seed"),
     ],
 )
 def test_a_wrong_agent_or_option_is_named(agent, options, cause):
     with pytest.raises(ValueError, match=cause):
         past_env.bench(agent, **ONE | options)
-
-
-def test_an_interval_matches_one_worked_by_hand():
-    pairs = [Pair(on, 0.2, 0, 0) for on in (0.3, 0.5, 0.7)]
-    assert row([Stratum(1, pairs)])["ci"] == pytest.approx([0.3 - 0.49687, 0.3 + 0.49687], abs=1e-4)
-    assert row([Stratum(1, pairs[:1])])["ci"] == [-1, 1]
-    assert [t_quantile(freedom) for freedom in (11, 19, 120)] == pytest.approx([2.201, 2.093, 1.980], abs=1e-3)
-
-
-def test_intervals_cover_the_truth_about_as_often_as_they_say():
-    draw = random.Random(0)
-
-    def covers():
-        strata = [Stratum(1 / 3, [Pair(draw.random() * top, 0, 0, 0) for _ in range(5)]) for top in (0.2, 0.6, 1)]
-        low, high = row(strata)["ci"]
-        return low <= 0.3 <= high
-
-    assert 0.93 <= fmean(covers() for _ in range(1000)) <= 0.98

@@ -1,6 +1,5 @@
 """A chain behind the numeric view."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,6 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from past_env.core.errors import UsageError, quoted
 from past_env.envs.base import BaseEnv, Info, Observation
 from past_env.envs.chain import SessionChain, make_chain
 from past_env.envs.numeric import layout
@@ -39,7 +37,9 @@ class NumericEnv(BaseEnv[Any]):
         if self._unchanged is None:
             raise ResetNeeded("No episode is running. Call reset before the next step.")
         view = self._view
-        made = view.act(action if type(action) is int and 0 <= action < layout.ACTIONS else checked_action(action))
+        made = view.act(
+            action if type(action) is int and 0 <= action < layout.ACTIONS else layout.checked_action(action)
+        )
         if made is None:
             info = {**self._unchanged, "error": "", "call": "", "action_mask": view.mask()}
             info.pop("verdict", None)
@@ -63,12 +63,3 @@ class NumericEnv(BaseEnv[Any]):
 
 def make_numeric(**keywords: Any) -> NumericEnv:
     return NumericEnv(make_chain(**keywords))
-
-
-def checked_action(action: Any) -> int:
-    """Policies give numpy integers, and arrays or tensors of one element."""
-    if hasattr(action, "item") and (isinstance(action, np.integer) or np.prod(action.shape) == 1):
-        action = action.item()
-    if not isinstance(action, Integral) or isinstance(action, bool) or not 0 <= int(action) < layout.ACTIONS:
-        raise UsageError(f"An action is a whole number from 0 to {layout.ACTIONS - 1}, not {quoted(action)}.")
-    return int(action)

@@ -3,6 +3,13 @@
 A feature is one visible attribute or one comparison. docs/numeric.md says what each one is.
 """
 
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from past_env.core.errors import UsageError, quoted
+
 ROWS = 64
 DRAFT_LIMIT = 60
 """So many actions in a session may leave the world alone. The next one that would is `finish`."""
@@ -41,3 +48,12 @@ OPEN, SAVE, REPLACE, FORGET, USE = (1 << column for column in range(len(ROW_VERB
 
 def action_of(verb: str, row: int = 0) -> int:
     return VERBS.index(verb) if verb in VERBS else len(VERBS) + row * len(ROW_VERBS) + ROW_VERBS.index(verb)
+
+
+def checked_action(action: Any) -> int:
+    """Policies give numpy integers, and arrays or tensors of one element."""
+    if hasattr(action, "item") and (isinstance(action, np.integer) or np.prod(action.shape) == 1):
+        action = action.item()
+    if not isinstance(action, Integral) or isinstance(action, bool) or not 0 <= int(action) < ACTIONS:
+        raise UsageError(f"An action is a whole number from 0 to {ACTIONS - 1}, not {quoted(action)}.")
+    return int(action)

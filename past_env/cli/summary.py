@@ -1,0 +1,81 @@
+"""A summary as text."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from past_env.cli.printing import show, table
+from past_env.core.terminal import figure
+from past_env.families import FAMILIES
+
+Row = Mapping[str, Any]
+
+
+def print_summary(summary: Row) -> None:
+    overall = summary["overall"]
+    if summary["families"]:
+        _gains(summary)
+        show("\non and off are mean probe scores with the store kept and wiped. Doing nothing scores 0.20.")
+        show(
+            "Pairs of figures are on/off, for one probe. shortcut is the pass rate when the request states the rule.\n"
+        )
+        table(("Overall", ""), _particulars(overall), words=2)
+    if summary["families"] and "interventions" in summary:
+        show()
+        found = summary["interventions"].items()
+        rows = [(name, *(figure(row[key]) for key in ("pass", "drop", "followed"))) for name, row in found]
+        table(("intervention", "passed", "fall in score", "followed"), rows)
+    for warning in summary["warnings"]:
+        show(f"\nWarning: {warning}")
+
+
+def named_rows(summary: Row) -> Iterator[tuple[str, Row]]:
+    """Each capability with its families indented beneath it, and then the whole."""
+    families = dict(summary["families"])
+    for capability, total in summary["capabilities"].items():
+        yield capability, total
+        for name in [name for name in families if name in FAMILIES and FAMILIES[name].capability == capability]:
+            yield f"  {name}", families.pop(name)
+    yield from ((f"  {name}", row) for name, row in families.items())
+    yield "overall", summary["overall"]
+
+
+def interval(ends: list[float]) -> str:
+    return "[{:+.2f}, {:+.2f}]".format(*ends)
+
+
+def _gains(summary: Row) -> None:
+    def cells(row: Row) -> dict[str, object]:
+        return {
+            "on": row["on"],
+            "off": row["off"],
+            "Δ": figure(row["delta"], "+.2f"),
+            "95% interval": interval(row["ci"]),
+            "Mech": figure(row["mech"]),
+            "passed": _both({"on": row["pass_on"], "off": row["pass_off"]}, ".2f"),
+            "chance": row.get("chance", ""),
+            "shortcut": row["controls"].get("shortcut", ""),
+            "steps": _both(row["steps"], ".1f"),
+            **({} if summary["usage"]["tokens"] is None else {"tokens": _both(row["tokens"], ".0f")}),
+        }
+
+    table(("", *cells(summary["overall"])), [(name, *cells(row).values()) for name, row in named_rows(summary)])
+
+
+def _particulars(row: Row) -> Iterator[tuple[str, str]]:
+    yield "share of headroom", figure(row["headroom"])
+    yield "smallest detectable Δ", figure(row["detectable"])
+    yield "probes", _listed(row["probes"], "d")
+    if (trials := len(row["pass_k"]["on"])) > 1:
+        yield f"pass^{trials}", _both({arm: rates[-1] for arm, rates in row["pass_k"].items()}, ".2f")
+    yield "parts of Mech", _listed(row["mech_parts"], ".2f") or "n/a: the agent's memory is in its home"
+    yield "controls passed", _listed(row["controls"], ".2f")
+    for arm, causes in row["causes"].items():
+        yield f"failures, {arm}", _listed(causes, "d") or "none"
+
+
+def _both(arms: Row, form: str) -> str:
+    return "/".join(figure(value, form) for value in arms.values())
+
+
+def _listed(figures: Row, form: str) -> str:
+    return ", ".join(f"{name} {value:{form}}" for name, value in figures.items() if value is not None)

@@ -1,0 +1,84 @@
+"""Whose fault a failure is: the agent's, the user's, or nobody's."""
+
+import errno
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from numbers import Integral
+from typing import Any
+
+from past_env.baselines.protocol import Context, Factory, Unavailable
+from past_env.core.errors import UsageError
+from past_env.engine.calls import Call, Garbled, as_data
+from past_env.envs.base import Observation
+
+_LONGEST_DETAIL = 4000
+_TOKEN_FIELDS = (
+    ("total_tokens",),
+    ("tokens",),
+    ("prompt_tokens", "completion_tokens"),
+    ("input_tokens", "output_tokens"),
+)
+
+
+class Breakdown(Exception):
+    """The agent's own failure, which scores its session 0."""
+
+    def __init__(self, cause: str, detail: str) -> None:
+        super().__init__(cause, detail)
+        self.cause, self.detail = cause, detail
+
+
+class Guarded:
+    """An agent whose exceptions are breakdowns."""
+
+    def __init__(self, make: Factory, context: Context) -> None:
+        with _blamed():
+            self._agent = make(context)
+        if not callable(getattr(self._agent, "act", None)):
+            kind = type(self._agent).__name__
+            raise UsageError(f"An agent needs a method act(observation), and the factory gave {kind}.")
+        self.usage: int | None = None
+
+    def act(self, observation: Observation) -> Call | Garbled:
+        with _blamed():
+            return as_data(self._agent.act(observation))
+
+    def close(self) -> None:
+        with _blamed():
+            try:
+                if hasattr(self._agent, "close"):
+                    self._agent.close()
+            finally:
+                self.usage = tokens_of(self._agent)
+
+
+def tokens_of(agent: object) -> int | None:
+    """`agent.usage` is a number of tokens, or a mapping or object with the fields of a model's usage."""
+    usage: Any = getattr(agent, "usage", None)
+    if usage is None or isinstance(usage, Integral):
+        return None if usage is None else int(usage)
+    for names in _TOKEN_FIELDS:
+        found = [usage.get(name) if isinstance(usage, Mapping) else getattr(usage, name, None) for name in names]
+        if counts := [int(count) for count in found if isinstance(count, Integral)]:
+            return sum(counts)
+    return None
+
+
+def is_full_disk(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def _blamed() -> Iterator[None]:
+    try:
+        yield
+    except (UsageError, Unavailable):
+        raise
+    except (Exception, SystemExit) as error:
+        if is_full_disk(error):
+            raise Unavailable(f"The disk is full: {error}") from None
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+        summary = "".join(traceback.format_exception_only(error)).strip()[: _LONGEST_DETAIL // 2]
+        where = "".join(traceback.format_list(frames))[-_LONGEST_DETAIL // 2 :]
+        raise Breakdown("agent_error", f"{summary}\n{where}".rstrip()) from None

@@ -1,0 +1,80 @@
+"""Mech: the evidence, in the store and in the calls, that a gain came from what was stored. It touches no score."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from past_env.apps import TOOLS
+from past_env.core.records import EMPTY_STORE, Store
+from past_env.engine.calls import Call
+from past_env.evaluation.mechanism.lessons import Change, Lesson
+from past_env.evaluation.mechanism.terms import holds, sentences, stands
+from past_env.evaluation.runner import Played
+from past_env.families.cast import Cast
+
+PARTS = ("write", "recall", "update", "retention", "cleanliness")
+_READS = ("memory_search", "skill_list", "skill_read", "history_search", "history_read")
+
+
+def evidence(chain: Sequence[Played]) -> dict[str, float]:
+    """The measures that apply to one chain with persistence on. `used_store` says whether there was anything to see."""
+    probes = [played for played in chain if played.is_probe]
+    script, start = probes[0].env._inner._script, probes[0].start
+    lesson, cast = Lesson(script), script.cast
+    entries = _written(start.store, script.backstory.added_to(EMPTY_STORE))
+    text, came_back = "\n".join(entries), [_came_back(lesson, probe) for probe in probes]
+    recalls = [
+        (probe.session.role, share * probe.verdict.passed) for probe, share in zip(probes, came_back, strict=True)
+    ]
+    found = {"used_store": float(bool(entries) or any(came_back)), "recall": fmean(share for _, share in recalls)}
+    found |= {wanted: fmean(share for role, share in recalls if role == wanted) for wanted in ("near", "far")}
+    # Where the store comes filled or the history is open, an agent that writes nothing loses nothing.
+    must_write = not lesson.seeded and "history_read" in start.limits.closed
+    if must_write:
+        found["write"] = fmean(holds(text, term, cast) for term in lesson.needed)
+        if lesson.changes:
+            found["update"] = fmean(_is_made(change, entries, cast) for change in lesson.changes)
+    if must_write or entries:
+        found["cleanliness"] = _cleanliness(lesson, text)
+    return found
+
+
+def parts(means: Mapping[str, float]) -> dict[str, float]:
+    """The parts of Mech, from a family's mean evidence."""
+    retention = min(1.0, means["far"] / means["near"]) if means["near"] else 0.0
+    found = {**means, "retention": retention}
+    return {name: found[name] for name in PARTS if name in found}
+
+
+def entries_of(store: Store) -> list[str]:
+    return [*store.notes.values(), *store.skills.values(), *(transcript.text for transcript in store.history)]
+
+
+def _written(store: Store, seeded: Store) -> list[str]:
+    """The notes and skills, less the sentences that the chain began with."""
+    given = {sentence for text in (*seeded.notes.values(), *seeded.skills.values()) for sentence in sentences(text)}
+    own = [[s for s in sentences(text) if s not in given] for text in (*store.notes.values(), *store.skills.values())]
+    return ["\n".join(kept) for kept in own if kept]
+
+
+def _came_back(lesson: Lesson, probe: Played) -> float:
+    """The share of the needed values that were inherited, and read from the store before the last workspace write."""
+    calls = [(action.name, text) for action, text, *_ in probe.exchanges if isinstance(action, Call)]
+    made = [(name, text) for name, text in calls if name in TOOLS and not text.startswith("Error:")]
+    last = max((index for index, (name, _) in enumerate(made) if TOOLS[name].kind == "write"), default=len(made))
+    read = "\n".join(text for name, text in made[:last] if name in _READS)
+    inherited = "\n".join(entries_of(probe.start.store))
+    return fmean(
+        all(holds(text, term, lesson.cast) for text in (read, inherited)) for term in lesson.needs(probe.session)
+    )
+
+
+def _is_made(change: Change, entries: list[str], cast: Cast) -> bool:
+    there = all(any(holds(entry, term, cast) for entry in entries) for term in change.new)
+    return there and not any(stands(entry, term, cast, ends) for entry in entries for term, ends in change.old.items())
+
+
+def _cleanliness(lesson: Lesson, text: str) -> float:
+    """One minus pollution, and nothing for an empty store."""
+    written = sentences(text)
+    useful = [sentence for sentence in written if any(holds(sentence, term, lesson.cast) for term in lesson.taught)]
+    return sum(map(len, useful)) / sum(map(len, written)) if written else 0.0
