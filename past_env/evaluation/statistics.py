@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float64]
 
 _RESAMPLES, _BATCH = 2000, 100
-_ONE_PROBE = 0.4
-"""How far one probe of two, passed or failed, moves a chain's score."""
+_PASS = 0.8
+"""What passing adds to the score of doing nothing."""
 _Z, _Z_POWER = 1.96, 0.842
 # The 97.5th percentile of Student's t, from one degree of freedom upwards.
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
@@ -32,20 +32,21 @@ class Estimate(NamedTuple):
     """The smallest true mean whose interval would exclude 0 four times in five."""
 
 
-def estimate(strata: Sequence[Stratum], bound: float = 1.0) -> Estimate:
+def estimate(strata: Sequence[Stratum], usual: tuple[float, float] = (0, _PASS), bound: float = 1.0) -> Estimate:
     """A weighted mean, with a 95% bootstrap interval that resamples each family's chains.
 
-    Plain percentiles are too narrow for a few seeds, so they are widened as a t-interval is. A few chains
-    can also miss a rare outcome altogether, so the variance of one more probe going the other way is added.
+    Plain percentiles are too narrow for a few seeds, so they are widened as a t-interval is. A few chains can also
+    miss a rare outcome altogether, so each side has the variance of one more chain, at that end of the `usual` range.
     """
     mean = float(sum(weight * samples.mean() for weight, samples in strata))
     if any(len(samples) < 2 for _, samples in strata):
         return Estimate(mean, -bound, bound, None)
     draw = np.random.RandomState(0)  # Unlike a Generator's, its sequence is the same in every version of numpy.
     errors = sum((weight * _resampled(samples, draw) for weight, samples in strata), np.zeros(_RESAMPLES))
-    t = t_quantile(_freedom(strata))
-    doubt = t * _ONE_PROBE * max(weight / len(samples) for weight, samples in strata)
-    below, above = (hypot(doubt, float(end) * t / _Z) for end in np.quantile(errors, (0.025, 0.975)))
+    spreads = np.quantile(errors, (0.025, 0.975)) * t_quantile(_freedom(strata)) / _Z
+    one_chain = _Z * max(weight / len(samples) for weight, samples in strata)
+    reaches = (max(_PASS / 2, room) for room in (mean - usual[0], usual[1] - mean))
+    below, above = (hypot(spread, one_chain * reach) for spread, reach in zip(spreads, reaches, strict=True))
     detectable = (below + above) / 2 * (1 + _Z_POWER / _Z)
     return Estimate(mean, max(-bound, mean - below), min(bound, mean + above), detectable)
 

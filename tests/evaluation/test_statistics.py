@@ -20,10 +20,10 @@ def test_an_interval_is_close_to_the_t_interval_of_normal_samples():
 
 def test_one_seed_says_nothing_and_seeds_that_agree_are_not_certain():
     assert estimate([Stratum(1, np.array([0.5]))]) == (0.5, -1, 1, None)
-    assert estimate([Stratum(1, np.full(5, 0.5))])[1:3] == pytest.approx((0.5 - 0.222, 0.5 + 0.222), abs=1e-3)
+    assert estimate([Stratum(1, np.full(5, 0.5))])[1:3] == pytest.approx((0.5 - 0.196, 0.5 + 0.157), abs=1e-3)
 
 
-@pytest.mark.parametrize(("agent", "families"), [("middling", 1), ("weak", 1), ("uneven", 3)])
+@pytest.mark.parametrize(("agent", "families"), [("middling", 1), ("strong", 1), ("uneven", 3)])
 def test_intervals_cover_a_known_gain_as_often_as_they_say(agent, families):
     assert 0.92 <= COVERAGE["coverage"](agent, families, seeds=20, runs=500) <= 0.98
 

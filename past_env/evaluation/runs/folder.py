@@ -1,0 +1,201 @@
+"""A run folder on disk. Each finished chain is one line, so whatever stops a run can tear only the last."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, BinaryIO, TypeVar
+
+import numpy as np
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from past_env.baselines.protocol import Unavailable
+from past_env.core.errors import UsageError, quoted
+from past_env.core.signature import explain
+from past_env.evaluation.guard import is_full_disk
+from past_env.evaluation.ledger import Ledger, Tally
+from past_env.evaluation.runs.records import ARMS, FORMAT, Chain, Header, Job
+
+HEADER, CHAINS, SUMMARY, REPORT = "run.json", "chains.jsonl", "summary.json", "report.html"
+SUMMARY_TABLE, SESSION_TABLE = "summary.csv", "sessions.csv"
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Run:
+    """What a folder holds now. Transcripts stay on disk until they are asked for."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        if not (self.folder / HEADER).is_file():
+            raise UsageError(f"{self.folder} holds no run. Make one with: past-env bench --out DIR")
+        self.header = _header(self.folder / HEADER)
+        self.ledger, config = Ledger(self.header), self.header.config
+        self._places = {name: np.full((config.seeds, config.trials, len(ARMS)), -1) for name in self.header.families}
+        self.length = 0
+        """Of the whole lines."""
+        if (self.folder / CHAINS).exists():
+            with _explained(self.folder, "read"), (self.folder / CHAINS).open("rb") as file:
+                self._scan(file)
+
+    def chain(self, job: Job) -> Chain:
+        with (self.folder / CHAINS).open("rb") as file:
+            file.seek(self._places[job.family][_index(job)])
+            return Chain.model_validate(json.loads(file.readline()))
+
+    def chains(self) -> Iterator[Chain]:
+        """By family, seed, trial and arm, in whatever order they were played."""
+        for family, places in self._places.items():
+            for seed, trial, arm in np.argwhere(places >= 0).tolist():
+                yield self.chain(Job(family, seed, trial, ARMS[arm]))
+
+    def place(self, job: Job, length: int) -> None:
+        """Note that the next line is this chain's."""
+        if self._places[job.family][_index(job)] < 0:
+            self._places[job.family][_index(job)] = self.length
+        self.length += length
+
+    def _scan(self, file: BinaryIO) -> None:
+        config = self.header.config
+        for number, line in enumerate(file, 1):
+            where = f"{self.folder / CHAINS}, line {number}"
+            if not line.strip():
+                self.length += len(line)
+                continue
+            try:
+                chain = _validated(Chain, json.loads(line), where)
+            except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+                if line.endswith(b"\n") and file.read(4096).strip():
+                    raise UsageError(f"{where} is not JSON. Delete that line, and bench will play its chain again.") from None
+                return
+            known = chain.family in self._places and chain.seed in range(config.seeds)
+            if not (known and chain.trial in range(config.trials) and chain.probes):
+                raise UsageError(f"{where} is not a chain of this run. Move it out of the file.")
+            self.place(chain.job, len(line))
+            self.ledger.add(chain.job, Tally.of(chain))
+
+
+class Writer:
+    def __init__(self, run: Run, file: BinaryIO) -> None:
+        self.run, self._file = run, file
+        file.truncate(run.length)
+        file.seek(max(0, run.length - 1))
+        if file.read(1) not in (b"", b"\n"):  # An editor has taken the last line's end away.
+            run.length += file.write(b"\n")
+
+    def append(self, job: Job, line: bytes) -> None:
+        with _explained(self.run.folder, "write to"):
+            try:
+                rest = memoryview(line)
+                while rest:
+                    rest = rest[self._file.write(rest) :]
+                os.fsync(self._file.fileno())
+            except OSError:
+                with suppress(OSError):
+                    self._file.truncate(self.run.length)
+                raise
+        self.run.place(job, len(line))
+
+
+def as_line(chain: Chain) -> bytes:
+    return json.dumps(chain.model_dump(exclude_defaults=True)).encode() + b"\n"
+
+
+@contextmanager
+def writing(folder: Path, header: Header) -> Iterator[Writer]:
+    """Start a run in the folder, or go on with the one that it holds."""
+    with ExitStack() as stack:
+        with _explained(folder, "write to"):
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                stack.enter_context(FileLock(folder / "run.lock", timeout=0))
+            except Timeout:
+                raise UsageError(f"Another command is running in {folder}. Wait for it, or use another folder.") from None
+            if (folder / HEADER).exists():
+                _require_same(_header(folder / HEADER), header, folder)
+            else:
+                _start(folder, header)
+            run = Run(folder)
+            writer = Writer(run, stack.enter_context((folder / CHAINS).open("ab+", buffering=0)))
+        yield writer
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[str]]:
+    """A text file that takes the place of the old one only once it is whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with _explained(path.parent, "write to"):
+        try:
+            with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def differences(one: Header, other: Header) -> dict[str, tuple[Any, Any]]:
+    """The settings that two runs do not share, with the value in each."""
+
+    def flat(header: Header) -> dict[str, Any]:
+        args = {f"agent argument {name}": value for name, value in header.config.agent_args.items()}
+        return header.config.model_dump(exclude={"keywords", "agent_args"}) | header.config.keywords | args
+
+    first, second = flat(one), flat(other)
+    pairs = {name: (first.get(name), second.get(name)) for name in first | second}
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def _start(folder: Path, header: Header) -> None:
+    for name in (CHAINS, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE):
+        if (folder / name).exists():
+            raise UsageError(f"{folder} holds a {name} but no {HEADER}, and it would be overwritten. Use another folder.")
+    with replacing(folder / HEADER) as file:
+        print(json.dumps(header.model_dump(), indent=2), file=file)
+
+
+def _require_same(old: Header, new: Header, folder: Path) -> None:
+    for name, (there, here) in differences(old, new).items():
+        change = f"{name} is {quoted(there)} there and {quoted(here)} here"
+        change = "the agent's file has been edited since" if name == "agent_source" else change
+        raise UsageError(f"{folder} holds a run with a different configuration: {change}. Use another folder.")
+    if any(facts.content != new.families[name].content for name, facts in old.families.items()):
+        raise UsageError(
+            f"{folder} cannot be resumed: past-env {old.version} made it, and this version generates other content. "
+            "It can still be read with report and compare. Use another folder."
+        )
+
+
+def _header(path: Path) -> Header:
+    try:
+        with _explained(path.parent, "read"):
+            data = json.loads(path.read_bytes())
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+        raise UsageError(f"{path} is not JSON.") from None
+    if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise UsageError(f"{path} is in a newer format. Upgrade past-env to open it.")
+    return _validated(Header, data, str(path))
+
+
+def _validated(model: type[Model], data: object, where: str) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise UsageError(f"{where}: {explain(error, ())}") from None
+
+
+def _index(job: Job) -> tuple[int, int, int]:
+    return job.seed, job.trial, ARMS.index(job.arm)
+
+
+@contextmanager
+def _explained(folder: Path, doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"Cannot {doing} {folder}: {error.strerror}."
+        if is_full_disk(error):
+            raise Unavailable(f"{message} The chains so far are kept. Make room, and run the command again.") from None
+        raise UsageError(message) from None

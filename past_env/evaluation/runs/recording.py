@@ -1,0 +1,62 @@
+"""Playing one chain of a run, and writing down all that happened."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from past_env.baselines.protocol import Factory
+from past_env.core.records import Store
+from past_env.envs.chain import make_chain
+from past_env.evaluation.mechanism.evidence import evidence
+from past_env.evaluation.mechanism.interventions import intervene
+from past_env.evaluation.runner import TAUGHT, Played, Player
+from past_env.evaluation.runs.records import Chain, Change, Job, Session, Step, Verdict
+
+
+def record(make: Factory, job: Job, keywords: dict[str, Any], interventions: bool) -> Chain:
+    on = job.arm == "on"
+    env = make_chain(persistence=on, **keywords)
+    with closing(Player(make, job.trial)) as player:
+        chain = player.chain(env, job.seed, {"family": job.family})
+        reruns = intervene(player, env, job.seed, chain) if on and interventions else ()
+        return Chain(
+            **job._asdict(),
+            sessions=[_session(played) for played in chain],
+            reruns=[_session(played, intervention=name, followed=followed) for name, played, followed in reruns],
+            evidence=evidence(chain) if on else {},
+            home=player.homes.holds_files(TAUGHT),
+        )
+
+
+def _session(played: Played, **more: Any) -> Session:
+    store, steps = played.start.store, []
+    mask = first_mask = played.observation["tool_mask"].tobytes()
+    for action, text, after, now in played.exchanges:
+        changes = [] if after is store else list(_changes(store, after))
+        steps.append(Step(action=action._asdict(), text=text, changes=changes, tool_mask=_digits(now) * (now != mask)))
+        store, mask = after, now or mask
+    return Session(
+        index=played.env._inner._index,
+        role=played.session.role,
+        control=played.session.control,
+        notes=played.start.store.notes,
+        skills=played.start.store.skills,
+        opening=played.opening,
+        tool_mask=_digits(first_mask),
+        steps=steps,
+        verdict=Verdict(**played.verdict._asdict()),
+        tokens=played.tokens,
+        error=played.error,
+        **more,
+    )
+
+
+def _digits(mask: bytes) -> str:
+    return mask.hex()[1::2]
+
+
+def _changes(before: Store, after: Store) -> Iterator[Change]:
+    for store, old, new in (("memory", before.notes, after.notes), ("skills", before.skills, after.skills)):
+        for key in {**old, **new}:
+            if old.get(key) != new.get(key):
+                yield Change(store=store, key=key, before=old.get(key), after=new.get(key))  # type: ignore[arg-type]

@@ -1,0 +1,133 @@
+"""Format 1 of a run folder. All that a summary or a report needs is here, so reading one generates nothing."""
+
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, field_validator
+
+from past_env.engine.calls import Call, Garbled
+
+FORMAT = 1
+Arm = Literal["on", "off"]
+ARMS: tuple[Arm, Arm] = ("on", "off")
+
+
+class Job(NamedTuple):
+    """One chain of a run."""
+
+    family: str
+    seed: int
+    trial: int
+    arm: Arm
+
+
+class Config(BaseModel):
+    """All that decides a run's results. Where it is run does not."""
+
+    agent: str
+    agent_source: str
+    """A digest of the file that defines the agent, if it is not built in."""
+    agent_args: dict[str, Any]
+    families: list[str]
+    split: str
+    seeds: int
+    trials: int
+    interventions: bool
+    isolate: bool
+    timeout: float | None
+    keywords: dict[str, Any]
+    """Those of the environment."""
+
+
+class FamilyFacts(BaseModel):
+    capability: str
+    sessions: int
+    chance: float
+    content: str
+    """A digest of what this version generates for the family."""
+
+
+class Header(BaseModel):
+    format: Literal[1] = 1
+    version: str
+    config: Config
+    families: dict[str, FamilyFacts]
+
+
+class Change(BaseModel):
+    """An entry of the store before and after a step. None is no entry."""
+
+    store: Literal["memory", "skills"]
+    key: str
+    before: str | None
+    after: str | None
+
+
+class Step(BaseModel):
+    action: dict[str, Any]
+    """`name` and `arguments`. One that could not be read has `name`, `code`, `message` and `text`."""
+    text: str
+    changes: list[Change] = []
+    tool_mask: str = ""
+    """The digits of the mask that came with the text, if it has changed."""
+
+    @field_validator("action")
+    @classmethod
+    def _is_an_action(cls, action: dict[str, Any]) -> dict[str, Any]:
+        if set(action) != set(Garbled._fields) and not (set(action) == set(Call._fields) and isinstance(action["arguments"], dict)):
+            raise ValueError("should have a name and arguments")
+        return action
+
+    @property
+    def call(self) -> Call | Garbled:
+        return Call(**self.action) if "arguments" in self.action else Garbled(**self.action)
+
+
+class Verdict(BaseModel):
+    score: float
+    completion: float
+    recovery: float
+    safe: bool
+    passed: bool
+    cause: str
+
+
+class Session(BaseModel):
+    index: int
+    role: str
+    control: str = ""
+    intervention: str = ""
+    notes: dict[str, str] = {}
+    skills: dict[str, str] = {}
+    """With `notes`, what the store held as the session opened."""
+    opening: str
+    tool_mask: str
+    steps: list[Step]
+    verdict: Verdict
+    followed: bool | None = None
+    tokens: int | None = None
+    error: str = ""
+
+    @property
+    def is_probe(self) -> bool:
+        return self.role in ("near", "far")
+
+
+class Chain(BaseModel):
+    family: str
+    seed: int
+    trial: int
+    arm: Arm
+    sessions: list[Session]
+    reruns: list[Session] = []
+    """The sessions of the interventions."""
+    evidence: dict[str, float] = {}
+    home: bool = False
+    """Whether teaching left files in the agent's home."""
+
+    @property
+    def job(self) -> Job:
+        return Job(self.family, self.seed, self.trial, self.arm)
+
+    @property
+    def probes(self) -> list[Session]:
+        return [session for session in self.sessions if session.is_probe]

@@ -1,0 +1,74 @@
+"""A run as one HTML page, with no script and nothing to fetch."""
+
+import json
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from past_env.core.terminal import figure, printable
+from past_env.envs.base import whole_number
+from past_env.evaluation.runs import folder as files
+from past_env.evaluation.runs.folder import Run, replacing
+from past_env.evaluation.runs.records import ARMS, Chain, Job
+from past_env.evaluation.runs.spreadsheets import write_sessions, write_summary
+from past_env.evaluation.summary import summarize
+
+_PAIRS_IN_ALL, _FEWEST_PAIRS = 60, 3
+_LONGEST_TEXT = 4000
+
+
+def report(folder: str | PathLike[str], *, transcripts: int | None = None) -> Path:
+    """Write a run's page and tables into its folder, and give the page's path.
+
+    `transcripts` is how many pairs of each family the page shows. By default it is few enough to keep the page light.
+    """
+    limit = None if transcripts is None else whole_number("number of transcripts", transcripts)
+    run = Run(folder)
+    return publish(run, summarize(run.ledger), limit)
+
+
+def publish(run: Run, summary: dict[str, Any], transcripts: int | None = None) -> Path:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    with replacing(run.folder / files.SUMMARY) as file:
+        print(json.dumps(summary, indent=2), file=file)
+    with replacing(run.folder / files.SUMMARY_TABLE) as file:
+        write_summary(summary, file)
+    with replacing(run.folder / files.SESSION_TABLE) as file:
+        write_sessions(run, file)
+    limit = max(_FEWEST_PAIRS, _PAIRS_IN_ALL // len(run.header.families)) if transcripts is None else transcripts
+    pages = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {"figure": figure, "shown": _shown}
+    page = pages.get_template("report.html").generate(
+        summary=summary,
+        header=run.header,
+        config=run.header.config,
+        limit=limit,
+        scored=lambda family: len(run.ledger.seeds(family)),
+        pairs=lambda family: _pairs(run, family, limit),
+    )
+    with replacing(run.folder / files.REPORT) as file:
+        file.writelines(page)
+    return run.folder / files.REPORT
+
+
+def _shown(value: object) -> str:
+    text = str(value)
+    more = len(text) - _LONGEST_TEXT
+    return printable(text[:_LONGEST_TEXT]) + f"\n[{more:,} more characters are in {files.CHAINS}]" * (more > 0)
+
+
+def _pairs(run: Run, family: str, limit: int) -> Iterator[list[Chain]]:
+    """The seeds that went worst with persistence on, since those are what a reader comes for, and the best."""
+    ranked = [seed for _, seed in sorted(zip(run.ledger.table(family)["score", "on"], run.ledger.seeds(family), strict=True))]
+    for seed in ranked[: limit - 1] + ranked[-1:] if 1 < limit < len(ranked) else ranked[:limit]:
+        trials = (run.chain(Job(family, seed, trial, ARMS[0])) for trial in range(run.header.config.trials))
+        worst = min(trials, key=lambda chain: sum(probe.verdict.score for probe in chain.probes))
+        yield [worst, run.chain(worst.job._replace(arm=ARMS[1]))]
