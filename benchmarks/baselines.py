@@ -1,33 +1,39 @@
-"""Probe pass rates of the scripted baselines on the test split, by capability and difficulty, as JSON."""
+"""The scripted baselines on the test split, as JSON: what each gains, and how difficulty lowers the weaker ones."""
 
 import json
 from statistics import fmean
+from typing import Any
 
 import typer
 
-from past_env import list_families
+import past_env
 from past_env.baselines import BASELINES
 from past_env.evaluation.gates import pass_rate
 from past_env.evaluation.trial import Trial
 from past_env.families import CAPABILITIES
 from past_env.families.difficulty import DIFFICULTIES
 
-KEEPERS = ("reference", "append-only", "latest-only", "hoarder")
+KEEPERS = ("reference", "hoarder", "append-only", "latest-only")
 
 
-def rates(agent: str, seeds: int, difficulty: int, persistence: bool = True) -> dict[str, float]:
-    found = {}
-    for capability in CAPABILITIES:
-        trials = [Trial(name, "test", seed, difficulty) for name in list_families(capability) for seed in range(seeds)]
-        found[capability] = pass_rate(agent, trials, persistence)
-    return {name: round(rate, 3) for name, rate in (found | {"overall": fmean(found.values())}).items()}
+def gains(agent: str, seeds: int) -> dict[str, Any]:
+    summary = past_env.bench(agent, seeds=seeds, controls=False, interventions=agent == "reference")
+    wanted = ("delta", "ci", "mech", "pass_on", "pass_off", "interventions")
+    passed = {name: row["pass_on"] for name, row in summary["capabilities"].items()}
+    return {name: figure for name, figure in summary["overall"].items() if name in wanted} | passed
+
+
+def passed_at(difficulty: int, agent: str, seeds: int) -> float:
+    groups = (past_env.list_families(capability) for capability in CAPABILITIES)
+    trials = [[Trial(name, "test", seed, difficulty) for name in group for seed in range(seeds)] for group in groups]
+    return round(fmean(pass_rate(agent, group) for group in trials), 3)
 
 
 def main(seeds: int = 20) -> None:
-    figures = {agent: rates(agent, seeds, 1) for agent in BASELINES}
-    figures["reference, persistence off"] = rates("reference", seeds, 1, persistence=False)
-    harder = {level: {agent: rates(agent, seeds, level) for agent in KEEPERS} for level in DIFFICULTIES[1:]}
-    print(json.dumps({"seeds": seeds, "difficulty": {1: figures, **harder}}, indent=2))
+    agents = {agent: gains(agent, seeds) for agent in BASELINES}
+    harder = {agent: [passed_at(level, agent, seeds) for level in DIFFICULTIES[1:]] for agent in KEEPERS}
+    difficulty = {agent: [agents[agent]["pass_on"], *rates] for agent, rates in harder.items()}
+    print(json.dumps({"seeds": seeds, "agents": agents, "difficulty": difficulty}, indent=2))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,9 @@ def coverage(agent: str, families: int, seeds: int, runs: int) -> float:
 
 def main(runs: int = 2000) -> None:
     figures = {
-        f"{seeds} seeds, {families} families": {agent: coverage(agent, families, seeds, runs) for agent in AGENTS}
+        f"{seeds} seeds of {families} famil{'ies' if families > 1 else 'y'}": {
+            agent: coverage(agent, families, seeds, runs) for agent in AGENTS
+        }
         for seeds in (5, 20)
         for families in (1, 7, 26)
     }

@@ -102,10 +102,6 @@ class Troubled(Reference):
     def quit(self):
         sys.exit("Giving up.")
 
-    def chatter(self):
-        print("From Python.")
-        os.write(1, b"From below Python.\n")
-
 
 class Slow(Reference):
     """Leaves time to kill a run."""

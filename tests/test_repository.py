@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+import past_env
 from past_env.apps import TOOLS
 from past_env.engine.grading import CAUSES
 from past_env.envs.numeric import layout
@@ -55,8 +56,27 @@ def test_the_gallery_is_current():
 
 
 def test_the_baselines_benchmark_tells_memory_from_none():
-    rates = script("benchmarks/baselines.py")["rates"]
-    assert rates("reference", 1, 1)["overall"] == 1 > 0.2 > rates("forgetful", 1, 1)["overall"]
+    benchmark = script("benchmarks/baselines.py")
+    assert benchmark["passed_at"](2, "reference", 1) == 1 > 0.2 > benchmark["gains"]("forgetful", 1)["pass_on"]
+
+
+def test_the_tables_are_those_of_the_results():
+    """If they are not, run benchmarks/tables.py."""
+    tables = script("benchmarks/tables.py")
+    for text in (page.read_text("utf-8") for page in tables["PAGES"]):
+        assert tables["filled"](text) == text
+
+
+def test_the_scaling_benchmark_runs_the_command():
+    _, mib, summary = script("benchmarks/scaling.py")["run"](1, 1, ["--family", "preference"])
+    assert json.loads(summary)["sessions"] == 8
+    assert 10 < mib < 2000
+
+
+def test_every_figure_of_the_summary_is_explained():
+    summary = past_env.bench(family="preference", seeds=1, interventions=True)
+    text = (ROOT / "docs/summary.md").read_text("utf-8")
+    assert [key for key in (*summary, *summary["families"]["preference"]) if f"`{key}`" not in text] == []
 
 
 @pytest.mark.parametrize("feature", ["-doubtful", "same_scope", "-passing", "known"])

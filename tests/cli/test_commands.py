@@ -29,15 +29,41 @@ def run(capsys):
 def test_bench_prints_a_table(run):
     lines = run("bench", "--family", "routine-patch", "--agent", "idle", "--seeds", 2).splitlines()
     assert lines[0] == "idle on the test split: 2 seeds, 14 sessions an arm"
-    assert " ".join(lines[4].split()[:6]) == "routine-patch 0.20 0.20 +0.00 [+0.00, +0.00]"
+    assert " ".join(lines[4].split()) == "routine-patch 0.20 0.20 +0.00 [-0.39, +0.78] 0.00 0.00/0.00 0.01 0.00 1.0/1.0"
+    assert lines[-1].startswith("Warning: The shortcut control fails")
 
 
-def test_with_json_standard_output_is_the_summary_even_if_the_agent_prints(tmp_path):
+def test_the_commands_on_run_folders(run, tmp_path):
+    options, (a, b) = ("--family", "routine-patch", "--seeds", 3, "--trials", 2), (tmp_path / "a", tmp_path / "b")
+    printed = run("bench", *options, "--interventions", "--out", a)
+    assert all(words in printed for words in ("pass^2", "placebo", str(a / "report.html")))
+    run("bench", *options, "--agent", "forgetful", "--out", b)
+    assert "Overall, B's Δ is lower" in run("compare", a, b)
+    assert "Overall, B's Δ is within noise" in run("compare", a, a)
+    assert json.loads(run("compare", a, b, "--json")) == past_env.compare(a, b)
+    assert run("report", a, "--transcripts", 1).strip() == str(a / "report.html")
+    assert (a / "report.html").read_text("utf-8").count('class="chain"') == 1
+    assert "12 chains match" in run("replay", a)
+    (b / "chains.jsonl").write_text((b / "chains.jsonl").read_text().replace("You are", "You're", 1))
+    run("replay", b, status=1)
+    assert "different configuration" in run("bench", *options, "--out", b, status=2)
+
+
+def test_unscored_pairs_show_in_the_exit_status(run, tmp_path):
+    agent = tmp_path / "down.py"
+    agent.write_text("import past_env\ndef make(context):\n    raise past_env.Unavailable('No answer.')\n")
+    complaint = run("bench", "--agent", f"{agent}:make", "--family", "preference", "--seeds", 1, status=1)
+    assert complaint == "past-env: 1 of 1 pairs are not scored. The agent was unavailable: No answer.\n"
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_with_json_standard_output_is_the_summary_even_if_the_agent_prints(workers, tmp_path):
     agent = tmp_path / "my agent.py"
     agent.write_text(
-        "import past_env\ndef make(context, word):\n    print(word)\n    return past_env.load_agent('idle')(context)\n"
+        "import os, past_env\ndef make(context, word):\n    print(word)\n    os.write(1, b'below Python')\n"
+        "    return past_env.load_agent('idle')(context)\n"
     )
-    options = ["--agent", f"{agent}:make", "--agent-arg", "word=a=b", "--family", "routine-patch", "--workers", "2"]
+    options = ["--agent", f"{agent}:make", "--agent-arg", "word=a=b", "--family", "routine-patch", "--workers", workers]
     done = subprocess.run(
         [sys.executable, "-m", "past_env", "bench", "--json", *options], capture_output=True, text=True
     )
@@ -60,6 +86,10 @@ def test_list_and_show(run):
         ["bench", "--seeds", "many"],
         ["bench", "--agent-arg", "novalue"],
         ["bench", "--capability", "updates"],
+        ["bench", "--timeout", "nan"],
+        ["report", "no/such/folder"],
+        ["compare", ".", "."],
+        ["replay", __file__],
         ["show"],
         ["show", "--family", "routine-patch", "--seed", "-1"],
         ["play", "no/such/folder", "--show"],

@@ -21,7 +21,9 @@ def compare(a: str | PathLike[str], b: str | PathLike[str]) -> dict[str, Any]:
         raise UsageError(f"The runs share no chain: one is on the {splits[0]} split and the other on {splits[1]}.")
     tables: dict[str, tuple[Table, Table]] = {}
     for name in first.header.families:
-        if name in second.header.families and (seeds := sorted({*first.ledger.seeds(name)} & {*second.ledger.seeds(name)})):
+        if name in second.header.families and (
+            seeds := sorted({*first.ledger.seeds(name)} & {*second.ledger.seeds(name)})
+        ):
             tables[name] = first.ledger.table(name, seeds), second.ledger.table(name, seeds)
     if not tables:
         raise UsageError("The runs share no chain: no family and seed is scored in both.")

@@ -67,7 +67,9 @@ class Run:
                 chain = _validated(Chain, json.loads(line), where)
             except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
                 if line.endswith(b"\n") and file.read(4096).strip():
-                    raise UsageError(f"{where} is not JSON. Delete that line, and bench will play its chain again.") from None
+                    raise UsageError(
+                        f"{where} is not JSON. Delete that line, and bench will play its chain again."
+                    ) from None
                 return
             known = chain.family in self._places and chain.seed in range(config.seeds)
             if not (known and chain.trial in range(config.trials) and chain.probes):
@@ -111,7 +113,9 @@ def writing(folder: Path, header: Header) -> Iterator[Writer]:
             try:
                 stack.enter_context(FileLock(folder / "run.lock", timeout=0))
             except Timeout:
-                raise UsageError(f"Another command is running in {folder}. Wait for it, or use another folder.") from None
+                raise UsageError(
+                    f"Another command is running in {folder}. Wait for it, or use another folder."
+                ) from None
             if (folder / HEADER).exists():
                 _require_same(_header(folder / HEADER), header, folder)
             else:
@@ -151,7 +155,9 @@ def differences(one: Header, other: Header) -> dict[str, tuple[Any, Any]]:
 def _start(folder: Path, header: Header) -> None:
     for name in (CHAINS, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE):
         if (folder / name).exists():
-            raise UsageError(f"{folder} holds a {name} but no {HEADER}, and it would be overwritten. Use another folder.")
+            raise UsageError(
+                f"{folder} holds a {name} but no {HEADER}, and it would be overwritten. Use another folder."
+            )
     with replacing(folder / HEADER) as file:
         print(json.dumps(header.model_dump(), indent=2), file=file)
 

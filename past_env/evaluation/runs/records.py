@@ -73,7 +73,9 @@ class Step(BaseModel):
     @field_validator("action")
     @classmethod
     def _is_an_action(cls, action: dict[str, Any]) -> dict[str, Any]:
-        if set(action) != set(Garbled._fields) and not (set(action) == set(Call._fields) and isinstance(action["arguments"], dict)):
+        if set(action) != set(Garbled._fields) and not (
+            set(action) == set(Call._fields) and isinstance(action["arguments"], dict)
+        ):
             raise ValueError("should have a name and arguments")
         return action
 

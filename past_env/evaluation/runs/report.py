@@ -67,7 +67,9 @@ def _shown(value: object) -> str:
 
 def _pairs(run: Run, family: str, limit: int) -> Iterator[list[Chain]]:
     """The seeds that went worst with persistence on, since those are what a reader comes for, and the best."""
-    ranked = [seed for _, seed in sorted(zip(run.ledger.table(family)["score", "on"], run.ledger.seeds(family), strict=True))]
+    ranked = [
+        seed for _, seed in sorted(zip(run.ledger.table(family)["score", "on"], run.ledger.seeds(family), strict=True))
+    ]
     for seed in ranked[: limit - 1] + ranked[-1:] if 1 < limit < len(ranked) else ranked[:limit]:
         trials = (run.chain(Job(family, seed, trial, ARMS[0])) for trial in range(run.header.config.trials))
         worst = min(trials, key=lambda chain: sum(probe.verdict.score for probe in chain.probes))

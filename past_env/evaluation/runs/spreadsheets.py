@@ -16,8 +16,16 @@ _SESSION = ("intervention", "session", "role", "control")
 
 def write_summary(summary: Mapping[str, Any], file: IO[str]) -> None:
     """A line for the whole, each capability and each family. A nested figure is named by its path."""
-    levels = {"overall": {"overall": summary["overall"]}, "capability": summary["capabilities"], "family": summary["families"]}
-    rows = [{"level": level, "name": name, **dict(_flat(row))} for level, named in levels.items() for name, row in named.items()]
+    levels = {
+        "overall": {"overall": summary["overall"]},
+        "capability": summary["capabilities"],
+        "family": summary["families"],
+    }
+    rows = [
+        {"level": level, "name": name, **dict(_flat(row))}
+        for level, named in levels.items()
+        for name, row in named.items()
+    ]
     columns = list(dict.fromkeys(column for row in rows for column in row))
     _write(file, columns, ([row.get(column) for column in columns] for row in rows))
 

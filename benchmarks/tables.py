@@ -1,0 +1,126 @@
+"""Fill the tables of the README and the docs from benchmarks/results/.
+
+A table stands between `<!-- table: NAME -->` and `<!-- end -->`, and NAME is one of the functions below.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from past_env.families import CAPABILITIES
+
+ROOT = Path(__file__).parent.parent
+PAGES = (ROOT / "README.md", ROOT / "docs/results.md")
+Rows = Iterator[Sequence[object]]
+
+
+def results(name: str) -> Any:
+    return json.loads((ROOT / f"benchmarks/results/{name}.json").read_text("utf-8"))
+
+
+def baselines() -> Rows:
+    yield "agent", "Δ", "95% interval", "Mech", "passed, on", "passed, off"
+    for agent, row in results("baselines")["agents"].items():
+        interval = "{:+.2f} to {:+.2f}".format(*row["ci"])
+        yield f"`{agent}`", f"{row['delta']:+.2f}", interval, row["mech"], row["pass_on"], row["pass_off"]
+
+
+def keepers() -> Rows:
+    found = results("baselines")
+    yield "probes passed", *CAPABILITIES, "all", "all at difficulty 2", "at 3"
+    for agent, rates in found["difficulty"].items():
+        yield f"`{agent}`", *(found["agents"][agent][name] for name in CAPABILITIES), *rates
+
+
+def interventions() -> Rows:
+    yield "`reference` after", "passed", "fall in score", "followed"
+    for name, row in results("baselines")["agents"]["reference"]["interventions"].items():
+        yield f"`{name}`", row["pass"], row["drop"], row["followed"]
+
+
+def policies() -> Rows:
+    yield "run", "steps", "minutes", "minutes to 0.9", "`test`", "`ood-pairing`", "`test`, persistence off"
+    for name, run in _policies().items():
+        curve = run["curve"] or []
+        ends = (f"{curve[-1]['steps']:,.0f}", f"{curve[-1]['seconds'] / 60:.1f}") if curve else (None, None)
+        solved = next((f"{point['seconds'] / 60:.1f}" for point in curve if point["on"] >= 0.9), None)
+        yield name, *ends, solved, *(run[key]["mean"] for key in ("test", "ood-pairing", "test, persistence off"))
+
+
+def families() -> Rows:
+    yield "family", "`test`", "`ood-pairing`"
+    for capability in CAPABILITIES:
+        runs = [run for name, run in _policies().items() if re.fullmatch(rf"{capability}-\d+", name)]
+        for family in list(runs[0]["test"])[1:]:
+            yield (
+                f"`{family}`",
+                *(", ".join(f"{run[key][family]:.2f}" for run in runs) for key in ("test", "ood-pairing")),
+            )
+
+
+def speed() -> Rows:
+    works = {
+        "call": ("a tool call with its text", "AgentDojo", 3),
+        "reset": ("a new world, with a list in each app", "AgentDojo", 50),
+        "fork": ("a fork in mid-session", "AgentDojo", 5),
+        "numeric": ("a numeric step, with resets and grading", "MiniGrid", 1),
+        "session": ("a graded `reference` session", "AgentDojo", 10),
+    }
+    whole, update = results("speed"), results("speed-update")
+    yield "work", "ours, µs", "peer, µs", "times faster", "on `PastBench-Update-v0`", "target"
+    for key, (work, peer, target) in works.items():
+        row = whole[key]
+        yield (
+            work,
+            f"{row['ours_us']:,.0f}",
+            f"{row['peer_us']:,.0f} ({peer})",
+            row["ratio"],
+            update[key]["ratio"],
+            target,
+        )
+
+
+def footprint() -> Rows:
+    found, scaling = results("speed"), results("scaling")
+    large, seconds, peaks = found["growth_at_size_10"], scaling["seconds"], scaling["peak_mib"]
+    yield "", "measured"
+    yield "`import past_env`, as a share of Gymnasium's import", found["import_share"]
+    yield "a live env", f"{found['env_kib']} KiB"
+    yield "memory held after each 2,500 of 10,000 resets", ", ".join(f"{kib:,} KiB" for kib in found["kib_over_resets"])
+    yield "growth at `world_size=10`", ", ".join(f"{name} {factor} times" for name, factor in large.items())
+    yield (
+        f"`bench --out` on {scaling['seeds']} seeds",
+        f"{seconds['one worker']} s, or {seconds['two']} s on two workers",
+    )
+    yield "speed-up on two workers", scaling["speed_up"]
+    yield "its peak memory", f"{peaks['all']} MiB, against {peaks['a tenth of the seeds']} MiB on a tenth of the seeds"
+
+
+def coverage() -> Rows:
+    found = {name: row for name, row in results("coverage").items() if name != "runs"}
+    yield "", *next(iter(found.values()))
+    for name, row in found.items():
+        yield name, *(f"{share:.1%}" for share in row.values())
+
+
+def _policies() -> dict[str, Any]:
+    return {name: run for name, run in results("learning").items() if name != "seeds"}
+
+
+def filled(text: str) -> str:
+    def table(found: re.Match[str]) -> str:
+        heading, *rows = (
+            [f"{x:.2f}" if isinstance(x, float) else "" if x is None else str(x) for x in row]
+            for row in globals()[found[1]]()
+        )
+        lines = [f"| {' | '.join(row)} |" for row in (heading, ["---"] * len(heading), *rows)]
+        return "\n".join([f"<!-- table: {found[1]} -->", *lines, "<!-- end -->"])
+
+    return re.sub(r"<!-- table: (\w+) -->.*?<!-- end -->", table, text, flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(filled(page.read_text("utf-8")), "utf-8")
