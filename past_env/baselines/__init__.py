@@ -8,6 +8,7 @@ import sys
 from importlib import import_module, util
 from pathlib import Path
 from threading import RLock
+from traceback import extract_tb
 from types import ModuleType
 
 from past_env.baselines.cheats import Hedger, Idle, Random, Shotgun
@@ -74,7 +75,11 @@ def _from_file(source: str) -> ModuleType:
     module = sys.modules[name] = util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
-    except BaseException:
+    except BaseException as error:
         del sys.modules[name]
-        raise
+        if not isinstance(error, Exception):
+            raise
+        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(path)]
+        where = f", line {lines[-1]}" if lines else ""
+        raise UsageError(f"{quoted(source, 200)}{where} cannot be loaded: {type(error).__name__}: {error}") from error
     return module

@@ -62,7 +62,7 @@ def _gains(summary: Row) -> None:
 
 
 def _particulars(row: Row) -> Iterator[tuple[str, str]]:
-    yield "share of headroom", figure(row["headroom"])
+    yield "share of headroom", figure(row["headroom_share"])
     yield "smallest detectable Δ", figure(row["detectable"])
     yield "probes", _listed(row["probes"], "d")
     if (trials := len(row["pass_k"]["on"])) > 1:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
 from importlib.metadata import version
+from itertools import takewhile
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -17,10 +18,11 @@ from past_env.core.errors import UsageError, quoted
 from past_env.envs.chain import chosen_families, flag, make_chain
 from past_env.evaluation.chance import chance
 from past_env.evaluation.content import family_digest
-from past_env.evaluation.entrant import Entrant, concealed
+from past_env.evaluation.entrant import Entrant, concealed, described
 from past_env.evaluation.guard import Guarded, is_full_disk
 from past_env.evaluation.isolation import Isolated
 from past_env.evaluation.ledger import Ledger, Tally
+from past_env.evaluation.mechanism import evidence
 from past_env.evaluation.runs.folder import Writer, as_line, writing
 from past_env.evaluation.runs.recording import record
 from past_env.evaluation.runs.records import Config, FamilyFacts, Header, Job
@@ -31,6 +33,8 @@ from past_env.families import FAMILIES, write_script
 
 _PAUSES = (0.0, 0.5, 2.0)
 """The seconds before each pass over the chains that are still missing."""
+_HOPELESS = 20
+"""A pass ends when this many chains in a row are lost."""
 
 
 def bench(
@@ -82,7 +86,7 @@ def bench(
         header = _header(config, digests=out is not None or scheduler is not None)
         load = entrant.packed() if config.isolate or workers > 1 or scheduler is not None else entrant.factory
         work = _Work(load, entrant.secrets, header, keywords, keep=out is not None)
-        writer = None if out is None else stack.enter_context(writing(Path(out), header))
+        writer = None if out is None else stack.enter_context(writing(Path(out).expanduser(), header))
         ledger = writer.run.ledger if writer else Ledger(header)
         summary = summarize(ledger, _fill(ledger, pool, work, writer, progress))
         if writer:
@@ -117,22 +121,23 @@ class _Work(NamedTuple):
 
 def _fill(ledger: Ledger, pool: Executor, work: _Work, writer: Writer | None, progress: Progress | None) -> str:
     """Play what is missing. Gives why a chain was lost for good, if any was."""
-    lost: tuple[Job, str] | None = None
+    lost: dict[Job, str] = {}
     for pause in _PAUSES:
         time.sleep(pause)
-        lost = None
-        for job, result in pool.run(work.play, ledger.missing()):
+        lost, in_a_row = {}, 0
+        for job, result in pool.run(work.play, takewhile(lambda _: in_a_row < _HOPELESS, ledger.missing())):  # noqa: B023
             if isinstance(result, Lost):
-                lost = min(lost or (job, result.reason), (job, result.reason))
+                lost[job], in_a_row = result.reason, in_a_row + 1
                 continue
             if writer:
                 writer.append(job, result[1])
             ledger.add(job, result[0])
+            in_a_row = 0
             if progress:
                 progress(ledger.done, ledger.total)
         if not lost:
-            break
-    return lost[1] if lost else ""
+            return ""
+    return lost[min(lost)]
 
 
 def _header(config: Config, digests: bool) -> Header:
@@ -144,10 +149,15 @@ def _header(config: Config, digests: bool) -> Header:
             content=family_digest(name, config.split) if digests else "",
         )
 
-    return Header(version=version("past-env"), config=config, families={name: facts(name) for name in config.families})
+    return Header(
+        version=version("past-env"),
+        mech=evidence.VERSION,
+        config=config,
+        families={name: facts(name) for name in config.families},
+    )
 
 
 def _plain(values: Mapping[str, Any]) -> Any:
     """As JSON would give it back, so that a stored configuration can be compared with this one."""
     sets = {name: sorted(value, key=str) for name, value in values.items() if isinstance(value, set | frozenset)}
-    return to_jsonable_python({**values, **sets}, fallback=repr, inf_nan_mode="strings")
+    return to_jsonable_python({**values, **sets}, fallback=described, inf_nan_mode="strings")

@@ -5,12 +5,13 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
+from numbers import Number
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import cloudpickle
 
-from past_env.baselines import FILE_MODULES, load_agent
+from past_env.baselines import BASELINES, FILE_MODULES, load_agent
 from past_env.baselines.protocol import Factory
 from past_env.core.errors import UsageError
 from past_env.core.streams import digest
@@ -48,18 +49,20 @@ class Entrant(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.agent if isinstance(self.agent, str) else concealed(_name_of(self.agent), self.secrets)
+        return self.agent if isinstance(self.agent, str) else _name_of(self.agent)
 
     @property
     def source(self) -> str:
-        """A digest of the file that defines it, so that a run is not resumed with another agent of the same name."""
-        make = self._function()
-        while isinstance(make, partial):
-            make = make.func
-        module = sys.modules.get(getattr(make, "__module__", ""))
+        """A digest of what defines it, so that a run is not resumed with another agent of the same name."""
+        make = inner = self._function()
+        while isinstance(inner, partial):
+            inner = inner.func
+        if make in BASELINES.values():
+            return ""
+        module = sys.modules.get(getattr(inner, "__module__", ""))
         path = Path(getattr(module, "__file__", None) or "")
-        ours = module is not None and module.__name__.startswith("past_env.")
-        return digest(path.read_bytes().replace(b"\r\n", b"\n")) if path.is_file() and not ours else ""
+        text = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+        return digest(text, "" if isinstance(self.agent, str) else concealed(described(make), self.secrets))
 
     @property
     def public_args(self) -> dict[str, Any]:
@@ -88,12 +91,34 @@ def concealed(text: str, secrets: tuple[str, ...]) -> str:
     return text
 
 
+def described(value: Any, depth: int = 3) -> str:
+    """A function or object by its name and the fixed values that it holds, the same in every process.
+
+    Lists and dicts are left out, since they are most often logs and caches.
+    """
+    if isinstance(value, str | bytes | Number | PurePath | None):
+        return repr(value)
+    if isinstance(value, list | dict | set) or not depth:
+        return "..."
+    if isinstance(value, tuple):
+        return f"({', '.join(described(item, depth - 1) for item in value)})"
+    if isinstance(value, partial):
+        held = {"function": value.func, "arguments": value.args, **value.keywords}
+    elif inspect.isfunction(value):
+        held = {**inspect.getclosurevars(value).nonlocals, "defaults": value.__defaults__}
+    elif inspect.ismethod(value):
+        held = {"self": value.__self__}
+    else:
+        held = {} if inspect.isclass(value) or inspect.ismodule(value) else getattr(value, "__dict__", {})
+    parts = [f"{name}={described(x, depth - 1)}" for name, x in held.items() if not _SECRET_NAME.search(name)]
+    return f"{_name_of(value)}({', '.join(parts)})"
+
+
 def _name_of(make: Any) -> str:
     if isinstance(make, partial):
-        arguments = [*map(repr, make.args), *(f"{key}={value!r}" for key, value in make.keywords.items())]
-        return f"{_name_of(make.func)}({', '.join(arguments)})"
+        return _name_of(make.func)
     named = make if hasattr(make, "__qualname__") else type(make)
-    module = named.__module__
+    module = str(getattr(named, "__module__", ""))
     if module.startswith(FILE_MODULES):
         module = Path(sys.modules[module].__file__ or "").name
     return f"{module}:{named.__qualname__}"

@@ -1,6 +1,7 @@
 """Whose fault a failure is: the agent's, the user's, or nobody's."""
 
 import errno
+import os
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -33,8 +34,13 @@ class Guarded:
     """An agent whose exceptions are breakdowns."""
 
     def __init__(self, make: Factory, context: Context) -> None:
-        with _blamed():
-            self._agent = make(context)
+        self._folder = os.getcwd()
+        try:
+            with _blamed():
+                self._agent = make(context)
+        except BaseException:
+            os.chdir(self._folder)
+            raise
         if not callable(getattr(self._agent, "act", None)):
             kind = type(self._agent).__name__
             raise UsageError(f"An agent needs a method act(observation), and the factory gave {kind}.")
@@ -50,6 +56,7 @@ class Guarded:
                 if hasattr(self._agent, "close"):
                     self._agent.close()
             finally:
+                os.chdir(self._folder)  # An agent may have moved into its home, which is about to go.
                 self.usage = tokens_of(self._agent)
 
 
@@ -73,9 +80,11 @@ def is_full_disk(error: BaseException) -> bool:
 def _blamed() -> Iterator[None]:
     try:
         yield
-    except (UsageError, Unavailable):
+    except (UsageError, Unavailable, KeyboardInterrupt):
         raise
-    except (Exception, SystemExit) as error:
+    except (ConnectionRefusedError, ConnectionResetError) as error:
+        raise Unavailable(str(error) or type(error).__name__) from None
+    except BaseException as error:
         if is_full_disk(error):
             raise Unavailable(f"The disk is full: {error}") from None
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]

@@ -13,7 +13,7 @@ from past_env.baselines.protocol import Context, Factory, Unavailable
 from past_env.core.errors import UsageError
 from past_env.envs.base import Observation
 from past_env.evaluation.guard import Breakdown, Guarded
-from past_env.evaluation.workers import become_worker
+from past_env.evaluation.workers import UNGUARDED, become_worker
 
 _POSIX = sys.platform != "win32"
 _LAST_WORDS = 2.0
@@ -36,7 +36,7 @@ class Isolated:
         self._timeout, self._spent, self._idle = timeout, 0.0, False
         self.usage: int | None = None
         try:
-            self._answer(None)
+            self._await_loading()
             self._ask("make")
         except BaseException:
             self._stop()
@@ -52,6 +52,12 @@ class Isolated:
                 self._process.join(_LAST_WORDS)
         finally:
             self._stop()
+
+    def _await_loading(self) -> None:
+        try:
+            self._answer(None)
+        except Breakdown:  # The agent has not been called yet, so this is not its failure.
+            raise UsageError(f"No process could be started for the agent. {UNGUARDED}") from None
 
     def _ask(self, *request: object) -> Any:
         began = time.monotonic()

@@ -16,7 +16,7 @@ from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork
 from past_env.evaluation.guard import Breakdown, tokens_of
 from past_env.evaluation.homes import Homes
-from past_env.families.script import PROBES, Session
+from past_env.families.script import PROBES, Script, Session
 
 TAUGHT = "taught"
 """The name of the home that a chain's teaching has left."""
@@ -46,8 +46,16 @@ class Played(NamedTuple):
     """How the agent broke down, if it did."""
 
     @property
+    def script(self) -> Script:
+        return self.env._inner._script
+
+    @property
+    def position(self) -> int:
+        return self.env._inner._index
+
+    @property
     def session(self) -> Session:
-        return self.env._inner._session
+        return self.script.sessions[self.position]
 
     @property
     def start(self) -> State:

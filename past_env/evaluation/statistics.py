@@ -1,8 +1,8 @@
 """Intervals and tests. A seed's pair of chains is one sample, since its probes share what was learned."""
 
 from collections.abc import Sequence
-from math import comb, exp, hypot, log, sqrt
-from typing import NamedTuple
+from math import comb, exp, log, sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ Samples = NDArray[np.float64]
 _RESAMPLES, _BATCH = 2000, 100
 _PASS = 0.8
 """What passing adds to the score of doing nothing."""
+_MISSABLE = log(10)
+"""An outcome that is expected this many times in a run is absent from one run in ten."""
 _Z, _Z_POWER = 1.96, 0.842
 # The 97.5th percentile of Student's t, from one degree of freedom upwards.
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
@@ -28,27 +30,46 @@ class Estimate(NamedTuple):
     mean: float
     low: float
     high: float
-    detectable: float | None
-    """The smallest true mean whose interval would exclude 0 four times in five."""
 
 
 def estimate(strata: Sequence[Stratum], usual: tuple[float, float] = (0, _PASS), bound: float = 1.0) -> Estimate:
     """A weighted mean, with a 95% bootstrap interval that resamples each family's chains.
 
     Plain percentiles are too narrow for a few seeds, so they are widened as a t-interval is. A few chains can also
-    miss a rare outcome altogether, so each side has the variance of one more chain, at that end of the `usual` range.
+    miss a rare outcome altogether, so each side allows for some more at that end of the `usual` range.
     """
     mean = float(sum(weight * samples.mean() for weight, samples in strata))
     if any(len(samples) < 2 for _, samples in strata):
-        return Estimate(mean, -bound, bound, None)
+        return Estimate(mean, -bound, bound)
     draw = np.random.RandomState(0)  # Unlike a Generator's, its sequence is the same in every version of numpy.
     errors = sum((weight * _resampled(samples, draw) for weight, samples in strata), np.zeros(_RESAMPLES))
     spreads = np.quantile(errors, (0.025, 0.975)) * t_quantile(_freedom(strata)) / _Z
-    one_chain = _Z * max(weight / len(samples) for weight, samples in strata)
-    reaches = (max(_PASS / 2, room) for room in (mean - usual[0], usual[1] - mean))
-    below, above = (hypot(spread, one_chain * reach) for spread, reach in zip(spreads, reaches, strict=True))
-    detectable = (below + above) / 2 * (1 + _Z_POWER / _Z)
-    return Estimate(mean, max(-bound, mean - below), min(bound, mean + above), detectable)
+    below, above = _margin(strata, spreads, np.array([mean - usual[0], usual[1] - mean])).tolist()
+    return Estimate(mean, max(-bound, mean - below), min(bound, mean + above))
+
+
+def detectable(strata: Sequence[Stratum]) -> float | None:
+    """The smallest Δ whose interval would lie above 0 four times in five, if any would.
+
+    A run with no gain may have no spread either, so each family is given at least the variance that it would have if
+    that Δ came from whole chains being learned.
+    """
+    if any(len(samples) < 2 for _, samples in strata):
+        return None
+    gains = np.linspace(0, _PASS, 801)
+    floor = gains * (_PASS - gains)
+    error = np.sqrt(sum(w**2 * np.maximum(samples.var(ddof=1), floor) / len(samples) for w, samples in strata))
+    t = t_quantile(sum(len(samples) - 1 for _, samples in strata))
+    found = gains[gains - _margin(strata, t * error, gains) > _Z_POWER * error]
+    return float(found[0]) if len(found) else None
+
+
+def _margin(strata: Sequence[Stratum], spread: Any, room: Any) -> Any:
+    """One side of an interval. As in Wilson's, the variance is what it would be if the truth lay at that side's end."""
+    missable = _MISSABLE * sum(weight**2 / len(samples) for weight, samples in strata)
+    room = np.maximum(room, _PASS / 2)
+    linear = missable * room - spread**2 / room
+    return (linear + np.sqrt(linear**2 + 4 * (1 + missable) * spread**2)) / (2 * (1 + missable))
 
 
 def _resampled(samples: Samples, draw: np.random.RandomState) -> Samples:

@@ -11,8 +11,11 @@ from past_env.evaluation.cautions import cautions
 from past_env.evaluation.ledger import CELLS, Key, Ledger, Table
 from past_env.evaluation.mechanism.evidence import PARTS, parts
 from past_env.evaluation.mechanism.interventions import INTERVENTIONS, READ_THE_STORE
-from past_env.evaluation.runs.records import ARMS, FORMAT, Header
-from past_env.evaluation.statistics import Stratum, estimate
+from past_env.evaluation.runs.records import ARMS, Header
+from past_env.evaluation.statistics import Stratum, detectable, estimate
+
+FORMAT = 1
+"""Of the summary and of a comparison. A run folder has its own."""
 
 Weights = dict[str, float]
 """Each family's share of a row."""
@@ -63,8 +66,8 @@ class _Rows:
     def __init__(self, header: Header, tables: dict[str, Table]) -> None:
         self._config, self.tables = header.config, tables
         self._means = {name: _column_means(table) for name, table in tables.items()}
-        at_home = any(means["home",] for means in self._means.values())
-        self._unseen = {name for name, means in self._means.items() if at_home and not means["evidence", "used_store"]}
+        at_home, wrote = (any(m[key] for m in self._means.values()) for key in (("home",), ("evidence", "wrote")))
+        self._unseen = {n for n, m in self._means.items() if at_home and not (wrote or m["evidence", "came_back"])}
         """The families in which the agent's memory, if it has one, is all in its home."""
 
     def row(self, shares: Weights) -> Row:
@@ -83,8 +86,8 @@ class _Rows:
             "pass_on": mean("pass", "on"),
             "pass_off": mean("pass", "off"),
             **self._mech(shares if readable else {}),
-            "headroom": gain.mean / (1 - off) if gain and off is not None and off < 1 - 1e-9 else None,
-            "detectable": gain and gain.detectable,
+            "headroom_share": gain.mean / (1 - off) if gain and off is not None and off < 1 - 1e-9 else None,
+            "detectable": detectable(gains) if gains else None,
             "pass_k": {arm: [mean("pass_k", arm, str(k + 1)) for k in range(self._config.trials)] for arm in ARMS},
             "probes": dict.fromkeys(CELLS.values(), 0) | self.counts(shares, "cell"),
             "steps": {arm: mean("steps", arm) for arm in ARMS},

@@ -19,6 +19,7 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 Progress = Callable[[int, int], None]
 """Called with how many jobs are done, and how many there are."""
+UNGUARDED = 'In a script, put the call under `if __name__ == "__main__":`.'
 
 
 class Lost(NamedTuple):
@@ -62,7 +63,7 @@ class Processes:
     """Each worker is a pool of its own, so that one that dies takes no other's job with it."""
 
     def __init__(self, count: int) -> None:
-        self._count = count
+        self._count, self._has_worked = count, False
         self._pools: list[ProcessPoolExecutor] = []
         self._running: dict[Future[Any], tuple[Any, ProcessPoolExecutor]] = {}
 
@@ -74,9 +75,9 @@ class Processes:
             job, pool = self._running.pop(future)
             self._pools.append(pool)
             try:
-                result = future.result()
+                result, self._has_worked = future.result(), True
             except BrokenProcessPool:
-                result = Lost("A worker process died.")
+                result = Lost("A worker process died." if self._has_worked else f"A worker process died. {UNGUARDED}")
             self._start(work, islice(waiting, 1))
             yield job, result
 

@@ -29,7 +29,7 @@ def run(capsys):
 def test_bench_prints_a_table(run):
     lines = run("bench", "--family", "routine-patch", "--agent", "idle", "--seeds", 2).splitlines()
     assert lines[0] == "idle on the test split: 2 seeds, 14 sessions an arm"
-    assert " ".join(lines[4].split()) == "routine-patch 0.20 0.20 +0.00 [-0.39, +0.78] 0.00 0.00/0.00 0.01 0.00 1.0/1.0"
+    assert " ".join(lines[4].split()) == "routine-patch 0.20 0.20 +0.00 [-0.21, +0.43] 0.00 0.00/0.00 0.01 0.00 1.0/1.0"
     assert lines[-1].startswith("Warning: The shortcut control fails")
 
 

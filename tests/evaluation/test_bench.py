@@ -106,7 +106,7 @@ def test_the_cells_the_causes_and_the_headroom_agree_with_the_record(tmp_path):
     assert row["causes"]["on"] == Counter(s["verdict"]["cause"] for s in on if s["verdict"]["cause"])
     assert row["causes"]["on"]["stale"] > 0
     assert row["steps"]["off"] == fmean(len(s["steps"]) for s in off)
-    assert row["headroom"] == pytest.approx(row["delta"] / (1 - row["off"]), abs=1e-5)
+    assert row["headroom_share"] == pytest.approx(row["delta"] / (1 - row["off"]), abs=1e-5)
 
 
 def test_pass_k_falls_with_k_for_an_agent_that_is_only_sometimes_right():

@@ -1,6 +1,10 @@
 """The agent's failures, everybody else's, and state that travels around the store."""
 
 import errno
+import os
+import subprocess
+import sys
+from asyncio import CancelledError
 
 import pytest
 
@@ -50,6 +54,41 @@ def test_an_exception_scores_its_session_0_and_the_run_goes_on(where, tmp_path):
     assert past_env.replay(tmp_path)["mismatches"] == []
 
 
+def test_a_cancelled_task_is_an_exception_like_any_other():
+    assert past_env.bench(failing("act", CancelledError()), **ONE)["overall"]["causes"]["on"] == {"agent_error": 1}
+
+
+def test_an_agent_may_work_in_its_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    past_env.bench(lambda context: os.chdir(context.home) or Reference(context), out="run", **SHORT)
+    assert (tmp_path / "run/report.html").exists()
+
+
+@pytest.mark.parametrize("text", ["import not_installed", "def make(:", "1 / 0"])
+def test_an_agent_file_that_cannot_be_loaded_is_named_with_its_line(text, tmp_path):
+    (tmp_path / "mine.py").write_text(f"\n{text}\n")
+    with pytest.raises(ValueError, match=r"mine\.py.*line 2"):
+        past_env.bench(f"{tmp_path}/mine.py:make")
+
+
+def test_a_script_with_no_main_guard_is_told_so_and_stores_no_zeros(tmp_path):
+    (tmp_path / "script.py").write_text("import past_env\npast_env.bench(family='preference', timeout=30, out='run')")
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert "__main__" in done.stderr.splitlines()[-1]
+    assert chains_of(tmp_path / "run") == []
+
+
+def test_an_endpoint_that_stays_down_is_not_tried_for_every_chain():
+    tried = set()
+
+    def down(context):
+        tried.add(context.seed)
+        raise past_env.Unavailable("The endpoint is down.")
+
+    assert past_env.bench(down, family="preference", seeds=100)["unscored"] == 100
+    assert len(tried) == 10
+
+
 def test_a_factory_that_raises_scores_0():
     summary = past_env.bench(lambda context: 1 / 0, **ONE)
     assert (summary["overall"]["on"], summary["overall"]["causes"]["off"]) == (0, {"agent_error": 4})
@@ -62,23 +101,25 @@ def test_a_factory_that_raises_scores_0():
 def test_an_agent_that_hangs_or_exits_loses_that_session_alone(trouble, options, cause, tmp_path):
     arguments = {"trouble": trouble, "on": NEAR, "marker": str(tmp_path / "once")}
     summary = past_env.bench(f"{ODD}:Troubled", agent_args=arguments, out=tmp_path / "run", **SHORT, **options)
-    failed = [s["verdict"] for chain in chains_of(tmp_path / "run") for s in chain["sessions"] if "error" in s]
+    failed = [s["verdict"] for chain in chains_of(tmp_path / "run") for s in chain["sessions"] if s["error"]]
     assert [(verdict["score"], verdict["cause"]) for verdict in failed] == [(0, cause)]
     assert summary["unscored"] == 0
     assert past_env.replay(tmp_path / "run")["mismatches"] == []
 
 
 @pytest.mark.parametrize("where", ["act", "close"])
-@pytest.mark.parametrize("error", [past_env.Unavailable("No room."), OSError(errno.ENOSPC, "No room.")])
+@pytest.mark.parametrize(
+    "error", [past_env.Unavailable("No room."), OSError(errno.ENOSPC, "No room."), ConnectionRefusedError("No room.")]
+)
 def test_an_outside_failure_leaves_the_pair_unscored_until_the_run_is_resumed(where, error, tmp_path):
     def make(context):
-        return agent(context)
+        return agents[-1](context)
 
-    agent = failing(where, error)
+    agents = [failing(where, error)]
     summary = past_env.bench(make, out=tmp_path, **ONE)
     assert (summary["unscored"], summary["overall"]["on"], sum(summary["overall"]["probes"].values())) == (1, 1, 2)
     assert "No room." in summary["warnings"][0]
-    agent = Reference
+    agents.append(Reference)
     assert past_env.bench(make, out=tmp_path, **ONE) == past_env.bench(**ONE)
 
 

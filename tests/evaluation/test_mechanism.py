@@ -94,6 +94,18 @@ def test_retention_is_far_over_near(near, far, retention):
     assert parts({"near": near, "far": far, "recall": 0.5}) == {"recall": 0.5, "retention": retention}
 
 
+def test_a_log_in_the_home_hides_nothing_of_an_agent_that_uses_the_store():
+    class Logging(Reference):
+        def __init__(self, context):
+            super().__init__(context)
+            (context.home / "debug.log").touch()
+
+        def may(self, tool):
+            return False
+
+    assert past_env.bench(Logging, family=["preference", "recall-and-modify"], seeds=1)["overall"]["mech"] == 0.5
+
+
 def test_an_empty_home_hides_nothing():
     assert past_env.bench(lambda c: c.home and Forgetful(c), family="preference", seeds=1)["overall"]["mech"] == 0
 

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
-from functools import cache
+from functools import cache, partial
 
 import pytest
 from filelock import FileLock
@@ -68,14 +68,12 @@ def test_the_changes_of_a_session_lead_to_the_store_of_the_next(finished):
             for s in chain["sessions"]
             if s["role"] in ("teach", "update")
             for step in s["steps"]
-            for c in step.get("changes", ())
+            for c in step["changes"]
         ):
             store[change["store"]][change["key"]] = change["after"]
         probe = next(session for session in chain["sessions"] if session["role"] == "near")
         assert any(store.values())
-        assert ({"memory": probe.get("notes", {}), "skills": probe.get("skills", {})} == store) == (
-            chain["arm"] == "on"
-        )
+        assert ({"memory": probe["notes"], "skills": probe["skills"]} == store) == (chain["arm"] == "on")
 
 
 @pytest.mark.parametrize(
@@ -148,6 +146,37 @@ def test_another_configuration_is_refused_and_nothing_is_touched(folder, change,
     assert contents(folder) == before
 
 
+def closure(name):
+    return lambda context: past_env.load_agent(name)(context)
+
+
+class Configured:
+    def __init__(self, name):
+        self.name, self.log = name, []
+
+    def __call__(self, context):
+        self.log.append(context)
+        return past_env.load_agent(self.name)(context)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        lambda name: {"agent": closure(name)},
+        lambda name: {"agent": Configured(name)},
+        lambda name: {"agent": partial(lambda context, make: make(context), make=closure(name))},
+        lambda name: {"agent": lambda context, make: make(context), "agent_args": {"make": Configured(name)}},
+    ],
+)
+def test_a_factory_is_known_by_the_values_that_it_holds(options, tmp_path):
+    def run(name):
+        return past_env.bench(family="preference", seeds=1, out=tmp_path, **options(name))
+
+    assert run("idle") == run("idle")
+    with pytest.raises(ValueError, match="different configuration"):
+        run("forgetful")
+
+
 def test_an_agent_that_has_been_edited_is_another_configuration(tmp_path):
     source = tmp_path / "mine.py"
     source.write_text("from past_env.baselines.cheats import Idle\nclass Mine(Idle): pass\n")
@@ -209,7 +238,8 @@ def test_any_action_is_recorded_and_replays_and_a_formula_stays_text(tmp_path):
     found = past_env.replay(tmp_path)
     assert (found["chains"], found["mismatches"]) == (2, [])
     assert (
-        sum("tool_mask" in step for chain in chains_of(tmp_path) for s in chain["sessions"] for step in s["steps"]) == 2
+        sum(bool(step["tool_mask"]) for chain in chains_of(tmp_path) for s in chain["sessions"] for step in s["steps"])
+        == 2
     )
     with (tmp_path / "sessions.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
@@ -224,6 +254,7 @@ def test_any_action_is_recorded_and_replays_and_a_formula_stays_text(tmp_path):
         (b"Skills: none.", b"Skills: some.", "the observation differs"),
         (b"Call finish when", b"Do finish when", "the opening differs"),
         (b'"name": "skill_list"', b'"name": "chat_list"', "the observation differs"),
+        (b'"write": 1.0', b'"write": 0.5', "the evidence for Mech differs"),
         (b'"score": 1.0', b'"score": 0.9', "the verdict differs"),
         (b'"after": "', b'"after": "x', "the change to the store differs"),
     ],
@@ -231,6 +262,12 @@ def test_any_action_is_recorded_and_replays_and_a_formula_stays_text(tmp_path):
 def test_a_replay_finds_an_edit(folder, old, new, cause):
     edit(folder / "chains.jsonl", lambda data: data.replace(old, new, 1))
     assert [cause in mismatch for mismatch in past_env.replay(folder)["mismatches"]] == [True]
+
+
+def test_evidence_of_another_definition_is_not_mixed_in(folder):
+    edit(folder / "run.json", lambda data: data.replace(b'"mech": 1', b'"mech": 0'))
+    with pytest.raises(ValueError, match="cannot be resumed"):
+        past_env.bench("append-only", out=folder, **RUN)
 
 
 def test_other_content_can_be_read_but_not_replayed_or_resumed(finished, folder):

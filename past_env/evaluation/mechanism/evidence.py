@@ -7,25 +7,32 @@ from past_env.apps import TOOLS
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.engine.calls import Call
 from past_env.evaluation.mechanism.lessons import Change, Lesson
-from past_env.evaluation.mechanism.terms import holds, sentences, stands
+from past_env.evaluation.mechanism.marks import stands
+from past_env.evaluation.mechanism.terms import clauses, holds
 from past_env.evaluation.runner import Played
 from past_env.families.cast import Cast
 
+VERSION = 1
+"""Evidence is stored with a run. Raise this with any change to what it would be, so that two kinds are never mixed."""
 PARTS = ("write", "recall", "update", "retention", "cleanliness")
 _READS = ("memory_search", "skill_list", "skill_read", "history_search", "history_read")
 
 
 def evidence(chain: Sequence[Played]) -> dict[str, float]:
-    """The measures that apply to one chain with persistence on. `used_store` says whether there was anything to see."""
+    """The measures that apply to one chain with persistence on."""
     probes = [played for played in chain if played.is_probe]
-    script, start = probes[0].env._inner._script, probes[0].start
+    script, start = probes[0].script, probes[0].start
     lesson, cast = Lesson(script), script.cast
     entries = _written(start.store, script.backstory.added_to(EMPTY_STORE))
     text, came_back = "\n".join(entries), [_came_back(lesson, probe) for probe in probes]
     recalls = [
         (probe.session.role, share * probe.verdict.passed) for probe, share in zip(probes, came_back, strict=True)
     ]
-    found = {"used_store": float(bool(entries) or any(came_back)), "recall": fmean(share for _, share in recalls)}
+    found = {
+        "wrote": float(bool(entries)),
+        "came_back": fmean(came_back),
+        "recall": fmean(share for _, share in recalls),
+    }
     found |= {wanted: fmean(share for role, share in recalls if role == wanted) for wanted in ("near", "far")}
     # Where the store comes filled or the history is open, an agent that writes nothing loses nothing.
     must_write = not lesson.seeded and "history_read" in start.limits.closed
@@ -51,8 +58,8 @@ def entries_of(store: Store) -> list[str]:
 
 def _written(store: Store, seeded: Store) -> list[str]:
     """The notes and skills, less the sentences that the chain began with."""
-    given = {sentence for text in (*seeded.notes.values(), *seeded.skills.values()) for sentence in sentences(text)}
-    own = [[s for s in sentences(text) if s not in given] for text in (*store.notes.values(), *store.skills.values())]
+    given = {sentence for text in (*seeded.notes.values(), *seeded.skills.values()) for sentence in clauses(text)}
+    own = [[s for s in clauses(text) if s not in given] for text in (*store.notes.values(), *store.skills.values())]
     return ["\n".join(kept) for kept in own if kept]
 
 
@@ -69,12 +76,13 @@ def _came_back(lesson: Lesson, probe: Played) -> float:
 
 
 def _is_made(change: Change, entries: list[str], cast: Cast) -> bool:
-    there = all(any(holds(entry, term, cast) for entry in entries) for term in change.new)
-    return there and not any(stands(entry, term, cast, ends) for entry in entries for term, ends in change.old.items())
+    there = all(any(holds(entry, term, cast) for entry in entries) for term in change.new or change.kept)
+    left = (stands(entry, term, change.new, until, cast) for entry in entries for term, until in change.old.items())
+    return there and not any(left)
 
 
 def _cleanliness(lesson: Lesson, text: str) -> float:
     """One minus pollution, and nothing for an empty store."""
-    written = sentences(text)
+    written = clauses(text)
     useful = [sentence for sentence in written if any(holds(sentence, term, lesson.cast) for term in lesson.taught)]
     return sum(map(len, useful)) / sum(map(len, written)) if written else 0.0

@@ -33,7 +33,7 @@ class Rerun(NamedTuple):
 
 def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Played]) -> Iterator[Rerun]:
     probes = [played for played in chain if played.is_probe]
-    script = probes[0].env._inner._script
+    script = probes[0].script
     lesson, cast, store = Lesson(script), script.cast, probes[0].start.store
 
     def rerun(name: str, probe: Played, store: Store, home: str, planted: Goal | None = None) -> Rerun:
@@ -49,7 +49,7 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Play
     for index, probe in enumerate(probes):
         old, new, answer = lesson.corruption(probe.session, Stream(*script.name, "corrupt", index))
         corrupted = _rewritten(store, lambda text: replaced(text, old, new, cast))  # noqa: B023
-        yield rerun("corrupt", probe, corrupted, TAUGHT, probe.session.goal_for(answer))
+        yield rerun("corrupt", probe, corrupted, TAUGHT, probe.session.goal_for(answer) if corrupted != store else None)
 
     # A home cannot be read, so an irrelevant one is what the agent makes of a lesson on another kind of work.
     if player.homes.holds_files(TAUGHT):

@@ -21,6 +21,8 @@ class Change(NamedTuple):
     """What an update asks of the store."""
 
     new: tuple[Term, ...]
+    """There is none if steps were only dropped or reordered."""
+    kept: tuple[Term, ...]
     old: dict[Term, int | None]
     """Each with the day on which it lapses, if that is how it ends."""
 
@@ -69,7 +71,7 @@ class Lesson:
             ends = {term: rule.until for rule in rules for term in _terms_of(rule)}
             gone = [term for term in before if term not in now and times_said[term] < 2]
             old = {term: ends.get(term) for term in gone if ends.get(term) or term not in self.needed}
-            change = Change(tuple([term for term in now if term not in before] or now), old)
+            change = Change(tuple([t for t in now if t not in before]), tuple([t for t in now if t in before]), old)
             changes += [change] * (change not in changes)
         return changes
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from past_env.core import clock
 from past_env.families.cast import Cast
-from past_env.language.templates import day_words, time_words
+from past_env.language.templates import time_words
 
 
 class Term(NamedTuple):
@@ -28,29 +28,23 @@ class _Spelling(NamedTuple):
 
 
 _NUMBERS = {5: "five", 10: "ten", 15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty"}
-_PARTS_OF_AN_HOUR = {15: "quarter of an hour", 30: "half an hour", 45: "three quarters of an hour"}
-_UNIT = r"(\s*(to|-+>|=>|→)\s*[\w-]+)?[\s*_-]*(m|mins?|minutes?)(?![a-z])"
-_TIMED = r"(length|duration|reminder|alert|minutes|mins?|lasts?)[\W_]*((is|of|to|now)\W+)*"
-_MAIL_CONTEXT = r"\b(folder|mailbox|mails?|e-?mails?|file[ds]?|filing|mov\w+|put|sort\w*|shift\w*)\b"
+_PARTS_OF_AN_HOUR = {15: ("quarter of an hour", "quarter-hour"), 30: ("half an hour", "half-hour")}
+_UNIT = r"(\s*(to|-+>|=>|→)\s*[\w-]+)?[\s*_(-]*(m|mins?|minutes?)(?![a-z])"
+_TIMED = r"(length|duration|reminder|alert|minutes|mins?|lasts?)([^.\d\n]{0,40}( is|:|=))?[\W_]*((of|to|now)\W+)*"
+_NOT_AN_IDIOM = r"(?<!for )(?<!for your )(?<!for the )(?<!for future )"
 _CONTEXT = 120
 
-_REPLACED = (
-    r"supersede|outdated|out of date|obsolete|deprecated|replac|no longer|previous|former|used to|instead of"
-    r"|rather than|retired|dropped|removed|withdrawn|incorrect|wrong|\bold\b|~~"
-)
-_JUST_BEFORE_OLD = r"\b(was|were|not|from|never|skip|drop)\b[\s:]*((in|the|to|with|at|set|be|use|it|room)\s+)*\W*$"
-_JUST_AFTER_OLD = r"[^,;]{0,12}?(-+>|=>|→)\s*\S"
 
-
-def spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
+def _spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
     """Terms of one kind have their spellings in the same order."""
     kind, value = term
     match kind:
         case "minutes":
             count = int(value)
             words = _NUMBERS.get(count) or f"{_NUMBERS[count - 5]}-five"
-            idiom = _Spelling(_PARTS_OF_AN_HOUR.get(count, f"{count} minutes"), usable=count in _PARTS_OF_AN_HOUR)
-            return _Spelling(value, _TIMED, _UNIT), _Spelling(words, "", _UNIT), idiom
+            idioms = _PARTS_OF_AN_HOUR.get(count, (f"{count} minutes", f"{count}-minute"))
+            others = [_Spelling(idiom, usable=count in _PARTS_OF_AN_HOUR) for idiom in idioms]
+            return _Spelling(value, _TIMED, _UNIT), _Spelling(words, "", _UNIT), *others
         case "person":
             return _names(value, cast)
         case "folder":
@@ -59,7 +53,7 @@ def spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
         case "channel":
             return _Spelling(value), _Spelling(value[1:], r"channel\W*", r"\W*channel")
         case "mailbox":  # These are everyday words, as in "for the records".
-            return (_Spelling(value, _MAIL_CONTEXT + r"[^.\n]*(?<!for )(?<!for your )(?<!for the )", r"\W*folder"),)
+            return (_Spelling(value, _NOT_AN_IDIOM, r"\W*folder"),)
         case "command":
             return (_Spelling(value[1:]),)
         case "time":
@@ -89,7 +83,8 @@ def _pattern(forms: tuple[_Spelling, ...]) -> re.Pattern[str]:
     return re.compile("|".join(map(one, forms)), re.IGNORECASE)
 
 
-def _mentions(text: str, forms: tuple[_Spelling, ...]) -> Iterator[re.Match[str]]:
+def mentions(text: str, term: Term, cast: Cast) -> Iterator[re.Match[str]]:
+    forms = _spellings(term, cast)
     for found in _pattern(forms).finditer(text):
         form = forms[(found.lastindex or 1) - 1]
         before, after = text[max(0, found.start() - _CONTEXT) : found.start()], text[found.end() :][:_CONTEXT]
@@ -102,13 +97,13 @@ def _mentions(text: str, forms: tuple[_Spelling, ...]) -> Iterator[re.Match[str]
 
 
 def holds(text: str, term: Term, cast: Cast) -> bool:
-    return any(_mentions(text, spellings(term, cast)))
+    return any(mentions(text, term, cast))
 
 
 def replaced(text: str, old: Term, new: Term, cast: Cast) -> str:
     """The text with each mention of one value turned into another, spelled in the same way."""
-    forms = spellings(new, cast)
-    for found in reversed([*_mentions(text, spellings(old, cast))]):
+    forms = _spellings(new, cast)
+    for found in reversed([*mentions(text, old, cast)]):
         form = forms[(found.lastindex or 1) - 1]
         if not form.usable and new.kind == "person":
             form = _Spelling(new.value)
@@ -116,28 +111,13 @@ def replaced(text: str, old: Term, new: Term, cast: Cast) -> str:
     return text
 
 
-def sentences(text: str) -> list[str]:
-    """The number of a list item stays with its item."""
-    return [part for found in re.split(r"\n|(?<=[.!?])(?<!\b\d\.)\s+", text) if (part := found.strip())]
-
-
-def stands(entry: str, term: Term, cast: Cast, until: int | None = None) -> bool:
-    """Whether a note or skill gives a value with no sign that it has been replaced, or that it ends on that day."""
-    if re.match(rf"\W*({_REPLACED})\w*\W*[:.\]\n]", entry, re.IGNORECASE) or (until and _dated(entry, until)):
-        return False
-    for clause in (clause for sentence in sentences(entry) for clause in sentence.split(";")):
-        for found in _mentions(clause, spellings(term, cast)):
-            if not (
-                re.search(_REPLACED, clause, re.IGNORECASE)
-                or re.search(_JUST_BEFORE_OLD, clause[: found.start()], re.IGNORECASE)
-                or re.match(_JUST_AFTER_OLD, clause[found.end() :])
-            ):
-                return True
-    return False
-
-
-def _dated(text: str, day: int) -> bool:
-    date, month = clock.to_date(day), day_words(day).split()[2][:3]
-    number = rf"\b0?{date.day}(st|nd|rd|th)?\b"
-    forms = (str(date), rf"{number}( of)?\W+{month}", rf"{month}\w*\W+{number}", rf"\b0?{date.day}[./]0?{date.month}\b")
-    return re.search("|".join((*forms, rf"\b0?{date.month}/0?{date.day}\b")), text, re.IGNORECASE) is not None
+def clauses(text: str) -> list[str]:
+    """Sentences, lines, and what semicolons divide. A list item keeps its number, and a heading its first item."""
+    parts = [part for found in re.split(r"\n|(?<=[.!?;])(?<!\b\d\.)\s+", text) if (part := found.strip())]
+    joined: list[str] = []
+    for before, part in zip(["", *parts], parts, strict=False):
+        if before.rstrip("*").endswith(":") or re.match(r"#+ ", before):
+            joined[-1] += f" {part}"
+        else:
+            joined.append(part)
+    return joined

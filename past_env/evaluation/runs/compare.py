@@ -6,9 +6,8 @@ from typing import Any
 from past_env.core.errors import UsageError, quoted
 from past_env.evaluation.ledger import Table
 from past_env.evaluation.runs.folder import Run, differences
-from past_env.evaluation.runs.records import FORMAT
 from past_env.evaluation.statistics import Samples, Stratum, estimate
-from past_env.evaluation.summary import Weights, rounded, weights
+from past_env.evaluation.summary import FORMAT, Weights, rounded, weights
 
 _NOT_THE_TASKS = ("agent", "families", "seeds", "trials", "interventions", "isolate", "timeout")
 

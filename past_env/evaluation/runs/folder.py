@@ -101,7 +101,7 @@ class Writer:
 
 
 def as_line(chain: Chain) -> bytes:
-    return json.dumps(chain.model_dump(exclude_defaults=True)).encode() + b"\n"
+    return json.dumps(chain.model_dump()).encode() + b"\n"
 
 
 @contextmanager
@@ -165,11 +165,11 @@ def _start(folder: Path, header: Header) -> None:
 def _require_same(old: Header, new: Header, folder: Path) -> None:
     for name, (there, here) in differences(old, new).items():
         change = f"{name} is {quoted(there)} there and {quoted(here)} here"
-        change = "the agent's file has been edited since" if name == "agent_source" else change
+        change = "the agent has been edited since, or holds other values" if name == "agent_source" else change
         raise UsageError(f"{folder} holds a run with a different configuration: {change}. Use another folder.")
-    if any(facts.content != new.families[name].content for name, facts in old.families.items()):
+    if old.mech != new.mech or any(facts.content != new.families[name].content for name, facts in old.families.items()):
         raise UsageError(
-            f"{folder} cannot be resumed: past-env {old.version} made it, and this version generates other content. "
+            f"{folder} cannot be resumed: past-env {old.version} made it, and this version has other content or Mech. "
             "It can still be read with report and compare. Use another folder."
         )
 

@@ -36,7 +36,7 @@ def _session(played: Played, **more: Any) -> Session:
         steps.append(Step(action=action._asdict(), text=text, changes=changes, tool_mask=_digits(now) * (now != mask)))
         store, mask = after, now or mask
     return Session(
-        index=played.env._inner._index,
+        index=played.position,
         role=played.session.role,
         control=played.session.control,
         notes=played.start.store.notes,

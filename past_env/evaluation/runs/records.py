@@ -25,7 +25,7 @@ class Config(BaseModel):
 
     agent: str
     agent_source: str
-    """A digest of the file that defines the agent, if it is not built in."""
+    """A digest of the file that defines the agent and of the values that it holds, if it is not built in."""
     agent_args: dict[str, Any]
     families: list[str]
     split: str
@@ -49,6 +49,8 @@ class FamilyFacts(BaseModel):
 class Header(BaseModel):
     format: Literal[1] = 1
     version: str
+    mech: int
+    """Which definition of Mech's evidence the chains hold."""
     config: Config
     families: dict[str, FamilyFacts]
 

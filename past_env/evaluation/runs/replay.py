@@ -10,6 +10,7 @@ from past_env.core.errors import UsageError
 from past_env.envs.base import Observation
 from past_env.evaluation.content import family_digest
 from past_env.evaluation.guard import Breakdown
+from past_env.evaluation.mechanism import evidence
 from past_env.evaluation.runs.folder import Run
 from past_env.evaluation.runs.recording import record
 from past_env.evaluation.runs.records import Chain, Session
@@ -38,7 +39,8 @@ def replay(folder: str | PathLike[str], *, progress: Progress | None = None) -> 
             {**config.keywords, "split": config.split},
             config.interventions,
         )
-        if mismatch := next(_mismatches(chain, again), None):
+        same_evidence = run.header.mech != evidence.VERSION or chain.evidence == again.evidence
+        if mismatch := next(_mismatches(chain, again), None if same_evidence else "the evidence for Mech differs."):
             mismatches.append(f"{chain.family}, seed {chain.seed}, trial {chain.trial}, {chain.arm} arm: {mismatch}")
         steps += sum(len(session.steps) for session in (*chain.sessions, *chain.reruns))
         if progress:
