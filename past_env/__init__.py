@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from past_env.envs.workspace import WorkspaceEnv
     from past_env.evaluation.bench import bench
     from past_env.evaluation.runs.compare import compare
+    from past_env.evaluation.runs.export import export
     from past_env.evaluation.runs.replay import replay
     from past_env.evaluation.runs.report import report
     from past_env.families import list_families
@@ -28,6 +29,7 @@ __all__ = [
     "WorkspaceEnv",
     "bench",
     "compare",
+    "export",
     "fork",
     "inject",
     "list_families",
@@ -46,7 +48,7 @@ _HOMES = {
     "bench": "evaluation.bench",
     "list_families": "families",
     "load_agent": "baselines",
-    **{name: f"evaluation.runs.{name}" for name in ("compare", "replay", "report")},
+    **{name: f"evaluation.runs.{name}" for name in ("compare", "export", "replay", "report")},
     **dict.fromkeys(("fork", "inject", "state_digest", "tools"), "envs.handles"),
 }
 

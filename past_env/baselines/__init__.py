@@ -31,6 +31,8 @@ BASELINES: dict[str, Factory] = {
     "idle": Idle,
     "random": Random,
 }
+HOSTS = {"llm": "past_env.baselines.llm:make", "command": "past_env.integrations.command:Command"}
+"""The built-in agents that stand for a user's own model or program. They are loaded only when asked for."""
 FILE_MODULES = "past_env_agent_"
 """How the name of a module starts that was loaded from a file."""
 _LOADING = RLock()
@@ -40,11 +42,13 @@ def load_agent(spec: str) -> Factory:
     """The factory `make(context, **args)` for a built-in name, `module:name` or `file.py:name`."""
     if spec in BASELINES:
         return BASELINES[spec]
-    source, _, name = spec.rpartition(":")
+    source, _, name = HOSTS.get(spec, spec).rpartition(":")
     if spec.endswith(".py"):
         raise UsageError(f"Name the factory in the file too, as in {quoted(spec + ':make', 200)}.")
     if not source:
-        raise UsageError(f"Unknown agent {quoted(spec)}. {suggestion(spec, BASELINES)} Or give file.py:name.")
+        raise UsageError(
+            f"Unknown agent {quoted(spec)}. {suggestion(spec, [*BASELINES, *HOSTS])} Or give file.py:name."
+        )
     with _LOADING:  # The threads of a Dask worker must not see a module that is half run.
         module = _from_file(source) if source.endswith(".py") else _imported(source)
     factory: Factory | None = getattr(module, name, None)

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from past_env.baselines.protocol import Unavailable
-from past_env.cli import audit, bench, catalogue, play, runs
+from past_env.cli import audit, bench, catalogue, play, runs, serve
 from past_env.core.errors import UsageError
 from past_env.core.terminal import printable
 
@@ -15,10 +15,12 @@ app.command("bench")(bench.command)
 app.command("report")(runs.report_command)
 app.command("compare")(runs.compare_command)
 app.command("replay")(runs.replay_command)
+app.command("export")(runs.export_command)
 app.command("audit")(audit.command)
 app.command("list")(catalogue.list_command)
 app.command("show")(catalogue.show_command)
 app.command("play")(play.command)
+app.command("serve")(serve.command)
 
 
 @app.callback(invoke_without_command=True)

@@ -12,10 +12,19 @@ from past_env.cli.summary import print_summary
 from past_env.core.errors import UsageError, quoted
 from past_env.core.terminal import printable
 
+_DESIGNS = "For llm: tools, notes, journal, keyvalue, vector, full-context or reflect."
+_MECHANISMS = "For llm: any of plan, render, route, gate and close, with commas, or all."
+_TEMPLATE = "For --agent command: a program, whose arguments may hold {request}, {mcp_url} and {home}."
+
 
 def command(
     agent: Annotated[str, Option(metavar="SPEC", help="A built-in name, module:name or file.py:name.")] = "reference",
     agent_arg: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Passed to the agent's factory.")] = None,
+    model: Annotated[str | None, Option(help="For --agent llm: the model's name.")] = None,
+    base_url: Annotated[str | None, Option(metavar="URL", help="For llm: an OpenAI-compatible server.")] = None,
+    memory: Annotated[str | None, Option(metavar="DESIGN", help=_DESIGNS)] = None,
+    mechanisms: Annotated[str | None, Option(metavar="LIST", help=_MECHANISMS)] = None,
+    command: Annotated[str | None, Option(metavar="TEMPLATE", help=_TEMPLATE)] = None,
     capability: Annotated[str | None, Option(help="Only the families of this capability.")] = None,
     family: Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")] = None,
     split: Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")] = "test",
@@ -27,6 +36,8 @@ def command(
     timeout: Annotated[float | None, Option(help="Seconds for the agent in one session. Implies --isolate.")] = None,
     workers: Annotated[int, Option(help="Processes to run chains in.")] = 1,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run chains on this Dask cluster.")] = None,
+    concurrency: Annotated[int, Option(help="Threads to run chains in, for an agent that waits for a server.")] = 1,
+    max_tokens_total: Annotated[int | None, Option(help="Stop once this command has spent so many tokens.")] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Keep the run and its report here, or resume it.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -48,7 +59,14 @@ def command(
             timeout=timeout,
             workers=workers,
             scheduler=scheduler,
+            concurrency=concurrency,
+            max_tokens_total=max_tokens_total,
             out=out,
+            model=model,
+            base_url=base_url,
+            memory=memory,
+            mechanisms=mechanisms,
+            command=command,
             agent_args=dict(map(_key_and_value, agent_arg or ())),
             progress=progress,
             difficulty=difficulty,
@@ -61,7 +79,7 @@ def command(
         if out:
             show(f"\nThe report is {out / 'report.html'}")
     if summary["unscored"]:
-        again = " Run the command again to retry them." * bool(out)
+        again = " Run the command again to go on." * bool(out)
         print(f"past-env: {printable(summary['warnings'][0])}{again}", file=sys.stderr)
         raise Exit(1)
 

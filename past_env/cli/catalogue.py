@@ -27,7 +27,8 @@ def list_command() -> None:
     ]
     table(("family", "capability", "sessions", "what it tests"), rows, words=4)
     show()
-    table(("agent", "strategy"), [(name, inspect.getdoc(make)) for name, make in BASELINES.items()], words=2)
+    hosts = [("llm", "A language model, given with --model."), ("command", "An outside program, given with --command.")]
+    table(("agent", "strategy"), [*((name, inspect.getdoc(make)) for name, make in BASELINES.items()), *hosts], words=2)
 
 
 def show_command(

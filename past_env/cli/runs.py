@@ -1,4 +1,4 @@
-"""`past-env report`, `compare` and `replay`."""
+"""`past-env report`, `compare`, `replay` and `export`."""
 
 import json
 from pathlib import Path
@@ -51,6 +51,16 @@ def compare_command(
         show(f"Overall, B's {measure} {verdict}: {gap['difference']:+.2f} {interval(gap['ci'])}.")
     for warning in found["warnings"]:
         show(f"Warning: {warning}")
+
+
+def export_command(
+    folder: Folder,
+    out: Annotated[Path | None, Option(metavar="FILE", help="[default: DIR/chats.jsonl]")] = None,
+) -> None:
+    """Write a run's sessions as chat-format JSON Lines, with their rewards."""
+    from past_env.evaluation.runs.export import export
+
+    show(str(export(folder, out=out)))
 
 
 def replay_command(folder: Folder) -> None:

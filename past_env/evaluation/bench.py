@@ -1,40 +1,35 @@
 """Both arms of every chain, paired by seed."""
 
-import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
-from functools import partial
 from importlib.metadata import version
-from itertools import takewhile
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from past_env.baselines.protocol import Factory, Unavailable
+from past_env.apps import TOOLS
+from past_env.baselines.protocol import Factory
 from past_env.core.errors import UsageError, quoted
 from past_env.envs.chain import chosen_families, flag, make_chain
+from past_env.evaluation.budget import Budget
 from past_env.evaluation.chance import chance
 from past_env.evaluation.content import family_digest
-from past_env.evaluation.entrant import Entrant, concealed, described
-from past_env.evaluation.guard import Guarded, is_full_disk
-from past_env.evaluation.isolation import Isolated
-from past_env.evaluation.ledger import Ledger, Tally
+from past_env.evaluation.entrant import Entrant, described
+from past_env.evaluation.ledger import Ledger
 from past_env.evaluation.mechanism import evidence
-from past_env.evaluation.runs.folder import Writer, as_line, writing
-from past_env.evaluation.runs.recording import record
-from past_env.evaluation.runs.records import Config, FamilyFacts, Header, Job
+from past_env.evaluation.runs.folder import writing
+from past_env.evaluation.runs.records import Config, FamilyFacts, Header
 from past_env.evaluation.runs.report import publish
+from past_env.evaluation.schedule import Work, fill
 from past_env.evaluation.summary import summarize
-from past_env.evaluation.workers import Executor, Lost, Progress, executor, require_some
+from past_env.evaluation.workers import Progress, executor, require_some
 from past_env.families import FAMILIES, write_script
 
-_PAUSES = (0.0, 0.5, 2.0)
-"""The seconds before each pass over the chains that are still missing."""
-_HOPELESS = 20
-"""A pass ends when this many chains in a row are lost."""
+_AGENT_OPTIONS = ("model", "base_url", "memory", "mechanisms", "command")
+"""These are short for agent arguments of the same names."""
 
 
 def bench(
@@ -50,6 +45,8 @@ def bench(
     timeout: float | None = None,
     workers: int = 1,
     scheduler: str | None = None,
+    concurrency: int = 1,
+    max_tokens_total: int | None = None,
     out: str | PathLike[str] | None = None,
     agent_args: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
@@ -66,7 +63,8 @@ def bench(
         raise UsageError(
             f"The timeout should be a number of seconds, above 0 and up to a million, not {quoted(timeout)}."
         )
-    entrant, keywords = Entrant(agent, dict(agent_args or {})), {"controls": True, "difficulty": 1, **keywords}
+    args = {name: value for name in _AGENT_OPTIONS if (value := keywords.pop(name, None)) is not None}
+    entrant, keywords = Entrant(agent, {**(agent_args or {}), **args}), {"controls": True, "difficulty": 1, **keywords}
     entrant.factory(), make_chain(split=split, **keywords)  # A mistake should show before any work is done.
     config = Config(
         agent=entrant.name,
@@ -81,63 +79,20 @@ def bench(
         timeout=timeout,
         keywords=_plain(keywords),
     )
+    budget = Budget(None if max_tokens_total is None else require_some("tokens", max_tokens_total))
     with ExitStack() as stack:
-        pool = stack.enter_context(closing(executor(workers, scheduler)))
+        pool = stack.enter_context(closing(executor(workers, scheduler, concurrency)))
+        stack.callback(budget.halt)  # If the run ends early, chains in other threads stop at their next step.
         header = _header(config, digests=out is not None or scheduler is not None)
-        load = entrant.packed() if config.isolate or workers > 1 or scheduler is not None else entrant.factory
-        work = _Work(load, entrant.secrets, header, keywords, keep=out is not None)
+        remote = workers > 1 or scheduler is not None
+        load = entrant.packed() if remote or config.isolate else entrant.factory
+        work = Work(load, entrant.secrets, header, keywords, budget, remote, keep=out is not None)
         writer = None if out is None else stack.enter_context(writing(Path(out).expanduser(), header))
         ledger = writer.run.ledger if writer else Ledger(header)
-        summary = summarize(ledger, _fill(ledger, pool, work, writer, progress))
+        summary = summarize(ledger, fill(ledger, pool, work, writer, progress))
         if writer:
             publish(writer.run, summary)
     return summary
-
-
-class _Work(NamedTuple):
-    """What a worker needs to play any chain of a run."""
-
-    load: Callable[[], Factory]
-    secrets: tuple[str, ...]
-    header: Header
-    keywords: dict[str, Any]
-    keep: bool
-
-    def play(self, job: Job) -> tuple[Tally, bytes] | Lost:
-        config, content = self.header.config, self.header.families[job.family].content
-        if content and content != family_digest(job.family, config.split):
-            raise UsageError("A worker generates other content than this machine. Install one past-env on all of them.")
-        make = partial(Isolated, self.load, config.timeout) if config.isolate else partial(Guarded, self.load())
-        try:
-            chain = record(make, job, {**self.keywords, "split": config.split}, config.interventions)
-        except (Unavailable, OSError) as error:
-            if isinstance(error, OSError) and not is_full_disk(error):
-                raise
-            return Lost(concealed(f"The agent was unavailable: {error}", self.secrets))
-        for session in (*chain.sessions, *chain.reruns):
-            session.error = concealed(session.error, self.secrets)
-        return Tally.of(chain), as_line(chain) if self.keep else b""
-
-
-def _fill(ledger: Ledger, pool: Executor, work: _Work, writer: Writer | None, progress: Progress | None) -> str:
-    """Play what is missing. Gives why a chain was lost for good, if any was."""
-    lost: dict[Job, str] = {}
-    for pause in _PAUSES:
-        time.sleep(pause)
-        lost, in_a_row = {}, 0
-        for job, result in pool.run(work.play, takewhile(lambda _: in_a_row < _HOPELESS, ledger.missing())):  # noqa: B023
-            if isinstance(result, Lost):
-                lost[job], in_a_row = result.reason, in_a_row + 1
-                continue
-            if writer:
-                writer.append(job, result[1])
-            ledger.add(job, result[0])
-            in_a_row = 0
-            if progress:
-                progress(ledger.done, ledger.total)
-        if not lost:
-            return ""
-    return lost[min(lost)]
 
 
 def _header(config: Config, digests: bool) -> Header:
@@ -154,6 +109,7 @@ def _header(config: Config, digests: bool) -> Header:
         mech=evidence.VERSION,
         config=config,
         families={name: facts(name) for name in config.families},
+        tools=[tool.schema() for tool in TOOLS.values()],
     )
 
 

@@ -26,6 +26,7 @@ def cautions(ledger: Ledger, tables: dict[str, Table], errors: int, lost: str) -
             f"The agent broke down in {errors} session{'s' * (errors > 1)}, which scored 0. "
             f"The first was in {job.family}, seed {job.seed}: {first[:300]}{where}"
         )
+    yield from ledger.warnings
     if leaking := _leaking(ledger, tables):
         advice = "Look for files, services or caches outside context.home."
         yield (

@@ -1,6 +1,7 @@
 """The agent under test: how it is made, sent to another process, and named in a run folder."""
 
 import inspect
+import os
 import re
 import sys
 from collections.abc import Callable, Mapping
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from past_env.baselines import BASELINES, FILE_MODULES, load_agent
+from past_env.baselines import BASELINES, FILE_MODULES, HOSTS, load_agent
 from past_env.baselines.protocol import Factory
 from past_env.core.errors import UsageError
 from past_env.core.streams import digest
@@ -57,7 +58,7 @@ class Entrant(NamedTuple):
         make = inner = self._function()
         while isinstance(inner, partial):
             inner = inner.func
-        if make in BASELINES.values():
+        if make in BASELINES.values() or self.agent in tuple(HOSTS):
             return ""
         module = sys.modules.get(getattr(inner, "__module__", ""))
         path = Path(getattr(module, "__file__", None) or "")
@@ -79,6 +80,7 @@ class Entrant(NamedTuple):
         secrets += [
             found for value in args.values() if isinstance(value, str) for found in _URL_PASSWORD.findall(value)
         ]
+        secrets.append(os.environ.get("OPENAI_API_KEY", ""))
         return tuple([secret for secret in secrets if len(secret) >= _SHORTEST_SECRET])
 
     def _function(self) -> Factory:

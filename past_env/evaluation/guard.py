@@ -6,7 +6,9 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
+
+from pydantic_core import to_jsonable_python
 
 from past_env.baselines.protocol import Context, Factory, Unavailable
 from past_env.core.errors import UsageError
@@ -30,6 +32,14 @@ class Breakdown(Exception):
         self.cause, self.detail = cause, detail
 
 
+class Account(NamedTuple):
+    """What an agent reports of one session."""
+
+    tokens: int | None = None
+    warnings: tuple[str, ...] = ()
+    trace: dict[str, Any] | None = None
+
+
 class Guarded:
     """An agent whose exceptions are breakdowns."""
 
@@ -44,11 +54,14 @@ class Guarded:
         if not callable(getattr(self._agent, "act", None)):
             kind = type(self._agent).__name__
             raise UsageError(f"An agent needs a method act(observation), and the factory gave {kind}.")
-        self.usage: int | None = None
+        self.account = Account()
 
     def act(self, observation: Observation) -> Call | Garbled:
         with _blamed():
-            return as_data(self._agent.act(observation))
+            try:
+                return as_data(self._agent.act(observation))
+            finally:
+                self.account = Account(_tokens_of(self._agent))
 
     def close(self) -> None:
         with _blamed():
@@ -57,10 +70,19 @@ class Guarded:
                     self._agent.close()
             finally:
                 os.chdir(self._folder)  # An agent may have moved into its home, which is about to go.
-                self.usage = tokens_of(self._agent)
+                self.account = _account_of(self._agent)
 
 
-def tokens_of(agent: object) -> int | None:
+def _account_of(agent: object) -> Account:
+    warnings, trace = getattr(agent, "warnings", None), getattr(agent, "trace", None)
+    return Account(
+        _tokens_of(agent),
+        tuple(dict.fromkeys(map(str, warnings))) if isinstance(warnings, list | tuple) else (),
+        to_jsonable_python(trace, fallback=str, inf_nan_mode="null") if isinstance(trace, Mapping) else None,
+    )
+
+
+def _tokens_of(agent: object) -> int | None:
     """`agent.usage` is a number of tokens, or a mapping or object with the fields of a model's usage."""
     usage: Any = getattr(agent, "usage", None)
     if usage is None or isinstance(usage, Integral):

@@ -12,7 +12,7 @@ from typing import Any
 from past_env.baselines.protocol import Context, Factory, Unavailable
 from past_env.core.errors import UsageError
 from past_env.envs.base import Observation
-from past_env.evaluation.guard import Breakdown, Guarded
+from past_env.evaluation.guard import Account, Breakdown, Guarded
 from past_env.evaluation.workers import UNGUARDED, become_worker
 
 _POSIX = sys.platform != "win32"
@@ -34,7 +34,7 @@ class Isolated:
         self._process.start()
         theirs.close()
         self._timeout, self._spent, self._idle = timeout, 0.0, False
-        self.usage: int | None = None
+        self.account = Account()
         try:
             self._await_loading()
             self._ask("make")
@@ -73,7 +73,7 @@ class Isolated:
         if not self._pipe.poll(patience):
             raise Breakdown("timeout", f"The agent took more than {self._timeout:g} s over one session.")
         try:
-            answer, failure, self.usage = self._pipe.recv()
+            answer, failure, self.account = self._pipe.recv()
         except (EOFError, OSError):
             self._process.join(_LAST_WORDS)
             if _POSIX and self._process.exitcode in (-signal.SIGKILL, -signal.SIGTERM):
@@ -114,7 +114,7 @@ def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any) -> None
             failure = breakdown
         except (UsageError, Unavailable) as error:  # A subclass might not load in the other process.
             failure = (UsageError if isinstance(error, UsageError) else Unavailable)(str(error))  # type: ignore[assignment]
-        pipe.send((answer, failure, agent and agent.usage))
+        pipe.send((answer, failure, agent.account if agent else Account()))
         if verb == "close":
             return
         try:

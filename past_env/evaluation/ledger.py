@@ -17,6 +17,7 @@ Table = dict[Key, Samples]
 
 CELLS = {(True, True): "retained", (True, False): "acquired", (False, True): "lost", (False, False): "missed"}
 """By whether a probe passes with persistence on, and with it off."""
+_MOST_WARNINGS = 5
 
 
 class Tally(NamedTuple):
@@ -26,6 +27,7 @@ class Tally(NamedTuple):
     counts: Counter[Key]
     passed: tuple[bool, ...]
     error: str
+    warnings: frozenset[str]
 
     @classmethod
     def of(cls, chain: Chain) -> Self:
@@ -47,7 +49,8 @@ class Tally(NamedTuple):
             counts.update({("used", "steps"): len(session.steps), ("errors",): int(bool(session.error))})
             counts.update({} if session.tokens is None else {("used", "tokens"): session.tokens})
         error = next((session.error for session in everything if session.error), "")
-        return cls(_means(found), counts, tuple([probe.verdict.passed for probe in chain.probes]), error)
+        warnings = frozenset(warning for session in everything for warning in session.warnings)
+        return cls(_means(found), counts, tuple([probe.verdict.passed for probe in chain.probes]), error, warnings)
 
 
 class Ledger:
@@ -59,6 +62,8 @@ class Ledger:
         self._scored = {name: np.zeros(self._config.seeds, bool) for name in header.families}
         self._waiting: defaultdict[tuple[str, int], dict[Job, Tally]] = defaultdict(dict)
         self.first_error: tuple[Job, str] | None = None
+        self.warnings: list[str] = []
+        """The first few of the agent's own, in alphabetical order."""
         self.done, self.total = 0, len(header.families) * self._config.seeds * self._config.trials * len(ARMS)
 
     def __contains__(self, job: Job) -> bool:
@@ -77,6 +82,7 @@ class Ledger:
         if job in self:
             return
         self.done += 1
+        self.warnings = sorted({*self.warnings, *tally.warnings})[:_MOST_WARNINGS]
         if tally.error:
             self.first_error = min(self.first_error or (job, tally.error), (job, tally.error))
         (group := self._waiting[job[:2]])[job] = tally

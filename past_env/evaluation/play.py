@@ -84,11 +84,14 @@ class Game:
     def observation(self) -> Observation:
         return self._replayed()[1]
 
-    def step(self, action: str) -> Entry:
+    def step(self, action: str, session: int | None = None) -> Entry:
+        """If a session is given, the action is meant for that one alone."""
         with _locked(self._path.parent):
             self.entries = self.open(self._path.parent).entries  # Another command may have moved it on.
             if self.over:
                 raise UsageError("This chain is over. See its results with --show, or start in another folder.")
+            if session not in (None, len(self.verdicts)):
+                raise UsageError("Another command has ended this session.")
             observation, _, last, _, info = self._replayed()[0].step(action)
             action = action.encode(errors="backslashreplace").decode()
             entry = Entry(action=action, text=observation["text"], verdict=info.get("verdict"), last=last)

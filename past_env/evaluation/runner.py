@@ -14,7 +14,8 @@ from past_env.engine.grading import Verdict, forfeit
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork
-from past_env.evaluation.guard import Breakdown, tokens_of
+from past_env.evaluation.budget import Spent
+from past_env.evaluation.guard import Account, Breakdown
 from past_env.evaluation.homes import Homes
 from past_env.families.script import PROBES, Script, Session
 
@@ -41,8 +42,8 @@ class Played(NamedTuple):
     exchanges: tuple[Exchange, ...]
     end: State
     verdict: Verdict
-    tokens: int | None = None
-    error: str = ""
+    account: Account
+    error: str
     """How the agent broke down, if it did."""
 
     @property
@@ -98,8 +99,8 @@ class Player:
         while True:
             try:
                 result = self._attempt(env, start, opening, Context(seed, partial(self.homes.open, home)))
-            except Unavailable:
-                if not (attempts := attempts - 1):
+            except Unavailable as failure:
+                if isinstance(failure, Spent) or not (attempts := attempts - 1):
                     raise
                 self.homes.end_session()
                 env._restore(start)
@@ -136,7 +137,9 @@ class Player:
             if verdict is None and (following := env._move_on()):
                 observation = following[0]
             verdict, error = forfeit(breakdown.cause), breakdown.detail
-        return Played(start, opening, tuple(exchanges), env._ended, verdict, tokens_of(agent), error), observation
+        return Played(
+            start, opening, tuple(exchanges), env._ended, verdict, getattr(agent, "account", Account()), error
+        ), observation
 
 
 def _close(agent: object) -> None:

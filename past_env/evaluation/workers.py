@@ -1,11 +1,11 @@
-"""Running jobs in this process, in several, or on a Dask cluster, behind one interface."""
+"""Running jobs in this thread, in several, in other processes or on a Dask cluster, behind one interface."""
 
 import multiprocessing
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from itertools import islice
@@ -35,14 +35,15 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-def executor(workers: int = 1, scheduler: str | None = None) -> Executor:
-    if require_some("workers", workers) > 1 and scheduler is not None:
-        raise UsageError("Give either workers or a scheduler, not both. A cluster has its own workers.")
+def executor(workers: int = 1, scheduler: str | None = None, concurrency: int = 1) -> Executor:
+    many, threads = require_some("workers", workers) > 1, require_some("threads", concurrency) > 1
+    if many + threads + (scheduler is not None) > 1:
+        raise UsageError("Give only one of workers, concurrency and a scheduler.")
     if scheduler is not None:
         from past_env.evaluation.cluster import Cluster
 
         return Cluster(scheduler)
-    return Processes(workers) if workers > 1 else Here()
+    return Processes(workers) if many else Threads(concurrency) if threads else Here()
 
 
 def require_some(what: str, count: object) -> int:
@@ -57,6 +58,24 @@ class Here:
 
     def close(self) -> None:
         pass
+
+
+class Threads:
+    """For agents that mostly wait for a server."""
+
+    def __init__(self, count: int) -> None:
+        self._count, self._pool = count, ThreadPoolExecutor(count)
+
+    def run(self, work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[tuple[Job, Done | Lost]]:
+        waiting = iter(jobs)
+        running = {self._pool.submit(work, job): job for job in islice(waiting, self._count)}
+        while running:
+            future = wait(running, return_when=FIRST_COMPLETED).done.pop()
+            yield running.pop(future), future.result()
+            running |= {self._pool.submit(work, job): job for job in islice(waiting, 1)}
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False)
 
 
 class Processes:

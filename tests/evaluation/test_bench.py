@@ -159,7 +159,7 @@ def test_an_agent_that_cannot_do_the_chore_is_told_so():
         ("idle", {"trials": 0}, "at least one trial"),
         ("idle", {"timeout": 0}, "number of seconds"),
         ("idle", {"isolate": "False"}, "True or False"),
-        ("idle", {"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "not both"),
+        ("idle", {"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "only one of"),
         ("idle", {"seeds": 0}, "at least one seed"),
     ],
 )

@@ -12,7 +12,7 @@ import past_env
 from past_env.baselines.keepers import Reference
 from past_env.engine.calls import call
 from past_env.envs.chain import make_chain
-from past_env.evaluation import bench
+from past_env.evaluation import schedule
 from past_env.evaluation.runner import run_chain
 
 from support import ODD, chains_of
@@ -24,7 +24,7 @@ NEAR = run_chain(make_chain(family="fact-correction", split="test"), Reference, 
 
 @pytest.fixture(autouse=True)
 def _no_pauses(monkeypatch):
-    monkeypatch.setattr(bench, "_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(schedule, "_PAUSES", (0, 0, 0))
 
 
 def failing(where, error):
@@ -75,7 +75,7 @@ def test_a_script_with_no_main_guard_is_told_so_and_stores_no_zeros(tmp_path):
     (tmp_path / "script.py").write_text("import past_env\npast_env.bench(family='preference', timeout=30, out='run')")
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert "__main__" in done.stderr.splitlines()[-1]
-    assert chains_of(tmp_path / "run") == []
+    assert not (tmp_path / "run/chains.jsonl").exists()
 
 
 def test_an_endpoint_that_stays_down_is_not_tried_for_every_chain():

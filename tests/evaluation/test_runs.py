@@ -304,3 +304,17 @@ def test_a_folder_of_the_first_format_opens_whole(tmp_path):
         len(s["steps"]) for chain in chains_of(folder) for s in chain["sessions"]
     )
     assert past_env.compare(folder, folder)["overall"]["delta"]["within_noise"]
+
+
+def test_an_export_has_each_session_as_a_chat_with_its_reward_and_the_chains_return(folder):
+    chats = [json.loads(line) for line in past_env.export(folder).read_text().splitlines()]
+    chain = [chat for chat in chats if (chat["family"], chat["seed"], chat["arm"]) == ("opaque-routine", 0, "on")]
+    assert len(chats) == 2 * 3 * (7 + 8)
+    assert [chat["reward"] == 1 for chat in chain] == [False, True, True, True, True, True, False, True]
+    assert {chat["chain_return"] for chat in chain} == {4}
+    roles = [message["role"] for message in chain[3]["messages"]]
+    assert roles == ["system", "user", *["assistant", "tool"] * (len(roles) // 2 - 1), "assistant"]
+    called = {m["tool_calls"][0]["function"]["name"] for m in chain[3]["messages"] if m["role"] == "assistant"}
+    assert called < {tool["function"]["name"] for tool in chain[3]["tools"]}
+    with pytest.raises(ValueError, match="own record"):
+        past_env.export(folder, out=folder / "chains.jsonl")

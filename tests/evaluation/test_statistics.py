@@ -8,7 +8,7 @@ from past_env.evaluation.statistics import Stratum, detectable, estimate, luck, 
 
 from support import ROOT
 
-COVERAGE = runpy.run_path(str(ROOT / "benchmarks/coverage.py"))
+COVERAGE = runpy.run_path(str(ROOT / "benchmarks/intervals.py"))
 
 
 def test_an_interval_is_close_to_the_t_interval_of_normal_samples():

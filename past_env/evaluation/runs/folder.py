@@ -116,13 +116,18 @@ def writing(folder: Path, header: Header) -> Iterator[Writer]:
                 raise UsageError(
                     f"Another command is running in {folder}. Wait for it, or use another folder."
                 ) from None
-            if (folder / HEADER).exists():
-                _require_same(_header(folder / HEADER), header, folder)
-            else:
+            if fresh := not (folder / HEADER).exists():
                 _start(folder, header)
+            _require_same(_header(folder / HEADER), header, folder)
             run = Run(folder)
             writer = Writer(run, stack.enter_context((folder / CHAINS).open("ab+", buffering=0)))
-        yield writer
+        try:
+            yield writer
+        except UsageError:
+            if fresh and not run.length:  # A mistyped model, say. The mended command must not be refused.
+                for name in (HEADER, CHAINS):
+                    (folder / name).unlink()
+            raise
 
 
 @contextmanager

@@ -45,7 +45,7 @@ def _session(played: Played, **more: Any) -> Session:
         tool_mask=_digits(first_mask),
         steps=steps,
         verdict=Verdict(**played.verdict._asdict()),
-        tokens=played.tokens,
+        **played.account._asdict(),
         error=played.error,
         **more,
     )

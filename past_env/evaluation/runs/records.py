@@ -53,6 +53,7 @@ class Header(BaseModel):
     """Which definition of Mech's evidence the chains hold."""
     config: Config
     families: dict[str, FamilyFacts]
+    tools: list[dict[str, Any]]
 
 
 class Change(BaseModel):
@@ -109,6 +110,8 @@ class Session(BaseModel):
     verdict: Verdict
     followed: bool | None = None
     tokens: int | None = None
+    warnings: list[str] = []
+    trace: dict[str, Any] | None = None
     error: str = ""
 
     @property

@@ -1,0 +1,133 @@
+"""A script behind an OpenAI-compatible server on loopback. It stands in for a model, to test the plumbing.
+
+It is no model, and its scores say nothing about one. It keeps no state: each answer is worked out from the request's
+messages alone, by reading them through the phrasebook as the scripted baselines do.
+"""
+
+import json
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from past_env.baselines.forgetful import Forgetful, statements
+from past_env.baselines.keepers import Reference
+from past_env.baselines.protocol import Context
+from past_env.baselines.scripted import Play
+from past_env.core.streams import number
+from past_env.engine.calls import call
+from past_env.language.meanings import Edit, Request, Rule, Statement
+from past_env.language.phrasebook import as_note
+
+Body = dict[str, Any]
+
+
+class Competent(Reference):
+    """Uses whichever memory it is given. If the prompt holds that memory, it does not search for it."""
+
+    def __init__(self, opening: str, prompt: str, tools: list[str]) -> None:
+        super().__init__(Context(number(opening), Path))
+        self.tools, self.prompt = tools, re.sub(r"(?m)^\[n\d+\] ", "", prompt)
+
+    def may(self, tool: str) -> bool:
+        return tool in self.tools
+
+    def learn(self, text: str) -> Play[None]:
+        if self.may("memory_save"):
+            yield from super().learn(text)
+        for said in statements(text) if self.may("memory_store") else ():
+            key = said.subject if isinstance(said, Rule) else said if isinstance(said, Edit) else said.scope
+            yield call("memory_store", key=f"k{number(key)}", value=as_note(said))
+
+    def recall(self, request: Request) -> Play[list[Statement]]:
+        if self.may("memory_recall"):
+            return statements(re.sub(r"(?m)^k\d+ = ", "", (yield call("memory_recall"))))
+        if self.may("memory_save") and "# Your notes" not in self.prompt:
+            return (yield from super().recall(request))
+        return statements(self.prompt)
+
+    def hand_back(self) -> Play[str]:
+        while (answer := (yield from Forgetful.hand_back(self))).startswith("Not finished yet"):
+            pass
+        return answer
+
+
+def completion(body: Body, mind: type[Competent] = Competent) -> Body:
+    system, opening, *rest = body["messages"]
+    tools = [tool["function"]["name"] for tool in body.get("tools") or ()]
+    written = not tools and re.findall(r"(?m)^(\w+)\(", system["content"])
+    if not (tools or written):
+        message = {"content": aside(system["content"], opening["content"])}
+    else:
+        play = mind(opening["content"], system["content"], tools or written).session(opening["content"])
+        made = next(play, call("finish"))
+        for result in [m["content"].removeprefix("Result: ") for m in rest if m["role"] != "assistant"]:
+            try:
+                made = play.send(result)
+            except StopIteration:
+                made = call("finish")
+        function = {"name": made.name, "arguments": json.dumps(made.arguments)}
+        native = {
+            "content": None,
+            "tool_calls": [{"id": f"call_{len(rest)}", "type": "function", "function": function}],
+        }
+        message = {"content": f"```json\n{made.json()}\n```"} if written else native
+    prompt, answer = len(json.dumps(body)) // 4, len(json.dumps(message)) // 4
+    return {
+        "id": "stand-in",
+        "object": "chat.completion",
+        "created": 0,
+        "model": body["model"],
+        "choices": [{"index": 0, "message": {"role": "assistant", **message}, "finish_reason": "stop"}],
+        "usage": {"prompt_tokens": prompt, "completion_tokens": answer, "total_tokens": prompt + answer},
+    }
+
+
+def aside(task: str, material: str) -> str:
+    """Asked to plan, summarise, extract or reflect, it repeats what lasts. It holds that every lesson held."""
+    notes = [as_note(said) for said in statements(re.sub(r"(?m)^\[[nc]\d+\] (.*?\| .*?: )?", "", material))]
+    if "numbered lesson" in task:
+        return "\n".join(f"{found}: held" for found in re.findall(r"(?m)^(\d+)\. ", material))
+    return f"knowledge: {notes[-1]}" if "cause: lesson" in task and notes else "\n".join(notes) or "none"
+
+
+@contextmanager
+def serving(answer: Callable[[Body], Any] = completion, delay: float = 0) -> Iterator[str]:
+    """Gives the base URL. `answer` returns a completion, or a status with text and perhaps headers."""
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+        def do_POST(self) -> None:
+            began, body = time.monotonic(), json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            found = answer(body) if self.path == "/v1/chat/completions" else (404, "Not found")
+            status, text, *headers = found if isinstance(found, tuple) else (200, json.dumps(found))
+            time.sleep(max(0, delay - (time.monotonic() - began)))
+            kind = "application/json" if text.startswith("{") else "text/html"
+            with suppress(ConnectionError):  # The client may have given up.
+                self.send_response(status)
+                for name, value in {
+                    "Content-Type": kind,
+                    "Content-Length": len(text.encode()),
+                    **dict(*headers),
+                }.items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(text.encode())
+
+        def log_message(self, *arguments: Any) -> None:
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size, block_on_close = 64, False
+
+    with Server(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1"
+        finally:
+            server.shutdown()

@@ -1,0 +1,21 @@
+"""The scripted stand-in for a model, and shorthands for running the llm agent against it."""
+
+import runpy
+from functools import partial
+
+import past_env
+
+from support import ROOT
+
+_SCRIPT = runpy.run_path(str(ROOT / "benchmarks/stand_in.py"))
+Competent, completion, serving = (_SCRIPT[name] for name in ("Competent", "completion", "serving"))
+SMALL = {"family": "fact-correction", "seeds": 1, "controls": False}
+
+
+def bench(answer=completion, **options):
+    with serving(answer) as url:
+        return past_env.bench("llm", **{"model": "stand-in", "base_url": url, **SMALL, **options})
+
+
+def passed(mind, **options):
+    return bench(partial(completion, mind=mind), **options)["overall"]["pass_on"]
