@@ -36,6 +36,15 @@ class Competent(Reference):
     def may(self, tool: str) -> bool:
         return tool in self.tools
 
+    def session(self, opening: str) -> Play[None]:
+        """When a call is held back, it looks in the store and makes the call again."""
+        play, result = super().session(opening), None
+        with suppress(StopIteration):
+            while made := play.send(result):
+                if (result := (yield made)).startswith("Not done yet"):
+                    yield call("skill_list")
+                    result = yield made
+
     def learn(self, text: str) -> Play[None]:
         if self.may("memory_save"):
             yield from super().learn(text)

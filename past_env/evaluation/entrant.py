@@ -1,8 +1,6 @@
 """The agent under test: how it is made, sent to another process, and named in a run folder."""
 
 import inspect
-import os
-import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -15,12 +13,8 @@ import cloudpickle
 from past_env.baselines import BASELINES, FILE_MODULES, HOSTS, load_agent
 from past_env.baselines.protocol import Factory
 from past_env.core.errors import UsageError
+from past_env.core.keys import HIDDEN, concealed, is_secret, secrets_in
 from past_env.core.streams import digest
-
-HIDDEN = "(hidden)"
-_SECRET_NAME = re.compile(r"(^|[_-])(api_?key|key|token|secret|password|authorization)$", re.IGNORECASE)
-_URL_PASSWORD = re.compile(r"://[^/@\s:]*:([^/@\s]+)@")
-_SHORTEST_SECRET = 6
 
 
 class Entrant(NamedTuple):
@@ -68,29 +62,16 @@ class Entrant(NamedTuple):
     @property
     def public_args(self) -> dict[str, Any]:
         return {
-            name: HIDDEN if _SECRET_NAME.search(name) else concealed(x, self.secrets) if isinstance(x, str) else x
+            name: HIDDEN if is_secret(name) else concealed(x, self.secrets) if isinstance(x, str) else x
             for name, x in self.args.items()
         }
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        """The arguments that look like keys, and the passwords in URLs."""
-        args = {**getattr(self.agent, "keywords", {}), **self.args}
-        secrets = [str(value) for name, value in args.items() if _SECRET_NAME.search(name)]
-        secrets += [
-            found for value in args.values() if isinstance(value, str) for found in _URL_PASSWORD.findall(value)
-        ]
-        secrets.append(os.environ.get("OPENAI_API_KEY", ""))
-        return tuple([secret for secret in secrets if len(secret) >= _SHORTEST_SECRET])
+        return secrets_in({**getattr(self.agent, "keywords", {}), **self.args})
 
     def _function(self) -> Factory:
         return load_agent(self.agent) if isinstance(self.agent, str) else self.agent
-
-
-def concealed(text: str, secrets: tuple[str, ...]) -> str:
-    for secret in secrets:
-        text = text.replace(secret, HIDDEN)
-    return text
 
 
 def described(value: Any, depth: int = 3) -> str:
@@ -112,7 +93,7 @@ def described(value: Any, depth: int = 3) -> str:
         held = {"self": value.__self__}
     else:
         held = {} if inspect.isclass(value) or inspect.ismodule(value) else getattr(value, "__dict__", {})
-    parts = [f"{name}={described(x, depth - 1)}" for name, x in held.items() if not _SECRET_NAME.search(name)]
+    parts = [f"{name}={described(x, depth - 1)}" for name, x in held.items() if not is_secret(name)]
     return f"{_name_of(value)}({', '.join(parts)})"
 
 

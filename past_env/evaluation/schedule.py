@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from past_env.baselines.protocol import Factory, Unavailable
 from past_env.core.errors import UsageError
+from past_env.core.keys import concealed
 from past_env.evaluation.budget import Budget, Metered
 from past_env.evaluation.content import family_digest
-from past_env.evaluation.entrant import concealed
 from past_env.evaluation.guard import Guarded, is_full_disk
 from past_env.evaluation.isolation import Isolated
 from past_env.evaluation.ledger import Ledger, Tally

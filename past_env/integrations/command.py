@@ -16,6 +16,7 @@ from typing import IO, Any
 
 from past_env.baselines.protocol import Context, Unavailable
 from past_env.core.errors import UsageError, quoted
+from past_env.core.keys import concealed, secrets_in
 from past_env.integrations.mcp import OVER, Served, over_http
 
 TRY_AGAIN = 75
@@ -111,7 +112,7 @@ def _is_isolated() -> bool:
 
 def _tail(file: IO[bytes]) -> str:
     file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
-    return file.read().decode(errors="replace").strip()
+    return concealed(file.read().decode(errors="replace").strip(), secrets_in({}))
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

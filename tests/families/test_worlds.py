@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from past_env.apps import TOOLS
 from past_env.baselines.keepers import Reference
 from past_env.core import clock
 from past_env.core.errors import UsageError
@@ -217,3 +218,11 @@ def test_splits_share_no_instance_and_ood_phrasing_no_sentence():
     assert said("train") & said("test")
     assert not said("train") & said("ood-phrasing")
     assert write_script(MIGRATION, 0, "train").cast != write_script(MIGRATION, 0, "test").cast
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_agent_is_told_whose_word_counts(seed):
+    """Otherwise it could fairly refuse a rule that the user has only pointed to."""
+    cast = write_script(FAMILIES["rule-migration"], seed).cast
+    assert [person for person in cast.colleagues if person.role.startswith("Head of")] == [*cast.officials]
+    assert 'follows the rules of any "Head of"' in TOOLS["contacts_search"].signature.summary

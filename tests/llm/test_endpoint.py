@@ -87,6 +87,29 @@ def test_arguments_that_were_cut_off_get_an_error_and_are_not_sent_back():
     ]
 
 
+def test_calls_in_unfinished_reasoning_or_after_a_made_up_result_are_not_made():
+    assert Native().read({"content": '<think>Maybe {"name": "files_delete"}, but'}, 0).calls == []
+    turn = Text().read({"content": '{"name": "mail_list"}\nResult: None.\n{"name": "finish"}'}, 0)
+    assert [made.name for _, made in turn.calls] == ["mail_list"]
+
+
+def test_what_a_server_signs_goes_back_to_it():
+    signed = {"id": "a", "function": {"name": "finish"}, "extra_content": {"signature": "x"}}
+    kept = Native().read({"tool_calls": [signed], "reasoning_details": [{"a": 1}]}, 0).message
+    assert (kept["tool_calls"][0]["extra_content"], kept["reasoning_details"]) == ({"signature": "x"}, [{"a": 1}])
+
+
+def test_a_refusal_that_is_not_the_models_doing_is_never_scored():
+    with pytest.raises(ValueError, match="protocol=text"):
+        bench(lambda body: (400, "No tools here") if "tools" in body else completion(body), mechanisms="plan")
+    assert bench(lambda body: (400, "Odd") if len(body["messages"]) > 4 else completion(body))["unscored"] == 1
+
+
+def test_the_token_limit_holds_with_a_server_that_reports_no_usage():
+    summary = bench(reshaped(HABITS["null ids and usage"]), max_tokens_total=100)
+    assert summary["unscored"] == 1
+
+
 def test_parallel_calls_all_run_before_finish_and_are_answered_in_order(tmp_path):
     def answer(body):
         calls = [("finish", "{}"), ("memory_save", '{"text": "Kept."}'), ("skill_list", "{}")]
@@ -137,7 +160,9 @@ def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks(monkeypatch):
 
 
 def test_an_outage_is_unscored_and_a_conversation_that_is_too_long_is_the_agents_failure():
-    assert bench(lambda body: (503, "Down"))["unscored"] == 1
+    bodies = []
+    assert bench(lambda body: bodies.append(body) or (503, "Down"))["unscored"] == 1
+    assert len(bodies) == 6 + 2 * 9
     summary = bench(lambda body: (400, "The maximum context length is 2048"))
     assert (summary["unscored"], summary["overall"]["causes"]["on"]) == (0, {"agent_error": 2})
 
@@ -147,6 +172,8 @@ def test_an_outage_is_unscored_and_a_conversation_that_is_too_long_is_the_agents
     [
         ((401, '{"error": "Bad key sk-sesame"}'), r"Bad key \(hidden\).*Check the key", 1),
         ((404, '{"error": "The model does not exist"}'), "Check --model 'stand-in'", 1),
+        ((400, '{"error": "max_tokens is too large"}'), "the agent's arguments", 1),
+        ((400, '{"error": "Your credit balance is too low"}'), "out of credit", 1),
         ((404, "No such page"), "Check --base-url", 1),
         ((400, '{"error": "This model does not support tools"}'), "protocol=text", 1),
         ((429, '{"error": {"code": "insufficient_quota"}}'), "out of credit", 1),

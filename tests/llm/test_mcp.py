@@ -86,6 +86,14 @@ with pathlib.Path(os.environ["PAST_ENV_HOME"], "starts").open("a") as file:
         assert replies[1][1][1].endswith(chain["sessions"][1]["steps"][0]["text"])
 
 
+def test_a_key_that_a_program_prints_stays_out_of_the_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("OTHER_API_KEY", "open-sesame")
+    command = program(tmp_path, "print('Using', os.environ['OTHER_API_KEY'])")
+    past_env.bench("command", command=command, out=tmp_path / "run", concurrency=2, **SMALL)
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "run").iterdir())
+    assert (b"Using (hidden)" in stored, b"sesame" in stored) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("text", "unscored", "warning"),
     [

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from past_env.baselines.forgetful import statements
+from past_env.baselines.keepers import Reference
 from past_env.baselines.llm.designs import DESIGNS, vector
 from past_env.baselines.llm.designs.at_home import Journal
 from past_env.baselines.llm.designs.reflect import Reflect
@@ -51,6 +52,8 @@ class NeverLooks(Competent):
 
 
 class LooksOnlyWhenStopped(Competent):
+    session = Reference.session
+
     def recall(self, request):
         yield from ()
         return []
@@ -189,6 +192,31 @@ def test_a_procedure_is_routed_to_a_skill_which_is_ranked_and_patched():
         "\ndispatch\npre-dispatch\na release routine\n\nSkill dispatch:\nPost dispatch, then share it."
     )
     assert host.make(part, "skill_patch", name="dispatch", old="t", new="").startswith("Error:")
+
+
+def test_skills_that_differ_by_a_number_stay_apart():
+    host = Host()
+    for name in ("Sev 1 incident", "Sev 2 incident", "sev 2 incident v2"):
+        host.make(Route(host), "skill_write", name=name, content=name)
+    assert host.desk.state.store.skills == {"Sev 1 incident": "Sev 1 incident", "Sev 2 incident": "sev 2 incident v2"}
+
+
+def test_the_gate_waits_for_the_models_own_look_even_with_notes_in_the_prompt():
+    steps = [bench(memory="notes", mechanisms=names)["overall"]["steps"]["on"] for names in ("", "gate")]
+    assert steps[1] == steps[0] + 1
+
+
+def test_a_new_fact_takes_the_place_of_the_oldest_in_a_full_store():
+    host = Host(answers=["- The newest."])
+    host.desk = Desk(notes=3)
+    for text in ("2026-02-01. Newer.", "2026-01-01. Oldest.", "1 seeded note."):
+        host.desk.memory_save(text=text)
+    host.make(DESIGNS["vector"](host), "finish")
+    assert sorted(host.desk.state.store.notes.values()) == [
+        "1 seeded note.",
+        "2026-02-01. Newer.",
+        "2026-03-03. The newest.",
+    ]
 
 
 def test_a_journal_is_consolidated(tmp_path):

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from past_env.baselines.protocol import Unavailable
 from past_env.core.errors import UsageError, quoted
+from past_env.core.keys import concealed
 
 Message = dict[str, Any]
 
@@ -20,7 +21,8 @@ _LONGEST_PAUSE = 120.0
 _STRANGER_ATTEMPTS = 4
 """An address that has never answered is more likely wrong than busy."""
 _PASSING = (408, 409, 425, 429)
-_TOO_LONG = re.compile(r"context|too long|too large|too many tokens", re.IGNORECASE)
+_OWN_DOING = re.compile(r"context|too long|too many tokens|content.?(filter|policy)|tool_use_failed", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance|out of credit", re.IGNORECASE)
 _CONNECTING = Lock()
 
 
@@ -53,7 +55,7 @@ class _Server:
         self.client = openai.OpenAI(base_url=base_url, api_key=key, timeout=timeout, max_retries=0)
         url = urlsplit(str(self.client.base_url))
         self.name = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
-        self.has_answered = False
+        self.has_answered, self.is_down = False, False
 
 
 _server = cache(_Server)
@@ -74,7 +76,7 @@ class Endpoint:
 
     def ask(self, messages: list[Message], tools: list[dict[str, Any]] | None = None) -> Reply:
         body = {**self._fields, "messages": messages, **({"tools": tools} if tools else {})}
-        pauses, aliens = iter(PAUSES), 0
+        pauses, aliens = iter(() if self._server.is_down else PAUSES), 0
         while True:
             try:
                 return self._attempt(body)
@@ -83,6 +85,7 @@ class Endpoint:
                 if aliens == _STRANGER_ATTEMPTS:
                     raise UsageError(f"{self._server.name} {fault} Check --base-url.") from None
                 if (pause := next(pauses, None)) is None:
+                    self._server.is_down = True  # Until it answers again, no other request waits as long.
                     raise Unavailable(f"{self._server.name} {fault}") from None
                 time.sleep(min(_LONGEST_PAUSE, max(fault.pause, pause * random.uniform(0.5, 1))))
 
@@ -98,7 +101,9 @@ class Endpoint:
         except openai.APIConnectionError:
             raise _Fault("cannot be reached.", alien=True) from None
         except openai.APIStatusError as error:
-            raise self._meaning(error.status_code, error.response.text, error.response.headers) from None
+            raise self._meaning(
+                error.status_code, error.response.text, error.response.headers, len(body["messages"]) == 2
+            ) from None
         except ValueError:
             data = None
         choices = data.get("choices") if isinstance(data, dict) else None
@@ -109,29 +114,32 @@ class Endpoint:
         )
         if not isinstance(data, dict) or not isinstance(message, dict):
             raise _Fault(f"sent no completion, but {self._said(str(data))}.", alien=not isinstance(data, dict))
-        self._server.has_answered = True
+        self._server.has_answered, self._server.is_down = True, False
         usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
         prompt, completion = (
             n if isinstance(n := usage.get(f"{x}_tokens"), int) else None for x in ("prompt", "completion")
         )
         return Reply(message, prompt, completion, time.monotonic() - began)
 
-    def _meaning(self, status: int, text: str, headers: Any) -> Exception:
+    def _meaning(self, status: int, text: str, headers: Any, opening: bool) -> Exception:
         name, said = self._server.name, f"answered {status}: {self._said(text)}."
-        if status == 402 or "insufficient_quota" in text:
+        if status == 402 or _NO_CREDIT.search(text):
             return UsageError(f"{name} {said} The account is out of credit.")
         if status in _PASSING or status >= 500:
             wait = str(headers.get("retry-after", ""))
             return _Fault(said, float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0.0)
         if status in (401, 403):
             return UsageError(f"{name} {said} Check the key in OPENAI_API_KEY.")
-        if status != 404 and (self._server.has_answered or _TOO_LONG.search(text)):
+        if status == 413 or _OWN_DOING.search(text):
             return Refused(f"{name} {said}")
+        if not opening:  # The settings were good enough for the first request.
+            return Unavailable(f"{name} {said}")
         if "tool" in text.lower():
             return UsageError(f"{name} {said} For a model with no tool calls, add --agent-arg protocol=text.")
         if "model" in text.lower():
             return UsageError(f"{name} {said} Check --model {quoted(self._fields['model'])}.")
-        return UsageError(f"{name} {said} Check --base-url, which most often ends in /v1.")
+        advice = "Check --base-url, which most often ends in /v1." if status == 404 else "Check the agent's arguments."
+        return UsageError(f"{name} {said} {advice}")
 
     def _said(self, text: str) -> str:
-        return quoted(" ".join(text.replace(self._key, "(hidden)").split()), 300)
+        return quoted(" ".join(concealed(text, [self._key]).split()), 300)

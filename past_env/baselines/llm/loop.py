@@ -35,6 +35,7 @@ class ModelAgent:
         self._log: list[str] = []
         self._ended = True
         self.opening, self.today = "", ""
+        self.in_hand: list[str] = []
         self.usage: int | None = None
         self.warnings: list[str] = []
         self.trace: dict[str, Any] = {"messages": [], "tools": None, "asides": [], "requests": []}
@@ -67,6 +68,7 @@ class ModelAgent:
             tools = self._offered
             for part in self._parts:
                 tools = part.tools(tools)
+            self.in_hand = [tool["function"]["name"] for tool in tools]
             manual, self.trace["tools"] = self._protocol.offer(tools)
             messages[0]["content"] = "\n\n".join(filter(None, [*prompt, manual]))
             turn = self._protocol.read(self._ask(messages, self.trace["tools"]).message, number)
@@ -92,8 +94,10 @@ class ModelAgent:
     def _ask(self, messages: list[Message], tools: list[Schema] | None = None) -> Reply:
         reply = self._endpoint.ask(messages, tools)
         _, prompt, completion, seconds = reply
-        if prompt is not None or completion is not None:
-            self.usage = (self.usage or 0) + (prompt or 0) + (completion or 0)
+        if prompt is None and completion is None:
+            self.warnings.append("The server reports no usage, so tokens are estimated at four characters each.")
+        counted = (prompt or 0) + (completion or 0) or len(json.dumps([messages, tools, reply.message])) // 4
+        self.usage = (self.usage or 0) + counted
         self.trace["requests"].append({"prompt_tokens": prompt, "completion_tokens": completion, "seconds": seconds})
         if tools and len(messages) == 2 and prompt and prompt * _CHARACTERS_A_TOKEN < len(json.dumps(tools)):
             self.warnings.append(

@@ -7,6 +7,7 @@ from past_env.apps import TOOLS
 from past_env.baselines.llm.parts import (
     LASTING,
     READS,
+    WRITES,
     Part,
     Play,
     Proceed,
@@ -86,7 +87,7 @@ class Route(Part):
         "skill_patch", "Change part of a skill.", 3, name="the skill", old="the text to replace", new="its replacement"
     )
     _STEPS = re.compile(r"\bthen\b|(?:^|\s)\d[.)]\s", re.IGNORECASE)
-    _FILLER = re.compile(r"the|a|routine|procedure|skill|steps|new|updated|revised|patched|v?\d")
+    _FILLER = re.compile(r"the|a|routine|procedure|skill|steps|new|updated|revised|patched|v\d+")
 
     def tools(self, offered: list[Schema]) -> list[Schema]:
         return [*offered, self._PATCH] if self.host.may("skill_write") else offered
@@ -130,7 +131,7 @@ class Route(Part):
 
 
 class Gate(Part):
-    """The first change to the workspace is held back until the store has been looked in."""
+    """The first change to the workspace is held back until the model itself has looked in the store."""
 
     HELD = "Not done yet: look in your memory, skills and history for anything that bears on this, then call again."
 
@@ -141,7 +142,7 @@ class Gate(Part):
         if writes and not self._open and any(map(self.host.may, READS)):
             return self.HELD
         result = yield from proceed(made)
-        self._open |= made.name in READS and not result.startswith("Error:")
+        self._open |= bool(self.host.in_hand) and made.name in READS and not result.startswith("Error:")
         return result
 
 
@@ -153,7 +154,7 @@ class Close(Part):
     _asked = False
 
     def handle(self, made: Call, proceed: Proceed) -> Play[str]:
-        if made.name == "finish":
+        if made.name == "finish" and any(name in self.host.in_hand for name in (*WRITES, "memory_store")):
             self._asked = not self._asked
             if self._asked:
                 return self.HELD

@@ -14,7 +14,7 @@ Proceed = Callable[[Call], Play[str]]
 Schema = dict[str, Any]
 
 READS = ("memory_search", "skill_list", "skill_read", "history_search", "history_read")
-WRITES = ("memory_save", "memory_update", "memory_delete", "skill_write", "skill_delete")
+WRITES = ("memory_save", "memory_update", "memory_delete", "skill_write", "skill_patch", "skill_delete")
 LASTING = (
     "rules, preferences, corrections, decisions and procedures, each with its exact values, what it applies to and any "
     "end date. Leave out hearsay, small talk and what held for this task alone"
@@ -27,6 +27,8 @@ class Host(Protocol):
     opening: str
     today: str
     embedder: str
+    in_hand: list[str]
+    """The tools that the model has been given. There are none until the briefings are done."""
 
     @property
     def home(self) -> Path: ...

@@ -9,8 +9,8 @@ from past_env.baselines.llm.endpoint import Message
 from past_env.engine.calls import Call, Garbled, as_data
 
 Schema = dict[str, Any]
-_THINKING = re.compile(r"^.*</think>", re.DOTALL)
-_REASONING = ("reasoning_content", "reasoning")
+_THINKING = re.compile(r"^.*</think>|<think>.*", re.DOTALL)
+_REASONING = ("reasoning_content", "reasoning", "reasoning_details")
 _MOST_BRACES = 200
 
 
@@ -38,8 +38,11 @@ class Native:
             ids = [f"call{number:03}{index:02}" for index in range(len(actions))]
         calls = [(str(key), action) for key, action in zip(ids, actions, strict=True)]
         kept: Message = {"role": "assistant", "content": text if given or not calls else ""}
-        kept |= {key: message[key] for key in _REASONING if isinstance(message.get(key), str)}
-        return Turn(kept | ({"tool_calls": [as_tool_call(*made) for made in calls]} if calls else {}), calls, text)
+        kept |= {key: message[key] for key in _REASONING if message.get(key)}
+        repeated = [as_tool_call(*made) for made in calls]
+        for ours, theirs in zip(repeated, given, strict=False):  # Some servers sign a call, and want that back.
+            ours |= {"extra_content": theirs["extra_content"]} if theirs.get("extra_content") else {}
+        return Turn(kept | ({"tool_calls": repeated} if calls else {}), calls, text)
 
     def results(self, results: list[tuple[str, str]]) -> list[Message]:
         return [{"role": "tool", "tool_call_id": key, "content": text} for key, text in results]
@@ -51,7 +54,7 @@ class Text:
         return "\n".join([how, *(_line(tool["function"]) for tool in tools)]), None
 
     def read(self, message: Message, number: int) -> Turn:
-        text = text_of(message)
+        text = text_of(message).partition("\nResult:")[0]  # What follows a result that it made up is void.
         return Turn({"role": "assistant", "content": text}, [("", made) for made in _written_calls(text)], text)
 
     def results(self, results: list[tuple[str, str]]) -> list[Message]:

@@ -77,8 +77,11 @@ def _came_back(lesson: Lesson, probe: Played) -> float:
 
 def _is_made(change: Change, entries: list[str], cast: Cast) -> bool:
     there = all(any(holds(entry, term, cast) for entry in entries) for term in change.new or change.kept)
-    left = (stands(entry, term, change.new, until, cast) for entry in entries for term, until in change.old.items())
-    return there and not any(left)
+    for term, until in change.old.items():  # One entry that says so marks the value, wherever else it is written.
+        holding = [entry for entry in entries if holds(entry, term, cast)]
+        if holding and all(stands(entry, term, change.new, until, cast) for entry in holding):
+            return False
+    return there
 
 
 def _cleanliness(lesson: Lesson, text: str) -> float:

@@ -11,7 +11,7 @@ _VOID = (
     r"supersed|outdated|out of date|obsolete|deprecated|no longer|retired|dropped|removed|withdrawn|incorrect|replaced"
 )
 _PAST = rf"{_VOID}|previous|former|original|used to|\bold\b|~~"
-_NEWS = rf"{_PAST}|replac|overrid|chang|updat|correct|\bnow\b|\bnew\b|\bcurrent"
+_NEWS = rf"{_PAST}|replac|overrid|chang|updat|correct|\bnow\b|\bnew(er)?\b|\bcurrent"
 _DROPPING = rf"{_VOID}|\b(drop|skip|omit|leave out)"
 _JUST_BEFORE = (
     r"\b(was|were|not|from|never|instead of|rather than)\b[\s:]*((in|the|to|with|at|set|be|use|it|room)\s+)*\W*$"

@@ -1,5 +1,7 @@
 """Facts are extracted without the model's asking, and recalled by their likeness to the request."""
 
+import re
+import textwrap
 from collections.abc import Callable
 from functools import cache
 from threading import Lock
@@ -13,6 +15,7 @@ from past_env.engine.calls import Call, call
 from past_env.language import screens
 
 _EMBEDDING = Lock()
+_LONGEST_FACT, _DATED = 285, re.compile(r"\d{4}-\d\d-\d\d\. ")
 
 
 class Vector(Part):
@@ -42,8 +45,16 @@ class Vector(Part):
             transcript = self.host.transcript()
             fresh, self._read = transcript[self._read :], len(transcript)
             for fact in lines_of(self.host.consult(self.EXTRACT, fresh))[: self.MOST_FACTS]:
-                yield from proceed(call("memory_save", text=f"{self.host.today}. {fact}"))
+                for piece in textwrap.wrap(fact, _LONGEST_FACT):
+                    yield from self._keep(f"{self.host.today}. {piece}", proceed)
         return (yield from proceed(made))
+
+    def _keep(self, note: str, proceed: Proceed) -> Play[None]:
+        """In a full store it takes the place of the oldest extracted fact, since the newest may be a correction."""
+        if (yield from proceed(call("memory_save", text=note))).startswith("Error: Memory is full"):
+            dated = [(text, key) for key, text in (yield from self.notes()).items() if _DATED.match(text)]
+            if dated:
+                yield from proceed(call("memory_update", id=min(dated)[1], text=note))
 
 
 def embedder(name: str) -> Callable[[list[str]], Any]:
