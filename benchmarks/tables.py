@@ -60,6 +60,14 @@ def families() -> Rows:
             )
 
 
+def single_feature() -> Rows:
+    found = results("single-feature")
+    feature, rate = max(found["best"].items(), key=lambda item: item[1])
+    yield "policy", "probes passed"
+    yield "`array-reference`", found["array-reference"]
+    yield f"the best by one feature ({feature.replace('-', 'not ')})", rate
+
+
 def speed() -> Rows:
     works = {
         "call": ("a tool call with its text", "AgentDojo", 3),
@@ -95,6 +103,7 @@ def footprint() -> Rows:
         f"{seconds['one worker']} s, or {seconds['two']} s on two workers",
     )
     yield "speed-up on two workers", scaling["speed_up"]
+    yield "speed-up of the `llm` agent at `--concurrency 16`", results("concurrency")["speed_up"]
     yield "its peak memory", f"{peaks['all']} MiB, against {peaks['a tenth of the seeds']} MiB on a tenth of the seeds"
 
 
