@@ -26,6 +26,10 @@ _LONGEST_ENTRY = 12_000
 """A note or a skill has to fit in an observation."""
 
 
+class _NoPictures(UsageError, TypeError):
+    """Stable-Baselines3 asks every env for `rgb_array`, and does without it only after a TypeError."""
+
+
 class _Keywords(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
@@ -80,7 +84,8 @@ def read_settings(keywords: Mapping[str, Any], also_known: tuple[str, ...] = ())
     try:
         valid = _Keywords(**given)
     except ValidationError as error:
-        raise UsageError(f"Bad keyword: {explain(error, ())}") from None
+        kind = _NoPictures if given.get("render_mode") == "rgb_array" else UsageError
+        raise kind(f"Bad keyword: {explain(error, ())}") from None
     require_known("split", valid.split, SPLITS)
     for store in valid.stores or ():
         require_known("store", store, STORES)

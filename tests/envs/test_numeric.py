@@ -197,3 +197,8 @@ def test_the_layout_is_frozen():
     """Checkpoints depend on it. A change takes new ids."""
     frozen = (layout.ROWS, layout.VERBS, layout.ROW_VERBS, layout.ROW_FEATURES, layout.GLOBAL_FEATURES)
     assert digest(frozen) == "0f058e52a03734c671ba06fe35618482"
+
+
+def test_asking_for_pictures_raises_what_stable_baselines_expects():
+    with pytest.raises(TypeError, match="render_mode"):
+        gym.make("PastBench-Update-Numeric-v0", render_mode="rgb_array")
