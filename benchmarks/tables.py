@@ -23,7 +23,7 @@ def results(name: str) -> Any:
 def baselines() -> Rows:
     yield "agent", "Δ", "95% interval", "Mech", "passed, on", "passed, off"
     for agent, row in results("baselines")["agents"].items():
-        interval = "{:+.2f} to {:+.2f}".format(*row["ci"])
+        interval = "{:+z.2f} to {:+z.2f}".format(*row["ci"])
         yield f"`{agent}`", f"{row['delta']:+.2f}", interval, row["mech"], row["pass_on"], row["pass_off"]
 
 
@@ -91,7 +91,7 @@ def speed() -> Rows:
 
 
 def footprint() -> Rows:
-    found, scaling = results("speed"), results("scaling")
+    found, scaling = results("footprint"), results("scaling")
     large, seconds, peaks = found["growth_at_size_10"], scaling["seconds"], scaling["peak_mib"]
     yield "", "measured"
     yield "`import past_env`, as a share of Gymnasium's import", found["import_share"]
@@ -121,7 +121,7 @@ def _policies() -> dict[str, Any]:
 def filled(text: str) -> str:
     def table(found: re.Match[str]) -> str:
         heading, *rows = (
-            [f"{x:.2f}" if isinstance(x, float) else "" if x is None else str(x) for x in row]
+            [f"{x:z.2f}" if isinstance(x, float) else "" if x is None else str(x) for x in row]
             for row in globals()[found[1]]()
         )
         lines = [f"| {' | '.join(row)} |" for row in (heading, ["---"] * len(heading), *rows)]

@@ -48,7 +48,7 @@ def test_a_checkpoint_of_the_first_format_still_passes():
 
 def test_stock_maskable_ppo_trains_and_both_kinds_of_run_are_scored(trained):
     model, plot = trained.with_name("update-sb3.zip"), trained / "curves.png"
-    assert script("agents/sb3_ppo.py", "--out", model, "--steps", 2048).returncode == 0
+    assert script("agents/sb3_ppo.py", "--out", model, "--steps", 4096).returncode == 0
     figures = json.loads(script("benchmarks/learning.py", trained, model, "--seeds", 1, "--plot", plot).stdout)
     assert list(figures["update-sb3"]["test"]) == ["mean", *past_env.list_families("update")]
     assert [point["steps"] for point in figures["update-0"]["curve"]] == [81_920, 159_744]
