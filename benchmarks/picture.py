@@ -24,7 +24,7 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-def main(out: Path = Path(__file__).parent.parent / "docs/report.png", seeds: int = 10) -> None:
+def main(out: Path = Path(__file__).parent.parent / "docs/report.png", seeds: int = 5) -> None:
     with TemporaryDirectory() as folder, chromium() as browser:
         past_env.bench("append-only", seeds=seeds, interventions=True, out=folder)
         page = browser.new_page(viewport={"width": 1180, "height": 1090})

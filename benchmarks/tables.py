@@ -94,7 +94,7 @@ def footprint() -> Rows:
     found, scaling = results("footprint"), results("scaling")
     large, seconds, peaks = found["growth_at_size_10"], scaling["seconds"], scaling["peak_mib"]
     yield "", "measured"
-    yield "`import past_env`, as a share of Gymnasium's import", found["import_share"]
+    yield "`import past_env`, as a share of Gymnasium's import", f"{found['import_share']:.1%}"
     yield "a live env", f"{found['env_kib']} KiB"
     yield "memory held after each 2,500 of 10,000 resets", ", ".join(f"{kib:,} KiB" for kib in found["kib_over_resets"])
     yield "growth at `world_size=10`", ", ".join(f"{name} {factor} times" for name, factor in large.items())
@@ -103,8 +103,8 @@ def footprint() -> Rows:
         f"{seconds['one worker']} s, or {seconds['two']} s on two workers",
     )
     yield "speed-up on two workers", scaling["speed_up"]
-    yield "speed-up of the `llm` agent at `--concurrency 16`", results("concurrency")["speed_up"]
     yield "its peak memory", f"{peaks['all']} MiB, against {peaks['a tenth of the seeds']} MiB on a tenth of the seeds"
+    yield "speed-up of the `llm` agent at `--concurrency 16`", results("concurrency")["speed_up"]
 
 
 def coverage() -> Rows:
