@@ -294,7 +294,7 @@ def test_a_comparison_is_paired_and_says_when_it_is_noise(tmp_path):
 
 
 def test_a_folder_of_the_first_format_opens_whole(tmp_path):
-    folder = shutil.copytree(ROOT / "tests/evaluation/run-format-1", tmp_path / "run")
+    folder = shutil.copytree(ROOT / "tests/evaluation/runs/run-format-1", tmp_path / "run")
     stored = json.loads((folder / "summary.json").read_text())
     page = past_env.report(folder).read_text("utf-8")
     again = json.loads((folder / "summary.json").read_text())
