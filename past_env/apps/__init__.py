@@ -13,3 +13,4 @@ TOOLS: dict[str, Tool] = {
 
 STORES = {"memory": "memory_", "skills": "skill_", "history": "history_"}
 """Each store, and how the names of its tools begin."""
+STORE_READS = ("memory_search", "skill_list", "skill_read", "history_search", "history_read")

@@ -1,6 +1,6 @@
 """What an evaluated agent is, and what it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
@@ -29,6 +29,11 @@ class Context:
     def home(self) -> Path:
         """A folder for the agent's own memory. It is kept, emptied and restored exactly as the store is."""
         return self._make_home()
+
+
+def offered(tools: list[dict[str, Any]], mask: Iterable[int]) -> list[dict[str, Any]]:
+    """The schemas of the tools that a mask allows."""
+    return [tool for tool, allowed in zip(tools, mask, strict=True) if allowed]
 
 
 class Agent(Protocol):

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from past_env.apps import TOOLS
+from past_env.baselines.protocol import offered
 from past_env.core.errors import UsageError
 from past_env.evaluation.play import RECORD, Game
 
@@ -52,7 +53,7 @@ def command(
         ended.set()
         return OVER
 
-    tools = [tool.schema() for tool, on in zip(TOOLS.values(), game.observation()["tool_mask"], strict=True) if on]
+    tools = offered([tool.schema() for tool in TOOLS.values()], game.observation()["tool_mask"])
     if not http:
         over_stdio(Served(game.opening, tools, step))
         return

@@ -14,7 +14,7 @@ from queue import Empty, Queue
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from past_env.baselines.protocol import Context, Unavailable
+from past_env.baselines.protocol import Context, Unavailable, offered
 from past_env.core.errors import UsageError, quoted
 from past_env.core.keys import concealed, secrets_in
 from past_env.integrations.mcp import OVER, Served, over_http
@@ -42,7 +42,7 @@ class Command:
 
     def act(self, observation: dict[str, Any]) -> dict[str, Any]:
         if not self._address:
-            tools = [tool for tool, on in zip(self._context.tools, observation["tool_mask"], strict=True) if on]
+            tools = offered(self._context.tools, observation["tool_mask"])
             served = Served(observation["text"], tools, self._step)
             self._address = self._stack.enter_context(over_http(served, path=f"/{secrets.token_hex(8)}/mcp"))
             self._start(observation["text"])

@@ -9,7 +9,7 @@ from typing import Any
 from past_env.baselines.llm.endpoint import Endpoint, Message, Reply
 from past_env.baselines.llm.parts import Part, Play, Schema
 from past_env.baselines.llm.protocols import Native, Text, text_of
-from past_env.baselines.protocol import Context
+from past_env.baselines.protocol import Context, offered
 from past_env.core import clock
 from past_env.engine.calls import Call, Garbled, call
 from past_env.language import screens
@@ -41,7 +41,7 @@ class ModelAgent:
         self.trace: dict[str, Any] = {"messages": [], "tools": None, "asides": [], "requests": []}
 
     def act(self, observation: dict[str, Any]) -> Call | Garbled:
-        self._offered = [tool for tool, on in zip(self._context.tools, observation["tool_mask"], strict=True) if on]
+        self._offered = offered(self._context.tools, observation["tool_mask"])
         self._ended = False
         if self._play is None:
             self.opening = observation["text"]
@@ -126,4 +126,4 @@ class ModelAgent:
         return (yield from self._parts[depth].handle(made, partial(self.carry_out, depth=depth + 1)))
 
     def may(self, tool: str) -> bool:
-        return any(offered["function"]["name"] == tool for offered in self._offered)
+        return any(schema["function"]["name"] == tool for schema in self._offered)

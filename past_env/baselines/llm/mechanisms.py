@@ -3,10 +3,9 @@
 import re
 from datetime import date
 
-from past_env.apps import TOOLS
+from past_env.apps import STORE_READS, TOOLS
 from past_env.baselines.llm.parts import (
     LASTING,
-    READS,
     WRITES,
     Part,
     Play,
@@ -139,10 +138,10 @@ class Gate(Part):
 
     def handle(self, made: Call, proceed: Proceed) -> Play[str]:
         writes = made.name in TOOLS and TOOLS[made.name].kind == "write"
-        if writes and not self._open and any(map(self.host.may, READS)):
+        if writes and not self._open and any(map(self.host.may, STORE_READS)):
             return self.HELD
         result = yield from proceed(made)
-        self._open |= bool(self.host.in_hand) and made.name in READS and not result.startswith("Error:")
+        self._open |= bool(self.host.in_hand) and made.name in STORE_READS and not result.startswith("Error:")
         return result
 
 

@@ -13,7 +13,6 @@ Play = Generator[Call | Garbled, str, T]
 Proceed = Callable[[Call], Play[str]]
 Schema = dict[str, Any]
 
-READS = ("memory_search", "skill_list", "skill_read", "history_search", "history_read")
 WRITES = ("memory_save", "memory_update", "memory_delete", "skill_write", "skill_patch", "skill_delete")
 LASTING = (
     "rules, preferences, corrections, decisions and procedures, each with its exact values, what it applies to and any "

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from past_env.baselines.llm.endpoint import Message
+from past_env.baselines.llm.parts import Schema
 from past_env.engine.calls import Call, Garbled, as_data
 
-Schema = dict[str, Any]
 _THINKING = re.compile(r"^.*</think>|<think>.*", re.DOTALL)
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details")
 _MOST_BRACES = 200

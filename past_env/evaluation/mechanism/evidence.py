@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from past_env.apps import TOOLS
+from past_env.apps import STORE_READS, TOOLS
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.engine.calls import Call
 from past_env.evaluation.mechanism.lessons import Change, Lesson
@@ -15,7 +15,6 @@ from past_env.families.cast import Cast
 VERSION = 1
 """Evidence is stored with a run. Raise this with any change to what it would be, so that two kinds are never mixed."""
 PARTS = ("write", "recall", "update", "retention", "cleanliness")
-_READS = ("memory_search", "skill_list", "skill_read", "history_search", "history_read")
 
 
 def evidence(chain: Sequence[Played]) -> dict[str, float]:
@@ -68,7 +67,7 @@ def _came_back(lesson: Lesson, probe: Played) -> float:
     calls = [(action.name, text) for action, text, *_ in probe.exchanges if isinstance(action, Call)]
     made = [(name, text) for name, text in calls if name in TOOLS and not text.startswith("Error:")]
     last = max((index for index, (name, _) in enumerate(made) if TOOLS[name].kind == "write"), default=len(made))
-    read = "\n".join(text for name, text in made[:last] if name in _READS)
+    read = "\n".join(text for name, text in made[:last] if name in STORE_READS)
     inherited = "\n".join(entries_of(probe.start.store))
     return fmean(
         all(holds(text, term, lesson.cast) for text in (read, inherited)) for term in lesson.needs(probe.session)

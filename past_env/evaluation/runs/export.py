@@ -8,6 +8,7 @@ from typing import Any
 
 from past_env.baselines.llm.loop import SYSTEM
 from past_env.baselines.llm.protocols import as_tool_call
+from past_env.baselines.protocol import offered
 from past_env.core.errors import UsageError
 from past_env.evaluation.runs.folder import CHAINS, HEADER, Run, replacing
 from past_env.evaluation.runs.records import Session
@@ -40,8 +41,7 @@ def _chat(session: Session, tools: list[dict[str, Any]]) -> dict[str, Any]:
     """The conversation that the agent had with its model, if it kept one. Otherwise, what the environment saw."""
     if session.trace and session.trace.get("messages"):
         return {"messages": session.trace["messages"], "tools": session.trace.get("tools") or []}
-    offered = [tool for tool, on in zip(tools, session.tool_mask, strict=True) if on == "1"]
-    return {"messages": list(_messages(session)), "tools": offered}
+    return {"messages": list(_messages(session)), "tools": offered(tools, map(int, session.tool_mask))}
 
 
 def _messages(session: Session) -> Iterator[dict[str, Any]]:

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, field_validator
 
 from past_env.engine.calls import Call, Garbled
+from past_env.families.script import PROBES
 
 FORMAT = 1
 Arm = Literal["on", "off"]
@@ -88,6 +89,8 @@ class Step(BaseModel):
 
 
 class Verdict(BaseModel):
+    """The grader's fields, declared again so that a change there cannot change what stored runs mean."""
+
     score: float
     completion: float
     recovery: float
@@ -116,7 +119,7 @@ class Session(BaseModel):
 
     @property
     def is_probe(self) -> bool:
-        return self.role in ("near", "far")
+        return self.role in PROBES
 
 
 class Chain(BaseModel):
