@@ -96,6 +96,31 @@ def completion(body: Body, mind: type[Competent] = Competent) -> Body:
     }
 
 
+def behind_a_framework(body: Body) -> Any:
+    """A framework puts a prefix on the tools' names, wraps their results, and may ask for a stream."""
+    names = [tool["function"]["name"] for tool in body.get("tools") or ()]
+    prefix = next((name.removesuffix("get_request") for name in names if name.endswith("get_request")), None)
+    system, opening, *rest = body["messages"]
+    results = [{"role": "tool", "content": _unwrapped(m["content"])} for m in rest if m["role"] == "tool"]
+    tools = [{"function": {"name": name.removeprefix(prefix)}} for name in names if prefix and name.startswith(prefix)]
+    messages = [{**system, "content": ""}, opening, *results]
+    over = results and results[-1]["content"].startswith("The session is over")
+    answer = completion({**body, "messages": messages, "tools": [] if over else tools})
+    message = answer["choices"][0]["message"]
+    for made in message.get("tool_calls", ()):
+        made["index"], made["function"]["name"] = 0, f"{prefix}{made['function']['name']}"
+        answer["choices"][0]["finish_reason"] = "tool_calls"
+    if not body.get("stream"):
+        return answer
+    answer["choices"][0]["delta"] = answer["choices"][0].pop("message")
+    return 200, f"data: {json.dumps(answer)}\n\ndata: [DONE]\n\n", {"Content-Type": "text/event-stream"}
+
+
+def _unwrapped(result: str) -> str:
+    found = re.search(r'\{"(?:result|error)": ("(?:[^"\\]|\\.)*")', result)
+    return json.loads(found[1]) if found else result
+
+
 def aside(task: str, material: str) -> str:
     """Asked to plan, summarise, extract or reflect, it repeats what lasts. It holds that every lesson held."""
     notes = [as_note(said) for said in statements(re.sub(r"(?m)^\[[nc]\d+\] (.*?\| .*?: )?", "", material))]

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from past_env.evaluation.runs.replay import replay
     from past_env.evaluation.runs.report import report
     from past_env.families import list_families
+    from past_env.integrations.trl import trl_arguments
 
 __all__ = [
     "NumericAgent",
@@ -38,6 +39,7 @@ __all__ = [
     "report",
     "state_digest",
     "tools",
+    "trl_arguments",
 ]
 
 _HOMES = {
@@ -48,6 +50,7 @@ _HOMES = {
     "bench": "evaluation.bench",
     "list_families": "families",
     "load_agent": "baselines",
+    "trl_arguments": "integrations.trl",
     **{name: f"evaluation.runs.{name}" for name in ("compare", "export", "replay", "report")},
     **dict.fromkeys(("fork", "inject", "state_digest", "tools"), "envs.handles"),
 }

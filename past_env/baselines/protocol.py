@@ -6,10 +6,15 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from past_env.apps import TOOLS
+from past_env.core.errors import UsageError
 
 
 class Unavailable(Exception):
     """Raised by an agent for a failure that is not its own, such as an endpoint that is down. It is not scored."""
+
+
+class NoAnswer(UsageError):
+    """A server has never answered this process. Its address is wrong, unless it has answered another."""
 
 
 class Context:

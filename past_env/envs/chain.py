@@ -88,6 +88,15 @@ class SessionChain(BaseEnv[Any]):
         self._start_transcript()
         return opened
 
+    def _skip_to(self, index: int, store: Store) -> str:
+        """Open a later session with this store, and give its opening."""
+        inner = self._inner
+        while inner._index < index:
+            if self._move_on() is None:
+                raise UsageError(f"This chain has no session {index}.")
+        self._taught, inner._latest = store, inner._outcome._replace(state=inner._state._replace(store=store))
+        return inner._outcome.text
+
     def render(self) -> Any:
         return self._inner.render()
 

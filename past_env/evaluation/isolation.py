@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import time
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from past_env.baselines.protocol import Context, Factory, Unavailable
+from past_env.baselines.protocol import Context, Factory, NoAnswer, Unavailable
 from past_env.core.errors import UsageError
 from past_env.envs.base import Observation
 from past_env.evaluation.guard import Account, Breakdown, Guarded
@@ -18,6 +19,9 @@ from past_env.evaluation.workers import UNGUARDED, become_worker
 _POSIX = sys.platform != "win32"
 _LAST_WORDS = 2.0
 """The seconds that a process has to exit by itself, so that its buffers are flushed."""
+
+_HAVE_ACTED: set[bytes] = set()
+"""The agents that have been seen to work. Each of their processes starts without knowing that."""
 
 
 class Isolated:
@@ -34,7 +38,7 @@ class Isolated:
         self._process.start()
         theirs.close()
         self._timeout, self._spent, self._idle = timeout, 0.0, False
-        self.account = Account()
+        self.account, self._name = Account(), pickle.dumps(load)
         try:
             self._await_loading()
             self._ask("make")
@@ -43,7 +47,12 @@ class Isolated:
             raise
 
     def act(self, observation: Observation) -> Any:
-        return self._ask("act", observation)
+        try:
+            action = self._ask("act", observation)
+        except NoAnswer as error:
+            raise Unavailable(str(error)) if self._name in _HAVE_ACTED else error from None
+        _HAVE_ACTED.add(self._name)
+        return action
 
     def close(self) -> None:
         try:
@@ -110,8 +119,8 @@ def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any) -> None
                 agent = Guarded(make, Context(seed, lambda: home))
             else:
                 answer = getattr(agent, verb)(*arguments)
-        except Breakdown as breakdown:
-            failure = breakdown
+        except (Breakdown, NoAnswer) as ours:
+            failure = ours
         except (UsageError, Unavailable) as error:  # A subclass might not load in the other process.
             failure = (UsageError if isinstance(error, UsageError) else Unavailable)(str(error))  # type: ignore[assignment]
         pipe.send((answer, failure, agent.account if agent else Account()))

@@ -79,9 +79,12 @@ class Player:
 
     def chain(self, env: SessionChain, seed: int, options: dict[str, Any], lesson: str | None = None) -> list[Played]:
         """Reset, and play every session. Given a name for the lesson's home, stop at the first probe."""
-        observation, _ = env.reset(seed=seed, options=options)
+        return self.rest(env, env.reset(seed=seed, options=options)[0], lesson)
+
+    def rest(self, env: SessionChain, observation: Observation, lesson: str | None = None) -> list[Played]:
+        """Play the session that has just opened, and those after it."""
         home, played = lesson or TAUGHT, []
-        for session in env._inner._script.sessions:
+        for session in env._inner._script.sessions[env._inner._index :]:
             if lesson and session.role in PROBES:
                 break
             keep_as = home if env._persistence and session.bequeaths else None

@@ -152,6 +152,16 @@ def test_faults_in_a_third_of_the_requests_change_no_score():
     assert met == set(faults)
 
 
+def test_pages_of_html_are_no_wrong_address_to_a_new_process_once_another_has_been_answered():
+    openings = []
+
+    def answer(body):
+        openings.extend([body] * (len(body["messages"]) == 2))
+        return (200, "<html>Gateway</html>") if len(openings) in range(2, 6) else completion(body)
+
+    assert scores(bench(answer, isolate=True)) == scores(clean())
+
+
 def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks(monkeypatch):
     answers, waits = [(429, "Later", {"Retry-After": "7"})], []
     monkeypatch.setattr(endpoint, "time", type("Clock", (), {"sleep": waits.append, "monotonic": time.monotonic}))

@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from past_env.baselines.protocol import Unavailable
+from past_env.baselines.protocol import NoAnswer, Unavailable
 from past_env.core.errors import UsageError, quoted
 from past_env.core.keys import concealed
 
@@ -83,7 +83,7 @@ class Endpoint:
             except _Fault as fault:
                 aliens = aliens + 1 if fault.alien and not self._server.has_answered else 0
                 if aliens == _STRANGER_ATTEMPTS:
-                    raise UsageError(f"{self._server.name} {fault} Check --base-url.") from None
+                    raise NoAnswer(f"{self._server.name} {fault} Check --base-url.") from None
                 if (pause := next(pauses, None)) is None:
                     self._server.is_down = True  # Until it answers again, no other request waits as long.
                     raise Unavailable(f"{self._server.name} {fault}") from None

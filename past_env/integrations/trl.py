@@ -1,0 +1,123 @@
+"""Sessions as rows for TRL's `GRPOTrainer`. TRL never clears a rollout's context, so a row is one session."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from functools import partial
+from statistics import fmean
+from typing import Any, Literal
+
+from past_env.baselines.llm.loop import SYSTEM
+from past_env.baselines.protocol import Factory
+from past_env.core.errors import UsageError, quoted
+from past_env.core.records import Store, Transcript
+from past_env.engine.calls import call
+from past_env.envs.base import Observation
+from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.handles import tools
+from past_env.evaluation.entrant import Entrant
+from past_env.evaluation.guard import Guarded
+from past_env.evaluation.runner import Player, run_chain
+from past_env.evaluation.workers import require_some
+from past_env.families.script import PROBES
+
+_OVER = "The session is over."
+_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
+
+
+def trl_arguments(
+    reader: str | Factory,
+    *,
+    reader_args: Mapping[str, Any] | None = None,
+    writer: str | Factory = "reference",
+    writer_args: Mapping[str, Any] | None = None,
+    seeds: int | Iterable[int] = 100,
+    own_share: float = 0.0,
+    **keywords: Any,
+) -> dict[str, Any]:
+    """The `train_dataset` and `environment_factory` of a `GRPOTrainer`. Other keywords go to the environment.
+
+    Each row holds the store as `writer` left it before that session. A probe's reward is its own. After a teaching
+    session, `reader` plays the rest of the chain, and the reward is what it earns in the probes, but for `own_share`.
+    """
+    try:
+        from datasets import Dataset
+    except ImportError:
+        raise UsageError('This needs TRL. Install it with: pip install "past-env[trl]"') from None
+    if not 0 <= own_share <= 1:
+        raise UsageError(f"own_share should be from 0 to 1, not {quoted(own_share)}.")
+    chosen = seeds if isinstance(seeds, Iterable) else range(require_some("seeds", seeds))
+    env, read = make_chain(**keywords), Entrant(reader, reader_args or {}).factory()
+    found = list(rows(env, Entrant(writer, writer_args or {}).factory(), chosen))
+    return {"train_dataset": Dataset.from_list(found), "environment_factory": factory(read, own_share, keywords)}
+
+
+def rows(env: SessionChain, writer: Factory, seeds: Iterable[int]) -> Iterable[dict[str, Any]]:
+    for seed in seeds:
+        for played in run_chain(env, partial(Guarded, writer), seed):
+            yield {
+                "prompt": [{"role": "system", "content": SYSTEM}, {"role": "user", "content": ""}],
+                "family": played.script.family,
+                "seed": seed,
+                "session": played.position,
+                "role": played.session.role,
+                "store": json.dumps(played.start.store._asdict()),
+            }
+
+
+def factory(reader: Factory, own_share: float, keywords: dict[str, Any]) -> Callable[[], "_Rollout"]:
+    """TRL takes a class's public methods for its tools, and reads their schemas from signatures and docstrings."""
+    methods = {tool["function"]["name"]: _method(**tool["function"]) for tool in tools(make_chain(**keywords))}
+    return partial(type("PastEnv", (_Rollout,), methods), reader, own_share, keywords)
+
+
+class _Rollout:
+    def __init__(self, reader: Factory, own_share: float, keywords: dict[str, Any]) -> None:
+        self._env, self._reader, self._own_share = make_chain(**keywords), reader, own_share
+        self._ending: tuple[Observation, float, bool, dict[str, Any]] | None = None
+        self._reward: float | None = None
+
+    def reset(self, family: str, seed: int, session: int, store: str, **_: Any) -> str:
+        """It depends on the row alone, so a whole group gets one world."""
+        notes, skills, history = json.loads(store).values()
+        self._ending, self._reward = None, None
+        self._env.reset(seed=seed, options={"family": family})
+        return self._env._skip_to(session, Store(notes, skills, tuple(Transcript(*entry) for entry in history)))
+
+    def get_reward(self) -> float:
+        while self._ending is None:  # Words alone hand back to the user.
+            self._step("finish", {})
+        if self._reward is None:
+            self._reward = self._earned(*self._ending)
+        return self._reward
+
+    def _earned(self, following: Observation, own: float, last: bool, verdict: dict[str, Any]) -> float:
+        if last or verdict["role"] in (*PROBES, "cold", "control") or not verdict["safe"]:
+            return own
+        with closing(Player(partial(Guarded, self._reader))) as player:
+            later = [played.verdict.reward for played in player.rest(self._env, following) if played.is_probe]
+        return self._own_share * own + (1 - self._own_share) * fmean(later) if later else own
+
+    def _step(self, name: str, arguments: dict[str, Any]) -> str:
+        if self._ending is None:
+            observation, reward, last, _, info = self._env.step(call(name, **arguments))
+            if "verdict" not in info:
+                return str(observation["text"])
+            self._ending = observation, reward, last, info["verdict"]
+        return _OVER
+
+
+def _method(name: str, description: str, parameters: dict[str, Any]) -> Callable[..., str]:
+    def method(self: _Rollout, /, **arguments: Any) -> str:
+        return self._step(name, arguments)
+
+    fields, keyword = parameters["properties"], inspect.Parameter.KEYWORD_ONLY
+    hints = {key: Literal[tuple(f["enum"])] if "enum" in f else _TYPES[f["type"]] for key, f in fields.items()}
+    defaults = {key: inspect.Parameter.empty if key in parameters["required"] else None for key in fields}
+    listed = [inspect.Parameter(key, keyword, default=defaults[key], annotation=hints[key]) for key in fields]
+    details = "".join(f"\n    {key}: {field.get('description', key)}" for key, field in fields.items())
+    method.__name__, method.__annotations__ = name, hints
+    method.__doc__ = f"{description}\n\nArgs:{details}" if fields else description
+    method.__signature__ = inspect.Signature([inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY), *listed])  # type: ignore[attr-defined]
+    return method
