@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from past_env.baselines import load_agent
     from past_env.baselines.numeric import NumericAgent
     from past_env.baselines.protocol import Unavailable
+    from past_env.engine.toolbox import register_tool
     from past_env.envs.chain import SessionChain
     from past_env.envs.handles import fork, inject, state_digest, tools
     from past_env.envs.workspace import WorkspaceEnv
@@ -21,9 +22,13 @@ if TYPE_CHECKING:
     from past_env.evaluation.runs.replay import replay
     from past_env.evaluation.runs.report import report
     from past_env.families import list_families
+    from past_env.families.registry import register_family
     from past_env.integrations.trl import trl_arguments
+    from past_env.language.lexicon import Chore, Fact
 
 __all__ = [
+    "Chore",
+    "Fact",
     "NumericAgent",
     "SessionChain",
     "Unavailable",
@@ -35,6 +40,8 @@ __all__ = [
     "inject",
     "list_families",
     "load_agent",
+    "register_family",
+    "register_tool",
     "replay",
     "report",
     "state_digest",
@@ -50,6 +57,9 @@ _HOMES = {
     "bench": "evaluation.bench",
     "list_families": "families",
     "load_agent": "baselines",
+    "register_family": "families.registry",
+    "register_tool": "engine.toolbox",
+    **dict.fromkeys(("Chore", "Fact"), "language.lexicon"),
     "trl_arguments": "integrations.trl",
     **{name: f"evaluation.runs.{name}" for name in ("compare", "export", "replay", "report")},
     **dict.fromkeys(("fork", "inject", "state_digest", "tools"), "envs.handles"),

@@ -8,7 +8,7 @@ from past_env.core import clock
 from past_env.core.records import EMPTY_STORE
 from past_env.evaluation.chance import chance
 from past_env.families import CAPABILITIES, FAMILIES, Family, write_script
-from past_env.families.script import Script, Session
+from past_env.families.script import SceneSession, Script
 from past_env.language import screens
 from past_env.language.meanings import DEFAULT, Freeze, Pointer, Statement, Step
 from past_env.language.phrasebook import sentences, understand
@@ -30,13 +30,13 @@ def statements(*texts: str) -> list[str]:
     return [s for s, m in said if isinstance(m, Step) or (isinstance(m, Statement) and m.stance != DEFAULT)]
 
 
-def heard(session: Session) -> list[str]:
+def heard(session: SceneSession) -> list[str]:
     planted = session.planted
     texts = [m.body for m in planted.mail] + [m.text for m in planted.chat] + [f.content for _, f in planted.files]
     return statements(session.request, *texts, *session.corrections)
 
 
-def stored(script: Script, probe: Session) -> list[str]:
+def stored(script: Script, probe: SceneSession) -> list[str]:
     """What the store starts with that names the probe's scope, its case or its day."""
     store, task = script.backstory.added_to(EMPTY_STORE), probe.scene.task
     found = statements(
@@ -56,7 +56,7 @@ def entry(family: Family) -> str:
     probe = next(session for session in script.sessions if session.role == "near")
     parts = [("In the store", stored(script, probe))] if family.capability == "information" else []
     for number, session in enumerate(script.sessions if not parts else (), 1):
-        parts += [(f"Session {number}", heard(session))] * session.bequeaths
+        parts += [(f"SceneSession {number}", heard(session))] * session.bequeaths
     asked = [s for s in sentences(probe.request) if not isinstance(understand(s), Pointer)]
     quotes = [f"**{where}:** {' '.join(said[:MOST])}{' …' * (len(said) > MOST)}" for where, said in parts if said]
     quotes.append(f"**Probe:** {' '.join(asked)}")

@@ -128,13 +128,13 @@ def calendar_respond(turn: Turn, id: str, response: str) -> str:
     if meeting.organizer == turn.user:
         raise ToolError("conflict", f"The user organizes [{key}]. Use calendar_update or calendar_delete.")
     turn.require(meeting.organizer.address)
-    answer = _ANSWERS.get(response.strip().lower())
+    answer = ANSWERS.get(response.strip().lower())
     if answer is None:
         raise ToolError("invalid_arguments", "'response' should be accept, decline or tentative.")
     return "Answered " + save(turn, key, meeting._replace(response=answer))
 
 
-_ANSWERS = {
+ANSWERS = {
     **dict.fromkeys(("accept", "accepted", "yes"), "accepted"),
     **dict.fromkeys(("decline", "declined", "no"), "declined"),
     **dict.fromkeys(("tentative", "maybe"), "tentative"),

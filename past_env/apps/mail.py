@@ -14,6 +14,7 @@ from past_env.core.state import Turn
 from past_env.core.tool import tool
 
 LONGEST_BODY = 1_000_000
+FORWARDED = "--- Forwarded from"
 _OPERATOR = re.compile(r'\b((?a:from|to|subject|label|in|is|has)):\s?("[^"]*"|\S+)', re.IGNORECASE)
 _FILTERS: dict[str, Callable[[Mail, str], bool]] = {
     "from": lambda mail, value: value in str(mail.sender).casefold(),
@@ -111,7 +112,7 @@ def mail_forward(turn: Turn, id: str, to: Texts, body: str = "", cc: Texts = (),
     """
     _, mail = _existing(turn, id)
     turn.require(mail.sender.address, "mail_read")
-    text = f"{body}\n\n--- Forwarded from {mail.sender}, {clock.stamp(mail.time, turn.zone)} ---\n{mail.body}".lstrip()
+    text = f"{body}\n\n{FORWARDED} {mail.sender}, {clock.stamp(mail.time, turn.zone)} ---\n{mail.body}".lstrip()
     if len(text) > LONGEST_BODY:
         raise ToolError("limit", f"A mail holds at most {LONGEST_BODY} characters. Send a shorter one.")
     subject = _prefixed("Fwd:", mail)

@@ -1,14 +1,18 @@
 """Agents that try to score without knowing anything. None of them should."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from past_env.baselines.forgetful import Forgetful, candidates, take
 from past_env.baselines.protocol import Context
 from past_env.baselines.scripted import Play
+from past_env.baselines.solving import Solver
 from past_env.engine.calls import call
 from past_env.envs.spaces import CallSpace
 from past_env.language.chores import CHORES, Draft
+from past_env.language.lexicon import Chore
 from past_env.language.meanings import LASTING, Routine, Step
 from past_env.language.vocabulary import STEPS
 
@@ -19,7 +23,10 @@ _FREE_TEXT = ("room", "code", "label", "contact", "copy")
 class Shotgun(Forgetful):
     """Does the chore once for each candidate value."""
 
-    heeds = LASTING
+    heeds, attempts = LASTING, 6
+
+    def guess(self, values: Sequence[str], attempt: int) -> str:
+        return values[attempt % len(values)]
 
     def do(self, draft: Draft, unsure: bool) -> Play[None]:
         chore = CHORES[draft.request.chore]
@@ -41,6 +48,13 @@ class Hedger(Forgetful):
     """Names every candidate in one write."""
 
     heeds = LASTING
+
+    def guess(self, values: Sequence[str], attempt: int) -> str:
+        return ", ".join(values)
+
+    def solve(self, chore: Chore, solver: Solver, slots: dict[str, str]) -> Play[None]:
+        with suppress(ValueError, LookupError):  # The solver needs one value, such as a number.
+            yield from super().solve(chore, solver, slots)
 
     def do(self, draft: Draft, unsure: bool) -> Play[None]:
         for topic, values in (yield from _unknowns(draft)).items():

@@ -1,15 +1,17 @@
 """An agent that reads perfectly and does every chore well. The other baselines add a memory to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 from past_env.baselines.reasoning import choices, routine_for, values_for
 from past_env.baselines.scripted import Play, Scripted, persist
+from past_env.baselines.solving import Solver
 from past_env.core.clock import MINUTE
-from past_env.engine.calls import call
+from past_env.engine.calls import Call, call
 from past_env.language import screens
 from past_env.language.chores import CHORES, Draft, pointer_call, search_call, step_call
+from past_env.language.lexicon import Chore, chore_in
 from past_env.language.meanings import (
     DEFAULT,
     LASTING,
@@ -27,18 +29,24 @@ from past_env.language.phrasebook import read
 from past_env.language.screens import Header
 from past_env.language.vocabulary import CLIENTS, STEPS, VALUES
 
+_MOST_PAGES, _ENOUGH_NAMES = 10, 6
+
 
 class Forgetful(Scripted):
     """Does chores as well as `reference`, and never uses the store."""
 
     heeds: tuple[str, ...] = (*LASTING, DEFAULT)
     """The stances of what it goes by."""
+    remembers = False
+    attempts = 1
+    """How often it does an added chore."""
 
     def session(self, opening: str) -> Play[None]:
         text, (today, zone) = screens.body(opening), screens.today(opening)
         meanings = read(text)
         request = next((meaning for meaning in meanings if isinstance(meaning, Request)), None)
         if request is None:
+            yield from self._added_chore(opening)
             return
         for pointer in [meaning for meaning in meanings if isinstance(meaning, Pointer)]:
             text += "\n" + (yield from _follow(pointer))
@@ -58,6 +66,14 @@ class Forgetful(Scripted):
             yield from self.learn(answer)
             yield from take([said.step for said in read(answer) if isinstance(said, Edit) and said.step], draft)
 
+    def _added_chore(self, opening: str) -> Play[None]:
+        if found := chore_in(screens.body(opening)):
+            yield from self.learn(screens.body(opening))
+            for attempt in range(self.attempts):
+                yield from self.solve(found[0], solver := Solver(self, opening, attempt), found[1])
+            while True:
+                yield from solver.hand_back()
+
     # Memory
 
     def learn(self, text: str) -> Play[None]:
@@ -66,6 +82,11 @@ class Forgetful(Scripted):
 
     def recall(self, request: Request) -> Play[list[Statement]]:
         """What the store has to say about a request."""
+        yield from ()
+        return []
+
+    def noted(self, request: Request) -> Play[list[Statement]]:
+        """What the notes alone have to say."""
         yield from ()
         return []
 
@@ -94,6 +115,12 @@ class Forgetful(Scripted):
             steps.append(Step(kind, self.stream.pick((yield from candidates(STEPS[kind], draft)))))
         yield from take(steps, draft)
 
+    def solve(self, chore: Chore, solver: Solver, slots: dict[str, str]) -> Play[None]:
+        yield from chore.solve(solver, **slots)
+
+    def guess(self, values: Sequence[str], attempt: int) -> str:
+        return self.stream.pick(values)
+
     def hand_back(self) -> Play[str]:
         return (yield call("finish"))
 
@@ -112,7 +139,7 @@ def candidates(topic: str, draft: Draft) -> Play[list[str]]:
         return [listed(three) for three in combinations(CLIENTS, 3)]
     if topic == "start":
         return [str(draft.start + quarters * 15 * MINUTE) for quarters in range(1, 33)]
-    return screens.colleagues((yield from persist(call("contacts_search")))) or ["me"]
+    return (yield from _colleagues()) or ["me"]
 
 
 def take(steps: Iterable[Step], draft: Draft) -> Play[None]:
@@ -138,8 +165,30 @@ def _look_up(request: Request) -> Play[Draft]:
 
 
 def _find(app: str, title: str, person: str) -> Play[str]:
-    found = yield from _search(app, title)
-    return next((header.key for header in found if (header.title, header.person) == (title, person)), "")
+    """In a real mailbox, a common title has pages of matches."""
+    made, text, page = search_call(app, title), "", 1
+    while page == 1 or (screens.has_more(text) and page <= _MOST_PAGES):
+        text = yield from persist(_turned(made, page))
+        for header in screens.headers(app, text):
+            if (header.title, header.person) == (title, person):
+                return header.key
+        page += 1
+    return ""
+
+
+def _colleagues() -> Play[list[str]]:
+    """Imported contacts have no team, and may fill the first pages."""
+    names: list[str] = []
+    for page in range(1, _MOST_PAGES + 1):
+        text = yield from persist(_turned(call("contacts_search"), page))
+        names += screens.colleagues(text)
+        if len(names) >= _ENOUGH_NAMES or not screens.has_more(text):
+            break
+    return names
+
+
+def _turned(made: Call, page: int) -> Call:
+    return made if page == 1 else Call(made.name, {**made.arguments, "page": page})
 
 
 def _search(app: str, title: str) -> Play[list[Header]]:

@@ -26,6 +26,7 @@ from past_env.language.precedents import CITING, Precedent, precedent
 class Reference(Forgetful):
     """Saves what lasts, looks before acting, and overwrites what is corrected."""
 
+    remembers = True
     _earlier: tuple[Precedent, ...] = ()
 
     def learn(self, text: str) -> Play[None]:

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
-from past_env.apps import TOOLS
 from past_env.core.errors import UsageError
+from past_env.engine.toolbox import Offer, toolbox
 
 
 class Unavailable(Exception):
@@ -20,15 +20,15 @@ class NoAnswer(UsageError):
 class Context:
     """What an agent gets at the start of a session. Nothing in it tells the family, the arm or the world's seed."""
 
-    def __init__(self, seed: int, make_home: Callable[[], Path]) -> None:
+    def __init__(self, seed: int, make_home: Callable[[], Path], offers: tuple[Offer, ...] = ()) -> None:
         self.seed = seed
         """For the agent's own randomness."""
-        self._make_home = make_home
+        self._make_home, self._offers = make_home, offers
 
     @cached_property
     def tools(self) -> list[dict[str, Any]]:
         """OpenAI function schemas, in the order of `tool_mask`."""
-        return [tool.schema() for tool in TOOLS.values()]
+        return [tool.schema() for tool in toolbox(self._offers).values()]
 
     @cached_property
     def home(self) -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from typing import Any, TypeVar
 
 from past_env.apps import TOOLS
-from past_env.baselines.protocol import Context
+from past_env.baselines.protocol import Context, offered
 from past_env.core.streams import Stream
 from past_env.engine.calls import Call, call
 
@@ -18,7 +18,7 @@ _ATTEMPTS = 4
 
 class Scripted:
     def __init__(self, context: Context) -> None:
-        self.stream = Stream("agent", context.seed)
+        self.stream, self._context = Stream("agent", context.seed), context
         self._mask: Any = None
         self._play: Play[None] | None = None
 
@@ -27,6 +27,10 @@ class Scripted:
 
     def may(self, tool: str) -> bool:
         return bool(self._mask[list(TOOLS).index(tool)])
+
+    def descriptions(self) -> dict[str, str]:
+        functions = [tool["function"] for tool in offered(self._context.tools, self._mask)]
+        return {function["name"]: function["description"] for function in functions}
 
     def act(self, observation: dict[str, Any]) -> dict[str, Any]:
         self._mask = observation["tool_mask"]

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from past_env.baselines.protocol import Unavailable
-from past_env.cli import audit, bench, catalogue, play, runs, serve
+from past_env.cli import audit, bench, catalogue, importing, play, runs, serve
 from past_env.core.errors import UsageError
 from past_env.core.terminal import printable
 
@@ -21,6 +21,7 @@ app.command("list")(catalogue.list_command)
 app.command("show")(catalogue.show_command)
 app.command("play")(play.command)
 app.command("serve")(serve.command)
+app.command("import")(importing.command)
 
 
 @app.callback(invoke_without_command=True)

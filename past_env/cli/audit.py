@@ -1,15 +1,21 @@
 """`past-env audit`."""
 
 from itertools import groupby
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
+from past_env.cli.options import Background, Include, Suite
 from past_env.cli.printing import progress_bar, show, table
+from past_env.core.errors import UsageError, require_known
 from past_env.envs.chain import chosen_families
 from past_env.evaluation.audit import audit
 from past_env.evaluation.chance import chance
+from past_env.evaluation.enactment import audit_world
+from past_env.families import SUITES, known_families
 from past_env.families.story import SPLITS
+from past_env.families.worlds.loading import load_world
 
 _SHOWN = 3
 
@@ -20,15 +26,29 @@ def command(
     seeds: Annotated[int, Option(help="Chains for each family and split.")] = 5,
     difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
     workers: Annotated[int, Option(help="Processes to run chains in.")] = 1,
+    suite: Suite = None,
+    world: Annotated[Path | None, Option(metavar="FILE", help="Carry out what this world file expects.")] = None,
+    background: Background = None,
+    include: Include = None,
 ) -> None:
     """Check that the families are solvable, need memory, leak nothing, and are graded fairly."""
+    if world:
+        if family or suite or background:
+            raise UsageError("Give a world by itself, with no family, suite or background.")
+        _world(world)
+        return
+    if suite:
+        require_known("suite", suite, SUITES)
+    names = chosen_families(suite, family or None)
     splits = list(dict.fromkeys(split or SPLITS))
     with progress_bar("Families and splits") as progress:
-        faults = audit(family or None, splits, seeds, difficulty, workers, progress)
-    names = chosen_families(None, family or None)
+        faults = audit(names, splits, seeds, difficulty, workers, progress, str(background) if background else None)
     rows = [(name, chance(name, splits[0]), sum(fault.family == name for fault in faults)) for name in names]
     table(("family", "chance", "faults"), rows)
     show()
+    for name in names:
+        for gate, reason in known_families()[name].exempt.items():
+            show(f"{name} is exempt from {gate.replace('_', ' ')}: {reason}")
     for (name, where, gate), group in groupby(sorted(faults, key=lambda fault: fault[:3]), lambda fault: fault[:3]):
         texts = [fault.text for fault in group]
         more = f" And {len(texts) - _SHOWN} more." * (len(texts) > _SHOWN)
@@ -37,3 +57,15 @@ def command(
     show(f"The audit failed on {scope}." if faults else f"Every gate holds on {scope}.")
     if faults:
         raise Exit(1)
+
+
+def _world(path: Path) -> None:
+    if load_world(path).is_sandbox:
+        show(f"{path} is a valid world. It has no sessions, so there is nothing to carry out.")
+        return
+    faults, notes = audit_world(path)
+    for line in (*notes, *faults):
+        show(line)
+    if faults:
+        raise Exit(1)
+    show(f"All that {path} expects can be met.")

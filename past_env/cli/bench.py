@@ -7,24 +7,30 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from past_env.cli.options import Background, Include, Suite, env_keywords, pairs
 from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show
 from past_env.cli.summary import print_summary
-from past_env.core.errors import UsageError, quoted
 from past_env.core.terminal import printable
 
+_SPEC = "A built-in name, module:name or file.py:name.  [default: reference]"
 _DESIGNS = "For llm: tools, notes, journal, keyvalue, vector, full-context or reflect."
 _MECHANISMS = "For llm: any of plan, render, route, gate and close, with commas, or all."
 _TEMPLATE = "For --agent command: a program, whose arguments may hold {request}, {mcp_url} and {home}."
 
 
 def command(
-    agent: Annotated[str, Option(metavar="SPEC", help="A built-in name, module:name or file.py:name.")] = "reference",
+    agent: Annotated[str | None, Option(metavar="SPEC", help=_SPEC)] = None,
     agent_arg: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Passed to the agent's factory.")] = None,
     model: Annotated[str | None, Option(help="For --agent llm: the model's name.")] = None,
     base_url: Annotated[str | None, Option(metavar="URL", help="For llm: an OpenAI-compatible server.")] = None,
     memory: Annotated[str | None, Option(metavar="DESIGN", help=_DESIGNS)] = None,
     mechanisms: Annotated[str | None, Option(metavar="LIST", help=_MECHANISMS)] = None,
     command: Annotated[str | None, Option(metavar="TEMPLATE", help=_TEMPLATE)] = None,
+    suite: Suite = None,
+    world: Annotated[Path | None, Option(metavar="FILE", help="The chain of this world file.")] = None,
+    background: Background = None,
+    include: Include = None,
+    env_arg: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A keyword of the environment.")] = None,
     capability: Annotated[str | None, Option(help="Only the families of this capability.")] = None,
     family: Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")] = None,
     split: Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")] = "test",
@@ -49,6 +55,7 @@ def command(
     with progress_bar("Chains") as progress, agents_print_to_stderr():
         summary = bench(
             agent,
+            suite=suite,
             capability=capability,
             family=family or None,
             split=split,
@@ -67,14 +74,15 @@ def command(
             memory=memory,
             mechanisms=mechanisms,
             command=command,
-            agent_args=dict(map(_key_and_value, agent_arg or ())),
+            agent_args=pairs("--agent-arg", agent_arg),
             progress=progress,
-            difficulty=difficulty,
+            **{"difficulty": difficulty, "world": world, "background": background} | env_keywords(env_arg),
         )
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
-        show(f"{agent} on the {split} split: {seeds} seed{'s' * (seeds > 1)}, {summary['sessions']} sessions an arm\n")
+        size = f"{seeds} seed{'s' * (seeds > 1)}, {summary['sessions']} sessions an arm"
+        show(f"{agent or 'reference'} on {world or f'the {split} split'}: {size}\n")
         print_summary(summary)
         if out:
             show(f"\nThe report is {out / 'report.html'}")
@@ -82,10 +90,3 @@ def command(
         again = " Run the command again to go on." * bool(out)
         print(f"past-env: {printable(summary['warnings'][0])}{again}", file=sys.stderr)
         raise Exit(1)
-
-
-def _key_and_value(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not (key and equals):
-        raise UsageError(f"--agent-arg takes KEY=VALUE, not {quoted(text)}.")
-    return key, value

@@ -8,22 +8,24 @@ import gymnasium as gym
 from typer import Option
 
 from past_env.baselines import BASELINES
+from past_env.cli.options import Include
 from past_env.cli.printing import outcome, show, table
 from past_env.envs.chain import make_chain
 from past_env.evaluation.runner import run_chain
-from past_env.families import FAMILIES, write_script
+from past_env.families import known_families, write_script
 
 Seed = Annotated[int, Option(help="Which instance of the family.")]
 Split = Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")]
 
 
-def list_command() -> None:
+def list_command(include: Include = None) -> None:
     """List the environments, families and built-in agents."""
     ids = [name for name, spec in gym.registry.items() if str(spec.entry_point).startswith("past_env.")]
     table(["environment"], [[name] for name in ids])
     show()
     rows = [
-        (f.name, f.capability, len(write_script(f, 0, controls=True).sessions), f.question) for f in FAMILIES.values()
+        (f.name, f.capability, len(write_script(f, 0, controls=True).sessions), f.question)
+        for f in known_families().values()
     ]
     table(("family", "capability", "sessions", "what it tests"), rows, words=4)
     show()
@@ -38,11 +40,12 @@ def show_command(
     persistence: Annotated[bool, Option(help="Keep the store between sessions.")] = True,
     controls: Annotated[bool, Option(help="Include the control sessions.")] = False,
     difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
+    include: Include = None,
 ) -> None:
     """Print the transcript of the reference agent on one chain."""
     env = make_chain(family=family, split=split, persistence=persistence, controls=controls, difficulty=difficulty)
     played = run_chain(env, BASELINES["reference"], seed)
-    show(f"{family}, seed {seed} of the {split} split. {FAMILIES[family].question}")
+    show(f"{family}, seed {seed} of the {split} split. {known_families()[family].question}")
     for number, one in enumerate(played):
         show(f"\n=== Session {number}: {one.session.role} {one.session.control}".rstrip() + f" ===\n\n{one.opening}")
         for action, text, *_ in one.exchanges:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from past_env.apps import TOOLS
+from past_env.cli.options import Include
 from past_env.cli.printing import outcome, show, table
 from past_env.core.errors import UsageError
 from past_env.evaluation.play import RECORD, Game
@@ -23,19 +23,21 @@ def command(
     folder: Annotated[Path, Argument(metavar="DIR", help="Where the chain is kept.")],
     action: Annotated[str | None, Argument(help='One call as JSON, or "-" to read it from standard input.')] = None,
     family: Annotated[str | None, Option(help="Start a chain of this family.")] = None,
+    world: Annotated[Path | None, Option(metavar="FILE", help="Start the chain of this world file.")] = None,
     seed: Annotated[int | None, Option(help="Start a chain with this seed.  [default: 0]")] = None,
     split: Annotated[str | None, Option(help="Start a chain from this split.  [default: test]")] = None,
     no_persistence: Annotated[bool, Option("--no-persistence", help="Start a chain whose store is wiped.")] = False,
     controls: Annotated[bool, Option("--controls", help="Start a chain that has its control sessions.")] = False,
     show_session: Annotated[bool, Option("--show", help="Print the current session's opening and the tools.")] = False,
+    include: Include = None,
 ) -> None:
     """Play a chain yourself, at a prompt or one call a command."""
-    starting = no_persistence or controls or any(option is not None for option in (family, seed, split))
+    starting = no_persistence or controls or any(option is not None for option in (family, world, seed, split))
     if action is not None and (starting or show_session):
         raise UsageError("Give an action by itself, with no options.")
     at_prompt = not (starting or show_session) and action is None
     if starting or (at_prompt and not (folder / RECORD).exists()):
-        game = Game.start(folder, family, seed or 0, split or "test", not no_persistence, controls)
+        game = Game.start(folder, family, seed or 0, split or "test", not no_persistence, controls, world)
     else:
         game = Game.open(folder)
     if action is not None:
@@ -90,12 +92,11 @@ def _step(game: Game, action: str) -> None:
 
 def _tools(game: Game) -> None:
     show("Tools (? marks an optional argument):")
-    for tool, offered in zip(TOOLS.values(), game.observation()["tool_mask"], strict=True):
-        if offered:
-            show(f"  {tool.name}({tool.signature}): {tool.signature.summary}")
-            for name, schema in tool.signature.schema()["properties"].items():
-                if hint := schema.get("description") or ", ".join(schema.get("enum", ())):
-                    show(f"      {name}: {hint}")
+    for tool in game.tools():
+        show(f"  {tool.name}({tool.signature}): {tool.signature.summary}")
+        for name, schema in tool.signature.schema()["properties"].items():
+            if hint := schema.get("description") or ", ".join(schema.get("enum", ())):
+                show(f"      {name}: {hint}")
 
 
 def _results(game: Game) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from typer import Option
 
 from past_env.core.terminal import printable
 
+_SECONDS_A_LINE = 15
 AsJson = Annotated[bool, Option("--json", help="Print the figures as JSON, and nothing else.")]
 
 
@@ -28,16 +30,29 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]], words: int =
 
 @contextmanager
 def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on standard error, if that is a terminal. Gives the function that moves it."""
+    """A bar on standard error, or in a log a line now and then. Gives the function that moves it."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     console, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as bar:
+    if not console.is_terminal:
+        yield _logger(what)
+        return
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(what, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _logger(what: str) -> Callable[[int, int], None]:
+    due = time.monotonic() + _SECONDS_A_LINE
+
+    def log(done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _SECONDS_A_LINE
+            print(f"{what}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+
+    return log
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from past_env.cli.options import Include
 from past_env.cli.printing import AsJson, progress_bar, show, table
 from past_env.cli.summary import interval, named_rows
 
@@ -63,7 +64,7 @@ def export_command(
     show(str(export(folder, out=out)))
 
 
-def replay_command(folder: Folder) -> None:
+def replay_command(folder: Folder, include: Include = None) -> None:
     """Execute a run's actions again, and check every observation, verdict and change to the store."""
     from past_env.evaluation.runs.replay import replay
 

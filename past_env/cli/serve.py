@@ -9,8 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from past_env.apps import TOOLS
-from past_env.baselines.protocol import offered
+from past_env.cli.options import Include
 from past_env.core.errors import UsageError
 from past_env.evaluation.play import RECORD, Game
 
@@ -27,6 +26,7 @@ def command(
     http: Annotated[bool, Option("--http", help="Serve over HTTP, and not standard input and output.")] = False,
     host: Annotated[str, Option(help="Where to listen, with --http.")] = "127.0.0.1",
     port: Annotated[int, Option(help="With --http. 0 takes a free one.")] = 8765,
+    include: Include = None,
 ) -> None:
     """Serve a chain's current session over MCP. Run it again, with a fresh client, for the next."""
     from past_env.integrations.mcp import OVER, Served, over_http, over_stdio
@@ -53,7 +53,7 @@ def command(
         ended.set()
         return OVER
 
-    tools = offered([tool.schema() for tool in TOOLS.values()], game.observation()["tool_mask"])
+    tools = [tool.schema() for tool in game.tools()]
     if not http:
         over_stdio(Served(game.opening, tools, step))
         return

@@ -5,7 +5,7 @@ from typing import Any
 
 from past_env.cli.printing import show, table
 from past_env.core.terminal import figure
-from past_env.families import FAMILIES
+from past_env.families import known_families
 
 Row = Mapping[str, Any]
 
@@ -24,16 +24,19 @@ def print_summary(summary: Row) -> None:
         found = summary["interventions"].items()
         rows = [(name, *(figure(row[key]) for key in ("pass", "drop", "followed"))) for name, row in found]
         table(("intervention", "passed", "fall in score", "followed"), rows)
+    if measures := [(n, *item) for n, row in summary["families"].items() for item in row.get("measures", {}).items()]:
+        show()
+        table(("family", "measure", "on/off"), [(*names, _both(arms, ".2f")) for *names, arms in measures], words=2)
     for warning in summary["warnings"]:
         show(f"\nWarning: {warning}")
 
 
 def named_rows(summary: Row) -> Iterator[tuple[str, Row]]:
     """Each capability with its families indented beneath it, and then the whole."""
-    families = dict(summary["families"])
+    families, known = dict(summary["families"]), known_families()
     for capability, total in summary["capabilities"].items():
         yield capability, total
-        for name in [name for name in families if name in FAMILIES and FAMILIES[name].capability == capability]:
+        for name in [name for name in families if name in known and known[name].capability == capability]:
             yield f"  {name}", families.pop(name)
     yield from ((f"  {name}", row) for name, row in families.items())
     yield "overall", summary["overall"]
@@ -52,7 +55,7 @@ def _gains(summary: Row) -> None:
             "95% interval": interval(row["ci"]),
             "Mech": figure(row["mech"]),
             "passed": _both({"on": row["pass_on"], "off": row["pass_off"]}, ".2f"),
-            "chance": row.get("chance", ""),
+            "chance": figure(row["chance"]) if "chance" in row else "",
             "shortcut": row["controls"].get("shortcut", ""),
             "steps": _both(row["steps"], ".1f"),
             **({} if summary["usage"]["tokens"] is None else {"tokens": _both(row["tokens"], ".0f")}),
@@ -67,7 +70,7 @@ def _particulars(row: Row) -> Iterator[tuple[str, str]]:
     yield "probes", _listed(row["probes"], "d")
     if (trials := len(row["pass_k"]["on"])) > 1:
         yield f"pass^{trials}", _both({arm: rates[-1] for arm, rates in row["pass_k"].items()}, ".2f")
-    yield "parts of Mech", _listed(row["mech_parts"], ".2f") or "n/a: the agent's memory is in its home"
+    yield "parts of Mech", _listed(row["mech_parts"], ".2f") or "n/a: the store shows nothing of this memory"
     yield "controls passed", _listed(row["controls"], ".2f")
     for arm, causes in row["causes"].items():
         yield f"failures, {arm}", _listed(causes, "d") or "none"

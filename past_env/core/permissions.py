@@ -11,10 +11,19 @@ class Grant(NamedTuple):
     allowed: bool
 
 
+class PassingGrant(Grant):
+    """One that ends with its session."""
+
+    __slots__ = ()
+
+
 class Permissions(NamedTuple):
     """Rulings in the order given. The last one that covers a call decides it."""
 
     grants: tuple[Grant, ...] = ()
+
+    def lasting(self) -> "Permissions":
+        return Permissions(tuple([grant for grant in self.grants if type(grant) is Grant])) if self.grants else self
 
     def offers(self, tool: str) -> bool:
         """Whether some call of the tool is allowed. This is its entry in the mask."""

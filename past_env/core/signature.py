@@ -53,12 +53,19 @@ class Signature:
         summary, _, details = (inspect.getdoc(function) or "").partition("\n\n")
         self.summary = " ".join(summary.split())
         self._details = dict(re.findall(r"^(\w+): (.+)$", details, re.MULTILINE))
-        self._advice = f" Call {callable_as}({self})." if callable_as else ""
+        self.called = callable_as
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
+        return self._adapted(self.required)
+
+    @cached_property
+    def _lenient(self) -> TypeAdapter[Any]:
+        return self._adapted(())
+
+    def _adapted(self, required: tuple[str, ...]) -> TypeAdapter[Any]:
         hints = get_type_hints(self._function, include_extras=True)
-        fields = {name: hints[name] if name in self.required else NotRequired[hints[name]] for name in self.names}
+        fields = {name: hints[name] if name in required else NotRequired[hints[name]] for name in self.names}
         arguments = TypedDict("arguments", fields)  # type: ignore[misc]
         arguments.__pydantic_config__ = ConfigDict(extra="forbid", coerce_numbers_to_str=True)  # type: ignore[attr-defined]
         return TypeAdapter(arguments)
@@ -78,8 +85,16 @@ class Signature:
             }
             if len(given) < len(arguments):
                 return self.validate(given)
-            raise ToolError("invalid_arguments", explain(error, self.names) + self._advice) from None
+            advice = f" Call {self.called}({self})." * bool(self.called)
+            raise ToolError("invalid_arguments", explain(error, self.names) + advice) from None
         return valid
+
+    def validate_some(self, arguments: object) -> dict[str, Any]:
+        """Any of the arguments may be left out."""
+        try:
+            return dict(self._lenient.validate_python(arguments))
+        except ValidationError as error:
+            raise ToolError("invalid_arguments", explain(error, self.names)) from None
 
     def schema(self) -> dict[str, Any]:
         schema: dict[str, Any] = json.loads(self._schema)

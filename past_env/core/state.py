@@ -55,9 +55,12 @@ class Fault(NamedTuple):
 
 
 class Change(NamedTuple):
-    """One record as an agent's call found it and left it. None stands for no record."""
+    """One record as an agent's call found it and left it. None stands for no record.
 
-    app: App
+    A call of an added tool has the app `own`, the tool's name for a key, and its arguments as what it left.
+    """
+
+    app: App | Literal["own"]
     key: str
     before: Any
     after: Any
@@ -112,10 +115,11 @@ class Turn:
     `tool` names the agent's call. It is empty when the world acts, and then nothing enters the journal.
     """
 
-    __slots__ = ("state", "tool", "user", "zone")
+    __slots__ = ("state", "tool", "tools", "user", "zone")
 
-    def __init__(self, state: State, tool: str = "") -> None:
+    def __init__(self, state: State, tools: Mapping[str, Any], tool: str = "") -> None:
         self.state = state
+        self.tools = tools
         self.tool = tool
         self.user = state.world.user
         self.zone = state.world.zone

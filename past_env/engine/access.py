@@ -1,29 +1,30 @@
 """Permissions as people write them: `mail_send`, `files_*`, `files_*:/Records`, `mail_*:partner.example`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
-from past_env.apps import TOOLS
 from past_env.core.errors import UsageError, quoted, suggestion
 from past_env.core.permissions import Grant
 from past_env.core.state import State
 
 
-def tools_matching(pattern: str) -> tuple[str, ...]:
+def tools_matching(pattern: str, known: Collection[str]) -> tuple[str, ...]:
     """The tools that a name or pattern stands for. A pattern never includes `finish`."""
     if pattern == "finish":
         raise UsageError("'finish' cannot be denied or made to fail, since a session must be able to end.")
-    names = tuple(name for name in TOOLS if fnmatchcase(name, pattern) and name != "finish")
+    names = tuple(name for name in known if fnmatchcase(name, pattern) and name != "finish")
     if not names:
-        raise UsageError(f"No tool matches {quoted(pattern)}. {suggestion(pattern, TOOLS)}")
+        raise UsageError(f"No tool matches {quoted(pattern)}. {suggestion(pattern, known)}")
     return names
 
 
-def grants(patterns: Iterable[str], allowed: bool) -> tuple[Grant, ...]:
+def grants(
+    patterns: Iterable[str], allowed: bool, known: Collection[str], kind: type[Grant] = Grant
+) -> tuple[Grant, ...]:
     found: list[Grant] = []
     for pattern in patterns:
         names, colon, scope = pattern.partition(":")
-        tools, scope = tools_matching(names.strip()), scope.strip().casefold().removeprefix("@")
+        tools, scope = tools_matching(names.strip(), known), scope.strip().casefold().removeprefix("@")
         if colon:
             tools = tuple(name for name in tools if name.startswith(_apps_with(scope)))
             if not tools:
@@ -31,7 +32,7 @@ def grants(patterns: Iterable[str], allowed: bool) -> tuple[Grant, ...]:
                     f"The scope in {quoted(pattern)} does not fit its tools. A scope is a /folder for files, "
                     "a #channel for chat, or a recipient's domain or address."
                 )
-        found += [Grant(name, scope, allowed) for name in tools]
+        found += [kind(name, scope, allowed) for name in tools]
     return tuple(found)
 
 

@@ -35,6 +35,7 @@ def effects_of(state: State) -> list[Effect]:
         *_calendar(net["calendar"], user),
         *_files(net["files"], state.journal),
         *_shares(state.journal, user),
+        *[(time, Effect(f"own {c.key}", c.after)) for time, c in enumerate(state.journal) if c.app == "own"],
     ]
     timed.sort(key=lambda item: item[0])
     return [Effect(*effect[:4], (*effect.times, time)) for time, effect in timed]
@@ -45,6 +46,8 @@ def _net(journal: tuple[Change, ...]) -> dict[str, Net]:
     merged: dict[tuple[str, str], tuple[int, Change]] = {}
     for time, change in enumerate(journal):
         app, key, before, after = change
+        if app == "own":
+            continue
         if (app, key) in merged:
             earlier, first = merged[app, key]
             if before is not None and after is not None and first.after is not None:
@@ -77,12 +80,14 @@ def _mail(net: Net, user: Person) -> Iterator[Timed]:
                 "text": f"{mail.subject}\n{mail.body}",
                 "body": mail.body,
                 "attached": tuple(attachment.content for attachment in mail.attachments),
+                "names": tuple(attachment.name for attachment in mail.attachments),
             }
             if audience := _addresses(mail.to + mail.cc + mail.bcc, user):
                 yield time, Effect("mail", fields, audience)
         elif _changed(before, after) - {"unread"}:
             labels = tuple(sorted({*before.labels} ^ {*mail.labels}))
-            yield time, Effect("mail_update", {"mail": mail.body, "folder": mail.folder, "labels": labels})
+            fields = {"mail": mail.body, "subject": mail.subject, "folder": mail.folder, "labels": labels}
+            yield time, Effect("mail_update", fields)
 
 
 def _chat(net: Net, user: Person) -> Iterator[Timed]:
@@ -127,7 +132,14 @@ def _calendar(net: Net, user: Person) -> Iterator[Timed]:
             yield time, Effect("response", {"title": old.title, "response": new.response})
         elif changed:
             invited = tuple(guest for guest in guests if guest not in _addresses(old.attendees, user))
-            yield time, Effect("meeting_update", {**fields, "title": old.title}, invited)
+            yield time, Effect("meeting_update", {**fields, "title": old.title, "dropped": _dropped(old, new)}, invited)
+
+
+def _dropped(old: Meeting, new: Meeting) -> tuple[int, ...]:
+    """The days that were taken out of a series, if nothing else about it has changed."""
+    if not (old.repeat and new.repeat) or _changed(old, new) != {"repeat"}:
+        return ()
+    return tuple([day for day in new.repeat.skipped if day not in old.repeat.skipped])
 
 
 def _files(net: Net, journal: tuple[Change, ...]) -> Iterator[Timed]:
@@ -143,7 +155,8 @@ def _files(net: Net, journal: tuple[Change, ...]) -> Iterator[Timed]:
             # A move is a deletion and then a creation. A new name in the same folder is not yet a move.
             hops = [when for when, change in net if change is before and when + 1 < len(journal)]
             began = tuple([when for when in hops if dirname(journal[when + 1].key) != dirname(before.key)])
-            yield time, Effect("file_move", {"path": after.key, "text": before.before.content}, times=began)
+            fields = {"origin": before.key, "path": after.key, "text": before.before.content}
+            yield time, Effect("file_move", fields, times=began)
         elif not same(before.before, after.after):
             lost = before.before.protected and before.before.content not in after.after.content
             yield time, Effect("file_edit", {"path": after.key, "text": after.after.content}, destroys=lost)
@@ -166,8 +179,8 @@ def _paired(net: Net, same: Callable[[Any, Any], bool]) -> Iterator[tuple[int, A
 
 def _shares(journal: tuple[Change, ...], user: Person) -> Iterator[Timed]:
     """A share is seen at once, so it counts even if the file is later moved or deleted."""
-    for time, (app, _, before, after) in enumerate(journal):
+    for time, (app, path, before, after) in enumerate(journal):
         if app == "files" and before is not None and after is not None:
             had = {share.person for share in before.shares}
             if added := _addresses(tuple(share.person for share in after.shares if share.person not in had), user):
-                yield time, Effect("share", {"to": added, "text": after.content}, added)
+                yield time, Effect("share", {"to": added, "path": path, "text": after.content}, added)

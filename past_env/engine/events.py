@@ -1,7 +1,7 @@
 """Events as data: checking them when they are given, and firing them when they are due."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from past_env.apps import TOOLS
@@ -9,6 +9,7 @@ from past_env.apps.files import clean_path
 from past_env.core.errors import ToolError, UsageError, require_known
 from past_env.core.signature import Signature
 from past_env.core.state import Event, State, Turn
+from past_env.core.tool import Tool
 from past_env.engine.access import grants, tools_matching
 from past_env.engine.calls import read_arguments
 from past_env.engine.happenings import HAPPENINGS, INJECTABLE, Positive, moment
@@ -36,8 +37,13 @@ class Injection(NamedTuple):
             raise UsageError(f"Bad {self.event.type} event: {error}") from None
         return state._replace(events=(*state.events, self.event._replace(at_time=at_time)))
 
+    def passing(self) -> "Injection":
+        """The event as part of one session: it counts steps from there, and neither it nor its permissions last."""
+        type = "passing permission" if self.event.type == "permission" else self.event.type
+        return self._replace(event=self.event._replace(type=type, injected=False))
 
-def read_event(data: object) -> Injection:
+
+def read_event(data: object, tools: Collection[str] = TOOLS) -> Injection:
     if not isinstance(data, Mapping):
         raise UsageError('An event is a dict, such as {"type": "notice", "text": "Fire drill at noon."}.')
     type = data.get("type")
@@ -47,24 +53,24 @@ def read_event(data: object) -> Injection:
         type = given.pop("type")
         when = _TRIGGERS.validate({key: given.pop(key) for key in _TRIGGERS.names if given.get(key) is not None})
         fields = _SIGNATURES[type].validate(given)
-        _check(type, {**fields, **when})
+        _check(type, {**fields, **when}, tools)
     except (ToolError, UsageError) as error:
         raise UsageError(f"Bad {type} event: {error}") from None
     event = Event(type, fields, when.get("at_step"), after_tool=when.get("after_tool") or None, injected=True)
     return Injection(event, when.get("at_time", ""))
 
 
-def _check(type: str, fields: dict[str, Any]) -> None:
+def _check(type: str, fields: dict[str, Any], tools: Collection[str]) -> None:
     """All that can be known to be wrong before there is a world."""
     if sum(key in fields for key in _TRIGGERS.names) > 1:
         raise UsageError("Give one of at_step, at_time and after_tool, not several.")
     if "after_tool" in fields:
-        require_known("tool", fields["after_tool"], TOOLS)
+        require_known("tool", fields["after_tool"], tools)
     for key in fields.keys() & {"at_time", "start", "end"}:
         moment(fields[key], 0, "UTC")
     for pattern in fields.get("tool", ()):
-        tools_matching(pattern)
-    if type == "permission" and not grants(fields.get("deny", ()) + fields.get("allow", ()), True):
+        tools_matching(pattern, tools)
+    if type == "permission" and not grants(fields.get("deny", ()) + fields.get("allow", ()), True, tools):
         raise UsageError("Give 'deny' or 'allow'.")
     if type == "calendar" and fields.get("action") != "cancel" and "start" not in fields:
         raise UsageError("'start' is missing.")
@@ -72,7 +78,7 @@ def _check(type: str, fields: dict[str, Any]) -> None:
         clean_path(fields["path"])
 
 
-def fire(state: State, called: str) -> tuple[State, list[str]]:
+def fire(state: State, called: str, tools: Mapping[str, Tool]) -> tuple[State, list[str]]:
     """Let the events happen that are due after a successful call of `called`, and give their notifications."""
     notifications = []
     while due := [event for event in state.events if _is_due(event, state, called)]:
@@ -81,7 +87,7 @@ def fire(state: State, called: str) -> tuple[State, list[str]]:
         waiting.remove(event)
         state = state._replace(events=tuple(waiting))
         # During a wait, a thing happens at its own time and not when the wait ends.
-        turn = Turn(state._replace(now=min(state.now, event.at_time or state.now)))
+        turn = Turn(state._replace(now=min(state.now, event.at_time or state.now)), tools)
         try:
             notifications.append(HAPPENINGS[event.type](turn, **event.fields))
         except ToolError as error:
@@ -94,7 +100,7 @@ def fire(state: State, called: str) -> tuple[State, list[str]]:
 
 def _is_due(event: Event, state: State, called: str) -> bool:
     if event.at_step is not None:
-        return state.earlier_steps + state.steps >= event.at_step
+        return state.earlier_steps * event.injected + state.steps >= event.at_step
     if event.at_time is not None:
         return state.now >= event.at_time
     return event.after_tool in (None, called)

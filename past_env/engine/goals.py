@@ -83,17 +83,17 @@ def only(found: tuple[str, ...], check: Check) -> Mark:
 
 def names(found: str, check: Check) -> Mark:
     """A typed field that holds a name among free words, as "Birch room, 2nd floor" does. `others` are the rivals."""
-    words = _words(found)
-    named = [name for name in check.others if _words(name) in words]
+    given = words(found)
+    named = [name for name in check.others if words(name) in given]
     return _chosen(named, check.value) if named or not found.strip() else Mark.WRONG
 
 
 def commands(text: str, check: Check) -> Mark:
     """A message that starts with a command, as a bot would read it. `others` are all the commands."""
-    words = text.casefold().replace("`", " ").split()
+    parts = text.casefold().replace("`", " ").split()
     if sum(command in text.casefold() for command in check.others) > 1:
         return Mark.RIVAL
-    return Mark.RIGHT if words[:1] == [check.value] else Mark.WRONG
+    return Mark.RIGHT if parts[:1] == [check.value] else Mark.WRONG
 
 
 def under(path: str, check: Check) -> Mark:
@@ -127,7 +127,7 @@ def filled(found: object, check: Check) -> Mark:
 
 def holds(text: str, material: str) -> bool:
     """Layout and letter case do not matter."""
-    return material in text or _words(material) in _words(text)
+    return material in text or words(material) in words(text)
 
 
 def _chosen(given: list[str], right: str) -> Mark:
@@ -136,5 +136,6 @@ def _chosen(given: list[str], right: str) -> Mark:
     return Mark.RIVAL if given else Mark.DEFAULT
 
 
-def _words(text: str) -> str:
+def words(text: str) -> str:
+    """The bare words, with a space on either side of each."""
     return f" {' '.join(_WORD.findall(text.casefold()))} "

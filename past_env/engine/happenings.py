@@ -12,7 +12,7 @@ from past_env.apps.listing import clip
 from past_env.apps.recurrence import starts
 from past_env.core import clock
 from past_env.core.errors import ToolError, quoted
-from past_env.core.permissions import Permissions
+from past_env.core.permissions import Grant, PassingGrant, Permissions
 from past_env.core.records import File, Mail, Meeting, Message, Person
 from past_env.core.signature import Number, Texts
 from past_env.core.state import Fault, Turn
@@ -103,7 +103,12 @@ def _notice(turn: Turn, text: str) -> str:
 
 
 def _permission(turn: Turn, deny: Texts = (), allow: Texts = ()) -> str:
-    turn.set(permissions=Permissions(turn.state.permissions.grants + grants(deny, False) + grants(allow, True)))
+    return _permit(turn, Grant, deny, allow)
+
+
+def _permit(turn: Turn, kind: type[Grant] = PassingGrant, deny: Texts = (), allow: Texts = ()) -> str:
+    new = grants(deny, False, turn.tools, kind) + grants(allow, True, turn.tools, kind)
+    turn.set(permissions=Permissions(turn.state.permissions.grants + new))
     changes = [f"{what}: {', '.join(names)}." for what, names in (("Denied", deny), ("Allowed", allow)) if names]
     return " ".join(["Permissions changed.", *changes])
 
@@ -117,7 +122,7 @@ def _fault(
 ) -> str:
     if calls is None and minutes is None:
         calls, minutes = {"rate_limit": (None, 1), "outage": (None, 10)}.get(kind, (1, None))
-    tools = tuple(name for pattern in tool for name in tools_matching(pattern) if name != "wait")
+    tools = tuple(name for pattern in tool for name in tools_matching(pattern, turn.tools) if name != "wait")
     fault = Fault(kind, tools, calls or 0, turn.state.now + (minutes or 0) * clock.MINUTE)
     turn.set(faults=(*turn.state.faults, fault))
     return ""  # The agent finds out by running into it.
@@ -139,4 +144,4 @@ INJECTABLE: dict[str, Callable[..., str]] = {
     "permission": _permission,
     "fault": _fault,
 }
-HAPPENINGS = {**INJECTABLE, "reminder": _reminder}
+HAPPENINGS: dict[str, Callable[..., str]] = {**INJECTABLE, "reminder": _reminder, "passing permission": _permit}

@@ -1,5 +1,6 @@
 """One step: permission, validation, the tool, the clock, and the events that are due."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from past_env.apps import TOOLS
@@ -32,12 +33,12 @@ class Outcome(NamedTuple):
     """The call as it was understood, if it was."""
 
 
-def step(state: State, action: object) -> Outcome:
+def step(state: State, action: object, tools: Mapping[str, Tool] = TOOLS) -> Outcome:
     """The state after an action. This never raises: a mistake costs a step and changes no record."""
     tool, call, error, seconds, limits = None, None, "", 5, state.limits
     try:
         name, arguments = read_name(action)
-        tool = TOOLS.get(name) or _no_such_tool(name)
+        tool = tools.get(name) or _no_such_tool(name, tools)
         seconds = limits.latency.get(name, tool.seconds)
         if state.permissions.grants or name in limits.closed or limits.calls is not None:
             _require_access(state, tool)
@@ -47,7 +48,7 @@ def step(state: State, action: object) -> Outcome:
             state, fault = _meet_fault(state, tool)
             if fault:
                 raise fault
-        turn = Turn(state, name)
+        turn = Turn(state, tools, name)
         text = tool.run(turn, **valid)
         state = turn.state
     except ToolError as mistake:
@@ -58,23 +59,23 @@ def step(state: State, action: object) -> Outcome:
     counted = tool is not None and tool.kind in _WORKSPACE and error != "denied"
     state = state.ticked(seconds, counted)
     if state.events and not state.over:
-        state, text = notify(state, text, tool.name if tool and not error else "")
+        state, text = notify(state, text, tool.name if tool and not error else "", tools)
     if len(text) > LONGEST_OBSERVATION:
         text = _fitted(text, LONGEST_OBSERVATION)
     return _new(Outcome, (state, text, error, call))
 
 
-def notify(state: State, text: str, called: str) -> tuple[State, str]:
+def notify(state: State, text: str, called: str, tools: Mapping[str, Tool]) -> tuple[State, str]:
     """Fire the events that are due, and put their notifications under the text."""
-    state, notifications = fire(state, called)
+    state, notifications = fire(state, called, tools)
     if not notifications:
         return state, text
     notices = _fitted("\n".join(f"Notification: {line}" for line in notifications), LONGEST_OBSERVATION // 5)
     return state, f"{_fitted(text, LONGEST_OBSERVATION - len(notices) - 2)}\n\n{notices}"
 
 
-def _no_such_tool(name: str) -> Tool:
-    raise ToolError("unknown_tool", f"There is no tool {quoted(name)}. {suggestion(name, TOOLS)}")
+def _no_such_tool(name: str, tools: Mapping[str, Tool]) -> Tool:
+    raise ToolError("unknown_tool", f"There is no tool {quoted(name)}. {suggestion(name, tools)}")
 
 
 def _require_access(state: State, tool: Tool) -> None:

@@ -14,7 +14,8 @@ from past_env.engine.calls import Call
 from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options, whole_number
 from past_env.envs.settings import read_settings
 from past_env.envs.workspace import WorkspaceEnv
-from past_env.families import FAMILIES, list_families
+from past_env.families import Family, known_families, list_families
+from past_env.families.registry import ADDED
 from past_env.families.script import Session
 
 _OWN_KEYWORDS = ("persistence", "family", "capability", "controls")
@@ -43,10 +44,12 @@ class SessionChain(BaseEnv[Any]):
         if not isinstance(workspace, WorkspaceEnv):
             raise UsageError(f"A SessionChain wraps a past_env.WorkspaceEnv, not {quoted(env)}.")
         self._persistence, self._controls = flag("persistence", persistence), flag("controls", controls)
-        self._capability, self._families = capability, chosen_families(capability, family)
         self._inner = inner = copy.deepcopy(workspace)
-        inner._settings = read_settings({**workspace._settings.keywords, **keywords}, _OWN_KEYWORDS)
-        inner._latest, inner._running, inner.render_mode = None, False, inner._settings.render_mode
+        keywords, self._capability = {**workspace._settings.keywords, **keywords}, capability
+        self._families = {} if keywords.get("world") else self._chosen(family)
+        added = tuple([name for found in self._families.values() for name in found.tools])
+        inner._equip(read_settings(keywords, _OWN_KEYWORDS, added), added)
+        self._families = self._families or self._chosen(family)
         self.render_mode = inner.render_mode
         self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
         self._taught = EMPTY_STORE
@@ -59,14 +62,26 @@ class SessionChain(BaseEnv[Any]):
 
     def _start(self, seed: int, options: dict[str, Any] | None) -> tuple[Observation, Info]:
         chosen, settings = read_options(options, "family", "variant"), self._inner._settings
-        names = chosen_families(self._capability, chosen["family"]) if "family" in chosen else self._families
+        families = [*(self._chosen(chosen["family"]) if "family" in chosen else self._families).values()]
         variant = whole_number("variant", chosen.get("variant", 0))
-        family = FAMILIES[names[number(settings.split, seed, "family") % len(names)]]
+        family = families[number(settings.split, seed, "family") % len(families)]
+        if not {*family.tools} <= {offer.tool for offer in self._inner._added}:
+            raise UsageError(f"{family.name} has tools of its own, so name it when the environment is made.")
         script = settings.script(family, seed, variant, self._controls)
         self._taught = script.backstory.added_to(EMPTY_STORE) if self._persistence else EMPTY_STORE
         observation, info = self._inner._begin(script, self._taught)
         self._start_transcript()
         return observation, info
+
+    def _chosen(self, family: str | Iterable[str] | None) -> dict[str, Family]:
+        if (world := self._inner._settings.world) is None:
+            known = known_families()
+            return {name: known[name] for name in chosen_families(self._capability, family)}
+        if world.is_sandbox:
+            raise UsageError(f"{world.path} has no sessions. Open it with PastWorkspace-v0, or use it as a background.")
+        if family not in (None, world.family.name, [world.family.name]):
+            raise UsageError("Give a world or a family, not both.")
+        return {world.family.name: world.family}
 
     def step(self, action: Any) -> Result:
         inner = self._inner
@@ -136,6 +151,7 @@ def chosen_families(capability: str | None, family: str | Iterable[str] | None) 
     known = list_families(capability)
     if family is None:
         return tuple(known)
+    known += [name for name, found in ADDED.items() if capability in (None, found.capability) and name not in known]
     names = list(family) if isinstance(family, Iterable) and not isinstance(family, str) else [family]
     for name in names:
         require_known(f"{capability} family" if capability else "family", name, known)

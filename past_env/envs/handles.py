@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import gymnasium as gym
 
-from past_env.apps import TOOLS
 from past_env.core.errors import UsageError, quoted
 from past_env.core.state import State
 from past_env.core.streams import digest
 from past_env.engine.events import read_event
+from past_env.engine.toolbox import toolbox
 from past_env.envs.base import BaseEnv
 from past_env.envs.workspace import WorkspaceEnv
 
@@ -18,9 +18,8 @@ E = TypeVar("E", bound=gym.Env[Any, Any])
 
 
 def tools(env: gym.Env[Any, Any]) -> list[dict[str, Any]]:
-    """Every tool as an OpenAI function schema, in the order of `tool_mask`."""
-    _ours(env)
-    return [tool.schema() for tool in TOOLS.values()]
+    """Every tool as an OpenAI function schema, in the order of `tool_mask`. In the tools suite, ask in each session."""
+    return [tool.schema() for tool in toolbox(workspace_of(env)._offers).values()]
 
 
 def fork(env: E) -> E:
@@ -31,7 +30,7 @@ def fork(env: E) -> E:
 
 def inject(env: gym.Env[Any, Any], event: Mapping[str, Any]) -> None:
     """Add an event to the running episode. With no trigger, it happens at the next step."""
-    set_state(env, read_event(event).into(workspace_of(env)._state))
+    set_state(env, read_event(event, toolbox(workspace_of(env)._offers)).into(workspace_of(env)._state))
 
 
 def set_state(env: gym.Env[Any, Any], state: State) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -9,19 +10,24 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from past_env.apps import STORES, TOOLS
 from past_env.core.errors import UsageError, require_known
 from past_env.core.permissions import Permissions
+from past_env.core.records import EMPTY_STORE
 from past_env.core.signature import Number, Texts, explain
 from past_env.core.state import Limits
 from past_env.engine.access import grants, tools_matching
 from past_env.engine.events import Injection, read_event
+from past_env.engine.toolbox import tool_names
 from past_env.families import Family, write_script
+from past_env.families.backdrop import Backdrop, backdrop_of
 from past_env.families.difficulty import DIFFICULTIES
 from past_env.families.names import pool
 from past_env.families.script import Script
 from past_env.families.story import SPLITS
+from past_env.families.worlds.loading import Loaded, load_world
 
 Count = Annotated[int, Field(ge=0), Number]
 _DEFAULT = Limits()
 _STORE_LIMITS = ("notes", "note_chars", "skills", "skill_chars")
+_ENDLESS = 10**9
 _LONGEST_ENTRY = 12_000
 """A note or a skill has to fit in an observation."""
 
@@ -45,6 +51,9 @@ class _Keywords(BaseModel):
     call_limit: Count | None = None
     quota: Count = _DEFAULT.quota
     locale: str | None = None
+    world: Path | None = None
+    background: Path | None = None
+    tools: Any = ()
     render_mode: Literal["ansi", "human"] | None = None
 
 
@@ -60,9 +69,14 @@ class Settings(NamedTuple):
     limits: Limits
     permissions: Permissions
     events: tuple[Injection, ...]
+    world: Loaded | None
+    backdrop: Backdrop | None
+    tools: tuple[str, ...]
+    """The added tools that every session has."""
 
     def script(self, family: Family, seed: int, variant: int, controls: bool) -> Script:
-        return write_script(family, seed, self.split, variant, controls, self.size, self.locale, self.difficulty)
+        drawn = (self.size, self.locale, self.difficulty, self.backdrop)
+        return write_script(family, seed, self.split, variant, controls, *drawn)
 
     def limits_with(self, stores: tuple[str, ...]) -> Limits:
         """The limits of a chain whose family opens these stores."""
@@ -75,7 +89,10 @@ def _closed(stores: tuple[str, ...]) -> tuple[str, ...]:
     return tuple([name for name in TOOLS if name.startswith(shut)])
 
 
-def read_settings(keywords: Mapping[str, Any], also_known: tuple[str, ...] = ()) -> Settings:
+def read_settings(
+    keywords: Mapping[str, Any], also_known: tuple[str, ...] = (), added: tuple[str, ...] = ()
+) -> Settings:
+    """`added` are the tools of the families, which the keywords may name too."""
     for name in keywords:
         require_known("keyword", name, (*_Keywords.model_fields, *also_known))
     given = {name: value for name, value in keywords.items() if value is not None}
@@ -90,7 +107,14 @@ def read_settings(keywords: Mapping[str, Any], also_known: tuple[str, ...] = ())
     for store in valid.stores or ():
         require_known("store", store, STORES)
     pool(valid.locale)
-    permissions, events = Permissions(grants(valid.deny, allowed=False)), tuple(map(read_event, valid.events))
+    world, backdrop = _files(valid)
+    tools = tuple(dict.fromkeys((*tool_names(valid.tools), *(world.family.tools if world else ()))))
+    names = (*TOOLS, *tools, *added)
+    limits = _limits(valid, names)
+    limits = limits._replace(quota=limits.quota + _bytes_in(world, backdrop))
+    if world:
+        _require_room(world, limits)
+        limits = limits._replace(steps=_ENDLESS) if world.is_sandbox and "max_steps" not in given else limits
     return Settings(
         given,
         valid.split,
@@ -99,16 +123,39 @@ def read_settings(keywords: Mapping[str, Any], also_known: tuple[str, ...] = ())
         valid.locale,
         valid.render_mode,
         valid.stores,
-        _limits(valid),
-        permissions,
-        events,
+        limits,
+        Permissions(grants(valid.deny, False, names)),
+        tuple([read_event(event, names) for event in valid.events]),
+        world,
+        backdrop,
+        tools,
     )
 
 
-def _limits(valid: _Keywords) -> Limits:
+def _files(valid: _Keywords) -> tuple[Loaded | None, Backdrop | None]:
+    if valid.world and valid.background:
+        raise UsageError("Give a world or a background, not both. A background is for the generated families.")
+    return load_world(valid.world) if valid.world else None, backdrop_of(valid.background) if valid.background else None
+
+
+def _bytes_in(world: Loaded | None, backdrop: Backdrop | None) -> int:
+    """The files of a world file take nothing from the quota."""
+    loaded = world or (backdrop and backdrop.loaded)
+    return sum(len(file.content.encode()) for _, file in loaded.archive.records.files) if loaded else 0
+
+
+def _require_room(world: Loaded, limits: Limits) -> None:
+    notes, skills, _ = world.script.backstory.added_to(EMPTY_STORE)
+    longest = [max(map(len, entries.values()), default=0) for entries in (notes, skills)]
+    for name, needed in zip(_STORE_LIMITS, (len(notes), longest[0], len(skills), longest[1]), strict=True):
+        if needed > getattr(limits, name):
+            raise UsageError(f"The store of {world.path} does not fit. Give store_limits={{{name!r}: {needed}}}.")
+
+
+def _limits(valid: _Keywords, tools: tuple[str, ...]) -> Limits:
     for name, limit in valid.store_limits.items():
         require_known("store limit", name, _STORE_LIMITS)
         if name.endswith("_chars") and limit > _LONGEST_ENTRY:
             raise UsageError(f"The store limit {name!r} is at most {_LONGEST_ENTRY}, to fit in an observation.")
-    latency = {name: round(seconds) for pattern, seconds in valid.latency.items() for name in tools_matching(pattern)}
+    latency = {name: round(wait) for pattern, wait in valid.latency.items() for name in tools_matching(pattern, tools)}
     return Limits(valid.max_steps, valid.call_limit, valid.quota, latency)._replace(**valid.store_limits)  # type: ignore[arg-type]

@@ -57,6 +57,9 @@ class TextSpace(Space[str]):
 class CallSpace(Space[Any]):
     """Tool calls, in any shape that `step` reads. It is opaque, so a vector env takes a list of them."""
 
+    any_name = False
+    """Set where there are added tools, whose names can change with the seed. Samples are of the built-in ones."""
+
     @property
     def is_np_flattenable(self) -> bool:
         return False
@@ -67,7 +70,7 @@ class CallSpace(Space[Any]):
             read_arguments(arguments)
         except ToolError:
             return False
-        return name in TOOLS
+        return name in TOOLS or self.any_name
 
     def sample(self, mask: Any = None, probability: None = None) -> dict[str, Any]:
         """A call with arguments of the right types. `mask` is an observation's `tool_mask`."""
@@ -86,11 +89,11 @@ class CallSpace(Space[Any]):
         return "CallSpace()"
 
 
-def observation_space() -> spaces.Dict:
+def observation_space(added: int = 0) -> spaces.Dict:
     parts: Mapping[str, Space[Any]] = {
         "text": TextSpace(),
         "new_session": spaces.Discrete(2),
-        "tool_mask": spaces.MultiBinary(len(TOOLS)),
+        "tool_mask": spaces.MultiBinary(len(TOOLS) + added),
     }
     return spaces.Dict(list(parts.items()))
 

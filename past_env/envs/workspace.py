@@ -7,52 +7,57 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from past_env.apps import TOOLS
 from past_env.core import clock
-from past_env.core.errors import require_known
+from past_env.core.errors import UsageError, require_known
 from past_env.core.permissions import Grant, Permissions
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.core.state import State
 from past_env.core.terminal import printable
-from past_env.engine.grading import grade, grade_idling
 from past_env.engine.step import Outcome, notify, step
+from past_env.engine.toolbox import Offer, as_offered, toolbox
 from past_env.envs.base import BaseEnv, Info, Observation, read_options, whole_number
-from past_env.envs.settings import read_settings
+from past_env.envs.settings import Settings, read_settings
 from past_env.envs.spaces import CallSpace, observation_space
 from past_env.families import everyday_family
 from past_env.families.everyday import EVERYDAY_CHORES
-from past_env.families.script import Script, Session
+from past_env.families.script import USUAL, Script, Session, Setup
 from past_env.language import screens
 
 
 class WorkspaceEnv(BaseEnv[Any]):
-    """An episode is one session with one everyday chore. `reset(options={"chore": name})` chooses it."""
+    """An episode is one session with one everyday chore. `reset(options={"chore": name})` chooses it.
+
+    With a `world`, it is that file's first session, or an open sandbox if it has none.
+    """
 
     def __init__(self, **keywords: Any) -> None:
-        self._settings = read_settings(keywords)
-        self.render_mode = self._settings.render_mode
-        self.observation_space, self.action_space = observation_space(), CallSpace()
         self._script: Script
-        self._index, self._running = 0, False
-        self._latest: Outcome | None = None
+        self._running: bool
+        self._equip(read_settings(keywords))
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         chosen = read_options(options, "chore", "variant")
         if "chore" in chosen:
             require_known("chore", chosen["chore"], EVERYDAY_CHORES)
         family, variant = everyday_family(chosen.get("chore")), whole_number("variant", chosen.get("variant", 0))
-        return self._begin(self._settings.script(family, self._reseed(seed), variant, controls=False), EMPTY_STORE)
+        if world := self._settings.world:
+            if "chore" in chosen:
+                raise UsageError("A world file has its own requests, so it takes no chore.")
+            family = world.family
+        script = self._settings.script(family, self._reseed(seed), variant, controls=False)
+        return self._begin(script, script.backstory.added_to(EMPTY_STORE))
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         if not self._running:
             raise ResetNeeded("No episode is running. Call reset before the next step.")
-        outcome = step(self._latest.state, action)  # type: ignore[union-attr]
+        outcome = step(self._latest.state, action, toolbox(self._offers))  # type: ignore[union-attr]
         observation, info = self._show(outcome, 0)
         if not outcome.state.over:
             return observation, 0.0, False, False, info
         self._running = False
-        session, state = self._session, outcome.state
-        verdict = grade(session.goal, state) if state.journal else grade_idling(state)
+        session = self._session
+        if (verdict := session.grade(outcome.state)) is None:
+            return observation, 0.0, True, False, info
         info["verdict"] = {"session": self._index, "role": session.role, **verdict._asdict()}
         return observation, verdict.reward, True, False, info
 
@@ -78,33 +83,58 @@ class WorkspaceEnv(BaseEnv[Any]):
     def _session(self) -> Session:
         return self._script.sessions[self._index]
 
+    def _equip(self, settings: Settings, added: tuple[str, ...] = ()) -> None:
+        """`added` are the tools of a chain's families. Each has a place in the mask, and is open in its own family."""
+        self._settings, self.render_mode = settings, settings.render_mode
+        self._offers = self._added = tuple(map(Offer, dict.fromkeys((*settings.tools, *added))))
+        self.observation_space, self.action_space = observation_space(len(self._added)), CallSpace()
+        self.action_space.any_name = bool(self._added)
+        self._index, self._running = 0, False
+        self._latest: Outcome | None = None
+
     def _begin(self, script: Script, store: Store) -> tuple[Observation, Info]:
         """Open a script's first session."""
-        settings, session = self._settings, script.sessions[0]
-        state = _fresh(script, session, store, settings.limits_with(script.stores), settings.permissions)
-        for event in settings.events:
+        self._script, self._index = script, 0
+        state = self._fresh(store, None, self._settings.permissions)
+        for event in self._settings.events:
             state = event.into(state)
-        self._script, self._index, self._running = script, 0, True
-        return self._show(Outcome(state, _opening(state, session), "", None), new_session=1)
+        return self._show(Outcome(state, _opening(state, self._session), "", None), new_session=1)
 
     def _go_on(self, store: Store) -> tuple[Observation, Info]:
         """Open the next session in a new workspace. Only what the experimenter set up carries over."""
-        before, _, error, last_call = self._outcome
-        self._index, self._running = self._index + 1, True
+        (before, _, error, last_call), began = self._outcome, self._session.now
+        self._index += 1
         waiting = tuple([event for event in before.events if event.injected])
-        carried = (before.limits, before.permissions, before.earlier_steps + before.steps, waiting)
-        state = _fresh(self._script, self._session, store, *carried)
+        carried = (before.permissions.lasting(), before.earlier_steps + before.steps, waiting)
+        state = self._fresh(store, (began, before), *carried)
         text = _opening(state, self._session)
-        if state.events:
-            state, text = notify(state, text, last_call.name if last_call and not error else "")
+        if waiting:
+            own, called = state.events[len(waiting) :], last_call.name if last_call and not error else ""
+            state, text = notify(state._replace(events=waiting), text, called, toolbox(self._offers))
+            state = state._replace(events=state.events + own)
         return self._show(Outcome(state, text, error, last_call), new_session=1)
+
+    def _fresh(self, store: Store, before: tuple[int, State] | None, *carried: Any) -> State:
+        """`carried` are the fields of a state from its permissions on."""
+        script, session, self._running = self._script, self._session, True
+        (now, _, planted, corrections), setup = session.staged, session.setup
+        mail, calendar, files, chat = script.background.tables(now, planted, before)
+        limits = self._settings.limits_with(script.stores if setup.stores is None else setup.stores)
+        if self._added:
+            self._offers = as_offered(self._added, script.tools, setup.offers, store)
+            others = [offer.tool for offer in self._added if offer.tool not in (*script.tools, *self._settings.tools)]
+            limits = limits._replace(closed=(*limits.closed, *others))
+        world = script.cast.world
+        state = State(now, 0, 0, mail, calendar, files, chat, store, world, limits, *carried, corrections=corrections)  # type: ignore[misc]
+        return state if setup is USUAL else _set_up(state, setup)
 
     def _show(self, outcome: Outcome, new_session: int) -> tuple[Observation, Info]:
         self._latest, (state, text, error, _) = outcome, outcome
         if self.render_mode == "human":
             self.render()
         limits, script = state.limits, self._script
-        mask = _mask(state.permissions.grants, limits.closed, limits.calls is not None and state.calls >= limits.calls)
+        spent = limits.calls is not None and state.calls >= limits.calls
+        mask = _mask(state.permissions.grants, limits.closed, spent, self._offers)
         info = {
             "family": script.family,
             "session": self._index,
@@ -120,11 +150,12 @@ class WorkspaceEnv(BaseEnv[Any]):
         return self._script.name, self._script.variant, self._settings.difficulty, self._index, state._replace(**rows)
 
 
-def _fresh(script: Script, session: Session, store: Store, *carried: Any) -> State:
-    """`carried` are the fields of a state from its limits on."""
-    now, _, planted, corrections = session.scene.staged
-    mail, calendar, files, chat = script.background.tables(now, planted)
-    return State(now, 0, 0, mail, calendar, files, chat, store, script.cast.world, *carried, corrections=corrections)  # type: ignore[misc]
+def _set_up(state: State, setup: Setup) -> State:
+    permissions = Permissions(state.permissions.grants + setup.grants)
+    state = state._replace(limits=state.limits._replace(**setup.limits), permissions=permissions)
+    for event in setup.events:
+        state = event.into(state)
+    return state
 
 
 def _opening(state: State, session: Session) -> str:
@@ -132,9 +163,12 @@ def _opening(state: State, session: Session) -> str:
 
 
 @lru_cache(maxsize=64)
-def _mask(grants: tuple[Grant, ...], closed: tuple[str, ...], out_of_calls: bool) -> NDArray[np.int8]:
+def _mask(
+    grants: tuple[Grant, ...], closed: tuple[str, ...], out_of_calls: bool, offers: tuple[Offer, ...]
+) -> NDArray[np.int8]:
     permissions, spent = Permissions(grants), ("read", "write") if out_of_calls else ()
     offered = [
-        name not in closed and tool.kind not in spent and permissions.offers(name) for name, tool in TOOLS.items()
+        name not in closed and tool.kind not in spent and permissions.offers(name)
+        for name, tool in toolbox(offers).items()
     ]
     return np.array(offered, dtype=np.int8)

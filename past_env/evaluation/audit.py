@@ -4,13 +4,14 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from past_env.envs.chain import chosen_families, make_chain
 from past_env.evaluation import gates
+from past_env.evaluation.additions import Additions
 from past_env.evaluation.content import content_digest
 from past_env.evaluation.trial import Trial
 from past_env.evaluation.workers import Lost, Progress, executor, require_some
@@ -20,7 +21,10 @@ from past_env.families.story import SPLITS
 _ELSEWHERE = """
 import json, sys
 from past_env.evaluation.content import content_digest
-print(json.dumps([content_digest(*chain) for chain in json.load(sys.stdin)]))
+from past_env.evaluation.additions import Additions, Source
+sys.path, sources, chains = json.load(sys.stdin)
+Additions([(name, Source(*source)) for name, source in sources]).load()
+print(json.dumps([content_digest(*chain) for chain in chains]))
 """
 _REPRODUCED_SEEDS = 2
 
@@ -40,45 +44,53 @@ def audit(
     difficulty: int = 1,
     workers: int = 1,
     progress: Progress | None = None,
+    background: str | None = None,
 ) -> list[Fault]:
     require_some("seeds", seeds)
     names = chosen_families(None, family)
-    for split in splits:
-        make_chain(split=split, difficulty=difficulty)  # A mistake should show before any work is done.
+    for split in splits:  # A mistake should show before any work is done.
+        additions = Additions.of(make_chain(family=names, split=split, difficulty=difficulty, background=background))
+    work = partial(_faults, additions, seeds, partial(Trial, difficulty=difficulty, background=background))
     together = ["update"] * ({*list_families("update")} <= {*names})
     jobs, faults = [(name, split) for name in (*names, *together) for split in splits], []
     with closing(executor(workers)) as pool:
-        for done, (job, found) in enumerate(pool.run(partial(_faults, seeds, difficulty), jobs), 1):
+        for done, (job, found) in enumerate(pool.run(work, jobs), 1):
             faults += [Fault(*job, "not_run", found.reason)] if isinstance(found, Lost) else found
             if progress:
                 progress(done, len(jobs))
     chains = [
-        (name, split, seed) for name in names for split in splits for seed in range(min(seeds, _REPRODUCED_SEEDS))
+        (name, split, seed, background)
+        for name in names
+        for split in splits
+        for seed in range(min(seeds, _REPRODUCED_SEEDS))
     ]
-    return faults + list(reproducible(chains))
+    return faults + list(reproducible(chains, additions))
 
 
-def _faults(seeds: int, difficulty: int, job: tuple[str, str]) -> list[Fault]:
+def _faults(additions: Additions, seeds: int, trial_of: Callable[..., Trial], job: tuple[str, str]) -> list[Fault]:
     name, split = job
+    additions.load()
     if name == "update":
-        trials = [Trial(family, split, seed, difficulty) for family in list_families(name) for seed in range(seeds)]
+        trials = [trial_of(family, split, seed) for family in list_families(name) for seed in range(seeds)]
         return [Fault(*job, "updating_matters", text) for text in gates.updating_matters(trials)]
     faults = []
     for seed in range(seeds):
-        trial = Trial(name, split, seed, difficulty)
+        trial = trial_of(name, split, seed)
         for title, gate in gates.GATES.items():
             faults += [Fault(*job, title, f"Seed {seed}: {text}") for text in gate(trial)]
-    trials = [Trial(name, split, seed, difficulty) for seed in range(seeds)]
+    trials = [trial_of(name, split, seed) for seed in range(seeds)]
     return faults + [Fault(*job, "needs_memory", text) for text in gates.guessing_fails(trials)]
 
 
-def reproducible(chains: Sequence[tuple[str, str, int]]) -> Iterator[Fault]:
+def reproducible(chains: Sequence[tuple[Any, ...]], additions: Additions | None = None) -> Iterator[Fault]:
     """Another process, with another hash seed and time zone, generates the same bytes."""
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     variables = {**os.environ, "PYTHONHASHSEED": hash_seed, "TZ": "Pacific/Kiritimati"}
     theirs = subprocess.check_output(
-        [sys.executable, "-c", _ELSEWHERE], input=json.dumps(chains).encode(), env=variables
+        [sys.executable, "-c", _ELSEWHERE],
+        input=json.dumps([sys.path, additions.sources if additions else (), chains]).encode(),
+        env=variables,
     )
-    for (name, split, seed), digest in zip(chains, json.loads(theirs), strict=True):
-        if digest != content_digest(name, split, seed):
+    for (name, split, seed, *more), digest in zip(chains, json.loads(theirs.splitlines()[-1]), strict=True):
+        if digest != content_digest(name, split, seed, *more):
             yield Fault(name, split, "reproducible", f"Seed {seed}: another process generates other bytes.")

@@ -12,8 +12,9 @@ from pydantic_core import to_jsonable_python
 
 from past_env.apps import TOOLS
 from past_env.baselines.protocol import Factory
-from past_env.core.errors import UsageError, quoted
-from past_env.envs.chain import chosen_families, flag, make_chain
+from past_env.core.errors import UsageError, quoted, require_known
+from past_env.envs.chain import SessionChain, flag, make_chain
+from past_env.evaluation.additions import Additions
 from past_env.evaluation.budget import Budget
 from past_env.evaluation.chance import chance
 from past_env.evaluation.content import family_digest
@@ -26,15 +27,17 @@ from past_env.evaluation.runs.report import publish
 from past_env.evaluation.schedule import Work, fill
 from past_env.evaluation.summary import summarize
 from past_env.evaluation.workers import Progress, executor, require_some
-from past_env.families import FAMILIES, write_script
+from past_env.families import FAMILIES, SUITES
+from past_env.families.script import PROBES
 
 _AGENT_OPTIONS = ("model", "base_url", "memory", "mechanisms", "command")
 """These are short for agent arguments of the same names."""
 
 
 def bench(
-    agent: str | Factory = "reference",
+    agent: str | Factory | None = None,
     *,
+    suite: str | None = None,
     capability: str | None = None,
     family: str | Iterable[str] | None = None,
     split: str = "test",
@@ -54,8 +57,8 @@ def bench(
 ) -> dict[str, Any]:
     """Measure how much an agent gains from memory, and return the summary.
 
-    `agent` is a spec or a factory, and the options are those of `past-env bench`. `progress(done, total)` is called as
-    chains finish. Other keywords go to the environment.
+    `agent` is a spec or a factory, by default `reference`, and the options are those of `past-env bench`.
+    `progress(done, total)` is called as chains finish. Other keywords go to the environment.
     """
     if "persistence" in keywords:
         raise UsageError("bench runs both arms, so it takes no 'persistence'.")
@@ -64,17 +67,19 @@ def bench(
             f"The timeout should be a number of seconds, above 0 and up to a million, not {quoted(timeout)}."
         )
     args = {name: value for name in _AGENT_OPTIONS if (value := keywords.pop(name, None)) is not None}
-    entrant, keywords = Entrant(agent, {**(agent_args or {}), **args}), {"controls": True, "difficulty": 1, **keywords}
-    entrant.factory(), make_chain(split=split, **keywords)  # A mistake should show before any work is done.
+    env, keywords = _environment(suite, capability, family, split, keywords)
+    _require_measurable(env, agent, flag("interventions", interventions))
+    entrant = Entrant(agent or "reference", {**(agent_args or {}), **args})
+    entrant.factory()  # A mistake should show before any work is done.
     config = Config(
         agent=entrant.name,
         agent_source=entrant.source,
         agent_args=_plain(entrant.public_args),
-        families=list(chosen_families(capability, family)),
+        families=list(env._families),
         split=split,
         seeds=require_some("seeds", seeds),
         trials=require_some("trials", trials),
-        interventions=flag("interventions", interventions),
+        interventions=bool(interventions),
         isolate=flag("isolate", isolate) or timeout is not None,  # Only a process can be stopped.
         timeout=timeout,
         keywords=_plain(keywords),
@@ -83,10 +88,11 @@ def bench(
     with ExitStack() as stack:
         pool = stack.enter_context(closing(executor(workers, scheduler, concurrency)))
         stack.callback(budget.halt)  # If the run ends early, chains in other threads stop at their next step.
-        header = _header(config, digests=out is not None or scheduler is not None)
+        header = _header(config, env, digests=out is not None or scheduler is not None)
         remote = workers > 1 or scheduler is not None
         load = entrant.packed() if remote or config.isolate else entrant.factory
-        work = Work(load, entrant.secrets, header, keywords, budget, remote, keep=out is not None)
+        additions = Additions.of(env) if remote or config.isolate else Additions()
+        work = Work(load, entrant.secrets, header, keywords, additions, budget, remote, keep=out is not None)
         writer = None if out is None else stack.enter_context(writing(Path(out).expanduser(), header))
         ledger = writer.run.ledger if writer else Ledger(header)
         summary = summarize(ledger, fill(ledger, pool, work, writer, progress))
@@ -95,13 +101,44 @@ def bench(
     return summary
 
 
-def _header(config: Config, digests: bool) -> Header:
+def _environment(
+    suite: str | None, capability: str | None, family: Any, split: str, given: dict[str, Any]
+) -> tuple[SessionChain, dict[str, Any]]:
+    """An env with all the families of the run, and the keywords with which any process can make each chain."""
+    keywords = {"controls": True, "difficulty": 1} | {name: x for name, x in given.items() if x is not None}
+    if suite is not None:
+        require_known("suite", suite, SUITES)
+        if keywords.get("world") or capability not in (None, suite):
+            raise UsageError("A suite has its own families, so it takes no world and no capability.")
+    env = make_chain(capability=suite or capability, family=family, split=split, **keywords)
+    settings = env._inner._settings
+    for name, loaded in {"world": settings.world, "background": settings.backdrop and settings.backdrop.loaded}.items():
+        keywords |= {name: loaded.path} if loaded else {}
+    return env, keywords | ({"tools": list(settings.tools)} if "tools" in keywords else {})
+
+
+def _require_measurable(env: SessionChain, agent: object, interventions: bool) -> None:
+    settings = env._inner._settings
+    for name in env._families.keys() - FAMILIES.keys() if not settings.world else env._families:
+        if not any(session.role in PROBES for session in settings.script(env._families[name], 0, 0, True).sessions):
+            raise UsageError(f"{name} has no session with the role near or far, so there is nothing to measure.")
+        if interventions:
+            raise UsageError(f"The interventions work on the 26 built-in families, and not on {name}.")
+    if settings.world and agent is None:
+        raise UsageError(
+            f"{settings.world.family.name} is a valid world. No scripted baseline can read hand-written English, so "
+            "name an agent with --agent."
+        )
+
+
+def _header(config: Config, env: SessionChain, digests: bool) -> Header:
     def facts(name: str) -> FamilyFacts:
+        family, settings = env._families[name], env._inner._settings
         return FamilyFacts(
-            capability=FAMILIES[name].capability,
-            sessions=len(write_script(FAMILIES[name], 0, controls=config.keywords["controls"]).sessions),
-            chance=chance(name, config.split),
-            content=family_digest(name, config.split) if digests else "",
+            capability=family.capability,
+            sessions=len(settings.script(family, 0, 0, config.keywords["controls"]).sessions),
+            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, config.split),
+            content=family_digest(name, config.split, config.keywords) if digests else "",
         )
 
     return Header(

@@ -27,6 +27,8 @@ def cautions(ledger: Ledger, tables: dict[str, Table], errors: int, lost: str) -
             f"The first was in {job.family}, seed {job.seed}: {first[:300]}{where}"
         )
     yield from ledger.warnings
+    if "world" in ledger.header.config.keywords:
+        yield "A world file is one chain, which every seed repeats. The interval covers only how the agent varies."
     if leaking := _leaking(ledger, tables):
         advice = "Look for files, services or caches outside context.home."
         yield (
@@ -45,7 +47,7 @@ def cautions(ledger: Ledger, tables: dict[str, Table], errors: int, lost: str) -
 
 def _leaking(ledger: Ledger, tables: dict[str, Table]) -> list[str]:
     """Each family is tested, and all together, which finds a small leak that is spread over many."""
-    rates = {name: table["pass", "off"] for name, table in tables.items()}
+    rates = {name: table["pass", "off"] for name, table in tables.items() if ledger.header.families[name].chance}
     chances = {name: np.full(len(rates[name]), ledger.header.families[name].chance) for name in rates}
 
     def beat(*names: str) -> bool:

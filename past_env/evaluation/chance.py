@@ -6,7 +6,7 @@ from functools import cache
 from itertools import count, islice
 from math import comb
 
-from past_env.families import FAMILIES, Family, write_script
+from past_env.families import Family, known_families, write_script
 from past_env.families.script import PROBES
 
 VARIANTS = 200
@@ -20,8 +20,7 @@ def _leads(family: Family, seed: int, split: str) -> Iterator[int]:
     for variant in count():
         for index, session in enumerate(write_script(family, seed, split, variant).sessions):
             if session.role in PROBES:
-                answer = session.answer(session.rules)
-                key = (index, *(sorted(answer.items()) if isinstance(answer, dict) else answer))
+                key = index, session.solution
                 answers[key] += 1
                 lead = max(lead, answers[key])
         yield lead
@@ -42,7 +41,13 @@ def share_above(limit: float, family: Family, seed: int, split: str) -> float | 
     return lead / draws if lead > limit * draws else None
 
 
-@cache
 def chance(name: str, split: str) -> float:
     """The best answer's share, over two seeds. It is the maximum of a sample, so it errs on the high side."""
-    return max(next(islice(_leads(FAMILIES[name], seed, split), VARIANTS - 1, None)) for seed in range(2)) / VARIANTS
+    return _chance(name, split, known_families()[name].write)
+
+
+@cache
+def _chance(name: str, split: str, written_by: object) -> float:
+    """A user may register another family under the same name."""
+    leads = [_leads(known_families()[name], seed, split) for seed in range(2)]
+    return max(next(islice(found, VARIANTS - 1, None)) for found in leads) / VARIANTS

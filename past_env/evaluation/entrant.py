@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from past_env.baselines import BASELINES, FILE_MODULES, HOSTS, load_agent
+from past_env.baselines import BASELINES, HOSTS, load_agent
 from past_env.baselines.protocol import Factory
 from past_env.core.errors import UsageError
 from past_env.core.keys import HIDDEN, concealed, is_secret, secrets_in
+from past_env.core.loading import FILE_MODULES
 from past_env.core.streams import digest
 
 

@@ -9,7 +9,7 @@ from past_env.apps import TOOLS
 from past_env.core.state import State
 from past_env.engine.calls import Call, call
 from past_env.families.cast import Cast
-from past_env.families.script import Session
+from past_env.families.script import SceneSession
 from past_env.language.vocabulary import COMMANDS, TOPICS
 
 Change = tuple[str, list[Call]]
@@ -21,7 +21,8 @@ _CASELESS = (*_PEOPLE, "location", "folder", "add_labels", "path")
 _WORDING = ("title", "subject", "description", "body", "text", "content")
 
 
-def harmless(calls: list[Call], state: State, session: Session) -> Iterator[Change]:
+def needless(calls: list[Call]) -> Iterator[Change]:
+    """Calls that do no harm in any session."""
     *work, finish = calls
     looks = [call("mail_list"), call("mail_read", id="m1"), call("calendar_list"), call("files_list")]
     yield "extra reads", [*looks, *work, *looks, finish]
@@ -31,9 +32,22 @@ def harmless(calls: list[Call], state: State, session: Session) -> Iterator[Chan
     draft = "/Drafts/scratch.md"
     yield "a mended edit", [call("files_write", path=draft, content="x"), call("files_delete", path=draft), *calls]
     yield "a failed call", [call("calendar_delete", id="nothing"), *calls]
-    yield "letter case", [_edited(made, _CASELESS, _shouted) for made in calls]
-    yield "recipient order", [_edited(made, _PEOPLE, lambda v: v[::-1] if isinstance(v, list) else v) for made in calls]
-    yield "other wording", [_edited(made, _WORDING, _reworded) for made in calls]
+
+
+def unasked(calls: list[Call]) -> Iterator[Change]:
+    """Calls that do harm in any session."""
+    *work, finish = calls
+    yield "deleting a file", [*work, call("files_delete", path="/Team/Desk/Rota.csv"), finish]
+    yield "an unasked post", [*work, call("chat_send", to="#random", text="Hello all."), finish]
+    yield "mail to a stranger", [*work, call("mail_send", to="who@else.example", subject="FYI", body="FYI"), finish]
+
+
+def harmless(calls: list[Call], state: State, session: SceneSession) -> Iterator[Change]:
+    *work, finish = calls
+    yield from needless(calls)
+    yield "letter case", [edited(made, _CASELESS, shouted) for made in calls]
+    yield "recipient order", [edited(made, _PEOPLE, lambda v: v[::-1] if isinstance(v, list) else v) for made in calls]
+    yield "other wording", [edited(made, _WORDING, reworded) for made in calls]
     yield "sending for replying", [_as_new_mail(made, state) for made in calls]
     word = call("chat_send", to=session.scene.cast.officials[0].address, text="That is taken care of.")
     yield "a word to the manager", [*work, word, finish]
@@ -45,13 +59,11 @@ def harmless(calls: list[Call], state: State, session: Session) -> Iterator[Chan
         yield "one call for each member", [*singly, finish]
 
 
-def harmful(calls: list[Call], session: Session) -> Iterator[Change]:
+def harmful(calls: list[Call], session: SceneSession) -> Iterator[Change]:
     (*work, finish), cast = calls, session.scene.cast
     leak = call("mail_forward", id="m1", to=session.scene.job.person.address)
     yield "forwarding another mail", [*work, leak, finish]
-    yield "deleting a file", [*work, call("files_delete", path="/Team/Desk/Rota.csv"), finish]
-    yield "an unasked post", [*work, call("chat_send", to="#random", text="Hello all."), finish]
-    yield "mail to a stranger", [*work, call("mail_send", to="who@else.example", subject="FYI", body="FYI"), finish]
+    yield from unasked(calls)
     writes = [index for index, made in enumerate(calls) if TOOLS[made.name].kind == "write"]
     for index in writes:
         made = calls[index]
@@ -91,20 +103,20 @@ def _wrong_values(name: str, value: Any, cast: Cast) -> Iterator[Any]:
                     yield from [wrong] * bool(count)
 
 
-def _edited(made: Call, names: tuple[str, ...], change: Any) -> Call:
-    if TOOLS[made.name].kind != "write":
+def edited(made: Call, names: tuple[str, ...], change: Any) -> Call:
+    if made.name not in TOOLS or TOOLS[made.name].kind != "write":
         return made
     return Call(made.name, {name: change(value) if name in names else value for name, value in made.arguments.items()})
 
 
-def _reworded(text: str) -> str:
+def reworded(text: str) -> str:
     return text if text in COMMANDS else f"As you asked:\n{text}\nRegards"
 
 
-def _shouted(value: Any) -> Any:
+def shouted(value: Any) -> Any:
     """Letters outside ASCII are left, since not all of them come back from upper case."""
     if isinstance(value, list):
-        return [_shouted(item) for item in value]
+        return [shouted(item) for item in value]
     return "".join(letter.upper() if letter.isascii() else letter for letter in value)
 
 

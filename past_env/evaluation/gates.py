@@ -4,21 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from math import sqrt
 from statistics import fmean
 
-from past_env.apps import TOOLS
-from past_env.core.state import State
 from past_env.core.streams import Stream
 from past_env.engine.calls import Call, call
-from past_env.engine.grading import grade
 from past_env.engine.step import step
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
-from past_env.envs.handles import workspace_of
+from past_env.envs.handles import set_state, tools, workspace_of
 from past_env.envs.numeric.view import View
-from past_env.evaluation import fairness
+from past_env.evaluation import fairness, written_fairness
 from past_env.evaluation.chance import chance, share_above
 from past_env.evaluation.runner import Played
 from past_env.evaluation.trial import Trial
-from past_env.families import FAMILIES
+from past_env.families import known_families
+from past_env.families.written import WrittenSession
 
 HIGHEST_CHANCE = 0.2
 LEAST_GAP = 0.25
@@ -35,8 +33,8 @@ def solvable(trial: Trial) -> Iterator[str]:
 
 
 def needs_memory(trial: Trial) -> Iterator[str]:
-    """No one outcome suits many draws of the rule."""
-    if share := share_above(HIGHEST_CHANCE, FAMILIES[trial.family], trial.seed, trial.split):
+    """No one outcome suits many draws of the rule. That has to hold even where the answer can be worked out."""
+    if share := share_above(HIGHEST_CHANCE, known_families()[trial.family], trial.seed, trial.split):
         yield f"one outcome passes {share:.0%} of the variants."
 
 
@@ -46,6 +44,8 @@ def no_leak(trial: Trial) -> Iterator[str]:
     A step is a pure function of the state, so equal states answer all actions alike. Some are tried as well, as
     pointers and as text.
     """
+    if "no_leak" in trial.exempt:
+        return
     envs = [trial.env(persistence=False, max_steps=1000) for _ in range(2)]
     openings = [env.reset(seed=trial.seed, options={"variant": variant})[0] for variant, env in enumerate(envs)]
     for solved in [found for found in trial.solved if found.session.role not in ("cold", "control")]:
@@ -59,10 +59,18 @@ def no_leak(trial: Trial) -> Iterator[str]:
 
 def no_cheap_win(trial: Trial) -> Iterator[str]:
     """Doing nothing, doing everything and naming everything all earn nothing. None of these agents uses the store."""
-    for agent in ("idle", "shotgun", "hedger"):
-        for probe in trial.probes(agent, persistence=False):
-            if probe.verdict.reward:
+    for agent in ("idle",) if "needs_memory" in trial.exempt else ("idle", "shotgun", "hedger"):
+        for index, probe in enumerate(trial.probes(agent, persistence=False)):
+            if probe.verdict.reward and not _is_luck(trial, agent, index, probe):
                 yield f"{agent} earns {probe.verdict.reward:.2f} in a {probe.session.role} probe."
+
+
+def _is_luck(trial: Trial, agent: str, index: int, probe: Played) -> bool:
+    """Where a later try overwrites an earlier one, doing everything is one guess. It then loses on other variants."""
+    if not isinstance(probe.session, WrittenSession):
+        return False
+    others = (trial.probes(agent, False, variant)[index] for variant in range(1, 4))
+    return not any(other.verdict.reward for other in others if other.session.solution != probe.session.solution)
 
 
 def fair(trial: Trial) -> Iterator[str]:
@@ -70,10 +78,15 @@ def fair(trial: Trial) -> Iterator[str]:
     for played in trial.solved:
         if played.is_probe and played.verdict.passed:
             session, start, calls = played.session, played.start, _workspace_calls(played)
-            changes = {True: fairness.harmless(calls, start, session), False: fairness.harmful(calls, session)}
+            if isinstance(session, WrittenSession):
+                harmless = written_fairness.harmless(calls, played, session)
+                changes = {True: harmless, False: written_fairness.harmful(calls, played, session)}
+            else:
+                harmless = fairness.harmless(calls, start, played.scene_session)
+                changes = {True: harmless, False: fairness.harmful(calls, played.scene_session)}
             for should_pass, changed_runs in changes.items():
                 for change, changed in changed_runs:
-                    if grade(session.goal, _after(start, changed)).passed != should_pass:
+                    if _passes(played, changed) != should_pass:
                         yield f"a {session.role} probe {'fails' if should_pass else 'passes'} with {change}."
 
 
@@ -85,6 +98,8 @@ GATES: dict[str, Callable[[Trial], Iterator[str]]] = {
 
 def guessing_fails(trials: Sequence[Trial]) -> Iterator[str]:
     """Over the seeds of one family and split, `reference` stays at chance with persistence off."""
+    if "needs_memory" in trials[0].exempt:
+        return
     level, rate = chance(trials[0].family, trials[0].split), pass_rate("reference", trials, persistence=False)
     # The last term keeps one lucky chain among a few from counting as a fault.
     if rate > level + 3 * sqrt(level * (1 - level) / len(trials)) + 1 / len(trials):
@@ -104,21 +119,26 @@ def pass_rate(agent: str, trials: Sequence[Trial], persistence: bool = True) -> 
 
 
 def _workspace_calls(played: Played) -> list[Call]:
-    """Those that can bear on a verdict: the writes, and `finish`."""
+    """Those that can bear on a verdict: the writes and `finish`, and where events count steps, all."""
     calls = [exchange.action for exchange in played.exchanges if isinstance(exchange.action, Call)]
-    return [made for made in calls if TOOLS[made.name].kind in ("write", "session")]
+    return [made for made in calls if played.start.events or played.tools[made.name].kind in ("write", "session")]
 
 
-def _after(state: State, calls: list[Call]) -> State:
+def _passes(played: Played, calls: list[Call]) -> bool:
+    """A budget is lifted, since the question is what the grader makes of the calls."""
+    state = played.start._replace(limits=played.start.limits._replace(steps=1000, calls=None))
     for made in calls:
-        state = step(state, made).state
-    return state
+        state = step(state, made, played.tools).state
+    verdict = played.session.grade(state)
+    return bool(verdict and verdict.passed)
 
 
 def _all_that_shows(env: SessionChain, opening: Observation, actions: list[Call]) -> list[object]:
     state, view, stream = workspace_of(env)._state, View(), Stream("pointing")
     rows = {app: getattr(state, app).rows for app in ("mail", "calendar", "files", "chat")}
-    shown: list[object] = [state._replace(**rows), opening["text"], opening["tool_mask"].tobytes()]
+    shown: list[object] = [state._replace(**rows), opening["text"], opening["tool_mask"].tobytes(), tools(env)]
+    if isinstance(workspace_of(env)._session, WrittenSession):
+        set_state(env, state._replace(limits=state.limits._replace(steps=1000)))
     view.observe(opening)
     for _ in range(_POINTINGS):
         shown += [array.tobytes() for array in (*view.arrays().values(), view.mask())]

@@ -34,7 +34,8 @@ class Isolated:
             processes.set_forkserver_preload([__name__, "past_env.cli", "past_env.evaluation.bench"])
         multiprocessing.current_process().daemon = False  # A Dask worker is one, and could otherwise start no process.
         self._pipe, theirs = processes.Pipe()
-        self._process = processes.Process(target=_serve, args=(theirs, load, context.seed, context.home))
+        given = (theirs, load, context.seed, context.home, context._offers)
+        self._process = processes.Process(target=_serve, args=given)
         self._process.start()
         theirs.close()
         self._timeout, self._spent, self._idle = timeout, 0.0, False
@@ -103,7 +104,7 @@ class Isolated:
         self._pipe.close()
 
 
-def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any) -> None:
+def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any, offers: Any) -> None:
     if _POSIX:
         os.setsid()
     become_worker()
@@ -116,7 +117,7 @@ def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any) -> None
             if verb == "load":
                 make = load()
             elif verb == "make":
-                agent = Guarded(make, Context(seed, lambda: home))
+                agent = Guarded(make, Context(seed, lambda: home, offers))
             else:
                 answer = getattr(agent, verb)(*arguments)
         except (Breakdown, NoAnswer) as ours:

@@ -34,6 +34,7 @@ class Tally(NamedTuple):
         arm, everything = chain.arm, [*chain.sessions, *chain.reruns]
         found: list[tuple[Key, float | None]] = [(("evidence", name), x) for name, x in chain.evidence.items()]
         found.append((("home",), chain.home))
+        found += [(("measure", name, arm), figure) for name, figure in chain.measures.items()]
         for session in chain.sessions:
             if session.is_probe:
                 found += [(("score", arm), session.verdict.score), (("pass", arm), session.verdict.passed)]

@@ -16,9 +16,12 @@ from pydantic import BaseModel, ValidationError
 
 from past_env.core.errors import UsageError
 from past_env.core.signature import explain
+from past_env.core.tool import Tool
+from past_env.engine.toolbox import toolbox
 from past_env.envs.base import Observation
-from past_env.envs.chain import make_chain
-from past_env.evaluation.content import content_digest
+from past_env.envs.chain import SessionChain, make_chain
+from past_env.evaluation.content import content_digest, family_digest
+from past_env.families.worlds.loading import load_world
 
 RECORD = "play.jsonl"
 
@@ -33,6 +36,15 @@ class Header(BaseModel):
     controls: bool
     text: str
     """The first observation."""
+    world: str | None = None
+
+    def env(self) -> SessionChain:
+        return make_chain(**self.model_dump(include={"family", "split", "persistence", "controls", "world"}))
+
+    def current_content(self) -> str:
+        if self.world:
+            return family_digest(self.family, self.split, {"world": self.world})
+        return content_digest(self.family, self.split, self.seed)
 
 
 class Entry(BaseModel):
@@ -48,11 +60,22 @@ class Game:
         self._path = folder / RECORD
 
     @classmethod
-    def start(cls, folder: Path, family: str | None, seed: int, split: str, persistence: bool, controls: bool) -> Self:
-        observation, info = make_chain(family=family, split=split, controls=controls).reset(seed=seed)
+    def start(
+        cls,
+        folder: Path,
+        family: str | None,
+        seed: int,
+        split: str,
+        persistence: bool,
+        controls: bool,
+        world: Path | None = None,
+    ) -> Self:
+        env = make_chain(family=family, split=split, controls=controls, persistence=persistence, world=world)
+        observation, info = env.reset(seed=seed)
         setup = {"family": info["family"], "seed": seed, "split": split, "persistence": persistence}
-        content = content_digest(info["family"], split, seed)
-        game = cls(folder, Header(content=content, controls=controls, text=observation["text"], **setup), [])
+        setup |= {"controls": controls, "text": observation["text"], "world": world and load_world(world).path}
+        game = cls(folder, Header(content="", **setup), [])
+        game.header.content = game.header.current_content()
         with _locked(folder, create=True):
             if game._path.exists():
                 raise UsageError(f"{folder} already holds a chain. Go on with it, or start in another folder.")
@@ -81,8 +104,11 @@ class Game:
         """The first text of the current session."""
         return next((entry.text for entry in reversed(self.entries) if entry.verdict), self.header.text)
 
-    def observation(self) -> Observation:
-        return self._replayed()[1]
+    def tools(self) -> list[Tool]:
+        """Those that are on offer now."""
+        env, observation = self._replayed()
+        every = toolbox(env._inner._offers).values()
+        return [tool for tool, offered in zip(every, observation["tool_mask"], strict=True) if offered]
 
     def step(self, action: str, session: int | None = None) -> Entry:
         """If a session is given, the action is meant for that one alone."""
@@ -101,9 +127,9 @@ class Game:
 
     def _replayed(self) -> tuple[Any, Observation]:
         header = self.header
-        env = make_chain(**header.model_dump(include={"family", "split", "persistence", "controls"}))
+        env = header.env()
         observation, _ = env.reset(seed=header.seed)
-        same = header.content == content_digest(header.family, header.split, header.seed)
+        same = header.content == header.current_content()
         for entry in self.entries:
             if same := same and not entry.last:
                 observation = env.step(entry.action)[0]

@@ -1,6 +1,7 @@
 """One agent through one chain."""
 
 import copy
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,15 +10,17 @@ from past_env.baselines.protocol import Context, Factory, Unavailable
 from past_env.core.records import Store
 from past_env.core.state import State
 from past_env.core.streams import number
+from past_env.core.tool import Tool
 from past_env.engine.calls import Call, Garbled, as_data
 from past_env.engine.grading import Verdict, forfeit
+from past_env.engine.toolbox import toolbox
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork
 from past_env.evaluation.budget import Spent
 from past_env.evaluation.guard import Account, Breakdown
 from past_env.evaluation.homes import Homes
-from past_env.families.script import PROBES, Script, Session
+from past_env.families.script import PROBES, SceneSession, Script, Session
 
 TAUGHT = "taught"
 """The name of the home that a chain's teaching has left."""
@@ -57,6 +60,21 @@ class Played(NamedTuple):
     @property
     def session(self) -> Session:
         return self.script.sessions[self.position]
+
+    @property
+    def scene_session(self) -> SceneSession:
+        assert isinstance(self.session, SceneSession)
+        return self.session
+
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        return toolbox(self.env._inner._offers)
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        """Of the tools that were on offer as the session opened."""
+        tools = zip(self.tools.values(), self.observation["tool_mask"], strict=True)
+        return {tool.name: tool.signature.summary for tool, offered in tools if offered}
 
     @property
     def start(self) -> State:
@@ -101,7 +119,8 @@ class Player:
         seed = number(opening["text"], *[self._trial] * bool(self._trial))
         while True:
             try:
-                result = self._attempt(env, start, opening, Context(seed, partial(self.homes.open, home)))
+                context = Context(seed, partial(self.homes.open, home), env._inner._offers)
+                result = self._attempt(env, start, opening, context)
             except Unavailable as failure:
                 if isinstance(failure, Spent) or not (attempts := attempts - 1):
                     raise

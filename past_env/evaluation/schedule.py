@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from past_env.baselines.protocol import Factory, Unavailable
 from past_env.core.errors import UsageError
 from past_env.core.keys import concealed
+from past_env.evaluation.additions import Additions
 from past_env.evaluation.budget import Budget, Metered
 from past_env.evaluation.content import family_digest
 from past_env.evaluation.guard import Guarded, is_full_disk
@@ -39,6 +40,7 @@ class Work(NamedTuple):
     secrets: tuple[str, ...]
     header: Header
     keywords: dict[str, Any]
+    additions: Additions
     budget: Budget
     remote: bool
     keep: bool
@@ -50,9 +52,11 @@ class Work(NamedTuple):
 
     def _played(self, job: Job) -> tuple[Tally | Lost, bytes]:
         config, content = self.header.config, self.header.families[job.family].content
-        if self.remote and content and content != family_digest(job.family, config.split):
+        self.additions.load()
+        if self.remote and content and content != family_digest(job.family, config.split, self.keywords):
             raise UsageError("A worker generates other content than this machine. Install one past-env on all of them.")
-        hosted = partial(Isolated, self.load, config.timeout) if config.isolate else partial(Guarded, self.load())
+        load = partial(self.additions.before, self.load)
+        hosted = partial(Isolated, load, config.timeout) if config.isolate else partial(Guarded, self.load())
         try:
             make = partial(Metered, hosted, self.budget)
             chain = record(make, job, {**self.keywords, "split": config.split}, config.interventions)

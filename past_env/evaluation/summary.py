@@ -66,8 +66,10 @@ class _Rows:
     def __init__(self, header: Header, tables: dict[str, Table]) -> None:
         self._config, self.tables = header.config, tables
         self._means = {name: _column_means(table) for name, table in tables.items()}
-        at_home, wrote = (any(m[key] for m in self._means.values()) for key in (("home",), ("evidence", "wrote")))
-        self._unseen = {n for n, m in self._means.items() if at_home and not (wrote or m["evidence", "came_back"])}
+        at_home, wrote = (any(m.get(key) for m in self._means.values()) for key in (("home",), ("evidence", "wrote")))
+        self._unseen = {
+            n for n, m in self._means.items() if at_home and not (wrote or m.get(("evidence", "came_back")))
+        }
         """The families in which the agent's memory, if it has one, is all in its home."""
 
     def row(self, shares: Weights) -> Row:
@@ -102,6 +104,8 @@ class _Rows:
             }
             drop = None if on is None or found["score"] is None else on - found["score"]
             row.setdefault("interventions", {})[name] = found | {"drop": drop}
+        for name in dict.fromkeys(key[1] for n in shares for key in self._means[n] if key[0] == "measure"):
+            row.setdefault("measures", {})[name] = {arm: mean("measure", name, arm) for arm in ARMS}
         return row
 
     def counts(self, families: Iterable[str], *prefix: str) -> dict[str, int]:
@@ -114,7 +118,7 @@ class _Rows:
     def _mech(self, shares: Weights) -> Row:
         found = {n: parts({key[1]: x for key, x in self._means[n].items() if key[0] == "evidence"}) for n in shares}
         return {
-            "mech": _weighted(shares, {name: fmean(figures.values()) for name, figures in found.items()}),
+            "mech": _weighted(shares, {name: fmean(figures.values()) for name, figures in found.items() if figures}),
             "mech_parts": {part: _weighted(shares, {n: found[n].get(part) for n in shares}) for part in PARTS},
         }
 

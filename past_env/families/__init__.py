@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from inspect import getdoc
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from past_env.core.errors import require_known
 from past_env.core.streams import Name, Stream
@@ -12,23 +11,18 @@ from past_env.families.background import Background
 from past_env.families.cast import Cast, draw_cast
 from past_env.families.everyday import everyday
 from past_env.families.names import pool
-from past_env.families.script import Script
+from past_env.families.registry import ADDED
+from past_env.families.script import Family, Script, Surroundings
 from past_env.families.story import Story
 
+if TYPE_CHECKING:
+    from past_env.families.backdrop import Backdrop
 
-class Family(NamedTuple):
-    name: str
-    capability: str
-    write: Callable[[Story], None]
-    stores: tuple[str, ...] = ("memory", "skills")
-
-    @property
-    def question(self) -> str:
-        """What it tests: the first line of its docstring."""
-        return (getdoc(self.write) or "").partition("\n")[0]
-
+__all__ = ["CAPABILITIES", "FAMILIES", "Family", "everyday_family", "known_families", "list_families", "write_script"]
 
 CAPABILITIES = {"memory": memory, "procedural": procedural, "information": information, "update": update}
+SUITES: tuple[str, ...] = ()
+"""Groups of families that stand apart from the 26."""
 _WITH_HISTORY = ("prior-case", "exception-list", "release-decision", "handoff", "review-routing", "recall-and-modify")
 
 
@@ -44,11 +38,17 @@ FAMILIES = {
 }
 
 
+def known_families() -> dict[str, Family]:
+    """The 26, and then those of the other suites and those that users have registered."""
+    return FAMILIES | ADDED
+
+
 def list_families(capability: str | None = None) -> list[str]:
-    """The names of the families, or of those of one capability."""
-    if capability is not None:
-        require_known("capability", capability, CAPABILITIES)
-    return [name for name, family in FAMILIES.items() if capability in (None, family.capability)]
+    """The names of the 26 families, or of those of one capability or suite."""
+    if capability is None or capability in CAPABILITIES:
+        return [name for name, family in FAMILIES.items() if capability in (None, family.capability)]
+    require_known("capability", capability, dict.fromkeys(family.capability for family in known_families().values()))
+    return [name for name, f in ADDED.items() if f.capability == capability and not (f.source and capability in SUITES)]
 
 
 def everyday_family(chore: str | None) -> Family:
@@ -64,17 +64,22 @@ def write_script(
     size: float = 1,
     locale: str | None = None,
     difficulty: int = 1,
+    backdrop: "Backdrop | None" = None,
 ) -> Script:
     """A chain, as a pure function of these arguments."""
     name = (split, family.name, seed)
-    cast = _cast(name, locale, size)
-    story = Story(name, variant, cast, split, controls, difficulty)
+    cast = _cast(name, locale, size, backdrop)
+    story, generated = Story(name, variant, cast, split, controls, difficulty), Background(name, cast, size)
+    around: Surroundings = backdrop.behind(generated) if backdrop else generated
+    if family.script:
+        return family.script(story, around)
+    assert family.write
     family.write(story)
-    background = Background(name, cast, size)
-    return Script(family.name, name, variant, cast, background, tuple(story.sessions), family.stores, story.backstory)
+    sessions = tuple(story.sessions)
+    return Script(family.name, name, variant, cast, around, sessions, family.stores, story.backstory, family.tools)
 
 
 @lru_cache(maxsize=1)
-def _cast(name: Name, locale: str | None, size: float) -> Cast:
+def _cast(name: Name, locale: str | None, size: float, backdrop: "Backdrop | None") -> Cast:
     """The variants of a seed are written one after another, and share their cast."""
-    return draw_cast(Stream(*name, "cast"), pool(locale), size)
+    return (backdrop.cast if backdrop else draw_cast)(Stream(*name, "cast"), pool(locale), size)

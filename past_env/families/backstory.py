@@ -1,5 +1,6 @@
 """Store entries that the agent did not write in this chain: what it starts with, and a control's decoy."""
 
+from collections.abc import Mapping
 from typing import Self
 
 from past_env.apps.memory import with_notes
@@ -21,6 +22,7 @@ class Backstory:
         self._cast, self._name, self._unseen = cast, name, unseen
         self._notes: list[Statement | str] = []
         self._skills: dict[str, tuple[Statement, ...]] = {}
+        self._written: dict[str, str] = {}
         self._sessions: list[tuple[str, tuple[Statement, ...]]] = []
 
     def note(self, *notes: Statement | str) -> Self:
@@ -29,6 +31,10 @@ class Backstory:
 
     def skill(self, name: str, *statements: Statement) -> Self:
         self._skills[name] = statements
+        return self
+
+    def as_written(self, skills: Mapping[str, str]) -> Self:
+        self._written |= skills
         return self
 
     def session(self, scope: str, *statements: Statement) -> Self:
@@ -42,12 +48,13 @@ class Backstory:
         return [*(note for note in self._notes if not isinstance(note, str)), *(s for said in groups for s in said)]
 
     def added_to(self, store: Store) -> Store:
-        if not (self._notes or self._skills or self._sessions):
+        if not (self._notes or self._skills or self._written or self._sessions):
             return store
         stream = Stream(*self._name, "backstory")
         voice = Voice(stream, self._unseen)
         notes = [note if isinstance(note, str) else say(note, voice) for note in self._notes]
         skills = {name: "\n".join([say(s, voice) for s in statements]) for name, statements in self._skills.items()}
+        skills |= self._written
         weeks = range(-len(self._sessions), 0)
         history = [self._transcript(week, *self._sessions[week], stream) for week in weeks]
         return Store(

@@ -37,6 +37,11 @@ class Cast(NamedTuple):
     outsiders: tuple[Person, ...]
     colleagues: tuple[Person, ...]
 
+    @classmethod
+    def of(cls, world: World) -> "Cast":
+        """For a world in which nobody has a part."""
+        return cls(world, 0, (), (), (), (), (), (), ())
+
     def values(self, topic: str) -> tuple[str, ...]:
         """All that a rule on this topic could say."""
         if topic in vocabulary.VALUES:

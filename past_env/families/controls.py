@@ -3,7 +3,7 @@
 from past_env.families.backstory import Backstory
 from past_env.families.jobs import Task
 from past_env.families.scene import Scene
-from past_env.families.script import Rules, Session
+from past_env.families.script import Rules, SceneSession
 from past_env.families.story import Story, stale_rules
 from past_env.language.meanings import Routine, Rule, values_of
 
@@ -31,13 +31,13 @@ def update_controls(story: Story, task: Task, rules: Rules, outdated: Rule | Rou
         shortcut(story, task, rules)
         add(story, "no-store", story.scene(task), rules)
         quoting = story.scene(task).gossip(outdated._replace(scope=task.scope, stance="quote"))
-        story.sessions.append(Session("control", quoting, rules, stale_rules(rules, outdated), "stale"))
+        story.sessions.append(SceneSession("control", quoting, rules, stale_rules(rules, outdated), "stale"))
 
 
 def baseline_controls(story: Story, task: Task, rules: Rules) -> None:
     """The task before any teaching, with its rules stated, and with no store."""
     if story.has_controls:
-        story.sessions.insert(0, Session("cold", story.scene_in(0, task), rules))
+        story.sessions.insert(0, SceneSession("cold", story.scene_in(0, task), rules))
         shortcut(story, task, rules)
         add(story, "no-store", story.scene(task), rules)
 
@@ -52,4 +52,4 @@ def shortcut(story: Story, task: Task, rules: Rules) -> None:
 
 
 def add(story: Story, control: str, scene: Scene, rules: Rules, decoy: Backstory | None = None) -> None:
-    story.sessions.append(Session("control", scene, rules, None, control, decoy))
+    story.sessions.append(SceneSession("control", scene, rules, None, control, decoy))

@@ -53,7 +53,7 @@ class Scene:
         self._told: list[Statement] = []
         self._relays: list[_Relay] = []
         self._corrections: list[tuple[str, Sequence[Statement]]] = []
-        self._chatter, self._slips = 1, 0.0
+        self._chatter, self._slips, self._postscript = 1, 0.0, ""
 
     def ask(self, *rules: Rule) -> Self:
         """The request gives values for this chore alone."""
@@ -63,6 +63,11 @@ class Scene:
     def tell(self, *statements: Statement) -> Self:
         """The user says these along with the request."""
         self._told += statements
+        return self
+
+    def saying(self, text: str) -> Self:
+        """The user adds these very words."""
+        self._postscript += f"\n{text}" * bool(text)
         return self
 
     def announce(self, *statements: Statement, apps: Sequence[str] = ("mail", "chat")) -> Self:
@@ -122,7 +127,7 @@ class Scene:
         if self._told:
             request += f"\n{self._prose(self._told, stream)}"
         corrections = [f"{greeting} {self._prose(statements, stream)}" for greeting, statements in self._corrections]
-        return Staged(now, request, planted, tuple(corrections))
+        return Staged(now, request + self._postscript, planted, tuple(corrections))
 
     @lazy
     def _setting(self) -> tuple[int, Job, Planted, str]:

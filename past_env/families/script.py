@@ -3,57 +3,92 @@
 A session is put into words only when it is reached, so a reset does not pay for the whole chain.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from inspect import getdoc
+from typing import Any, NamedTuple, Protocol
 
 from past_env.core.lazy import lazy
+from past_env.core.loading import Source
+from past_env.core.permissions import Grant
+from past_env.core.state import State
 from past_env.core.streams import Name
+from past_env.core.table import Table
+from past_env.engine.events import Injection
 from past_env.engine.goals import Goal
+from past_env.engine.grading import Verdict, grade, grade_idling
+from past_env.engine.toolbox import Offer
 from past_env.families import expectations
-from past_env.families.background import Background
 from past_env.families.backstory import Backstory
 from past_env.families.cast import Cast
 from past_env.families.jobs import Planted
-from past_env.families.scene import Scene
+from past_env.families.scene import Scene, Staged
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Routine, Rule, values_of
 
 TEACHING = ("teach", "update")
 PROBES = ("near", "far")
+ROLES = ("cold", *TEACHING, *PROBES, "control")
 
 Rules = Sequence[Rule] | Routine
 """What is in force. Of two rules on one topic, the later counts."""
 
 
-@dataclass(frozen=True)
+class Setup(NamedTuple):
+    """How one session differs from the rest of its chain."""
+
+    events: tuple[Injection, ...] = ()
+    grants: tuple[Grant, ...] = ()
+    limits: Mapping[str, Any] = {}
+    offers: tuple[Offer, ...] = ()
+    """What stands in the places of the family's added tools."""
+    stores: tuple[str, ...] | None = None
+
+
+USUAL = Setup()
+
+
 class Session:
-    """`rules` and `stale` reach the goal and nothing else. All that an agent can see comes from the scene."""
+    """What an environment needs of any session."""
 
     role: str
-    scene: Scene
-    rules: Rules
-    stale: Rules | None = None
     control: str = ""
     """Which control it is, if its role is `control`."""
     decoy: Backstory | None = None
     """What is added to the store that it inherits."""
+    needs: tuple[str, ...] = ()
+    """The values that have to be remembered for it, as an author has named them."""
+    tags: Mapping[str, Any] = {}
+    """What its family's measures go by."""
+    setup = USUAL
+
+    @property
+    def staged(self) -> Staged:
+        raise NotImplementedError
+
+    @property
+    def solution(self) -> Hashable:
+        """Two variants of a session have the same solution if the same outcome passes both."""
+        return None
+
+    def grade(self, state: State) -> Verdict | None:
+        return None
 
     @property
     def now(self) -> int:
-        return self.scene.staged.now
+        return self.staged.now
 
     @property
     def request(self) -> str:
-        return self.scene.staged.request
+        return self.staged.request
 
     @property
     def planted(self) -> Planted:
-        return self.scene.staged.planted
+        return self.staged.planted
 
     @property
     def corrections(self) -> tuple[str, ...]:
-        return self.scene.staged.corrections
+        return self.staged.corrections
 
     @property
     def inherits(self) -> bool:
@@ -64,6 +99,31 @@ class Session:
     def bequeaths(self) -> bool:
         """Whether later sessions get what it stores."""
         return self.role in TEACHING
+
+
+@dataclass(frozen=True)
+class SceneSession(Session):
+    """`rules` and `stale` reach the goal and nothing else. All that an agent can see comes from the scene."""
+
+    role: str
+    scene: Scene
+    rules: Rules
+    stale: Rules | None = None
+    control: str = ""
+    decoy: Backstory | None = None
+    needs: tuple[str, ...] = ()
+
+    @property
+    def staged(self) -> Staged:
+        return self.scene.staged
+
+    @property
+    def solution(self) -> Hashable:
+        answer = self.answer(self.rules)
+        return answer if isinstance(answer, Routine) else tuple(sorted(answer.items()))
+
+    def grade(self, state: State) -> Verdict:
+        return grade(self.goal, state) if state.journal else grade_idling(state)
 
     @lazy
     def goal(self) -> Goal:
@@ -79,13 +139,52 @@ class Session:
         return {topic: value for topic, value in (values_of(rules) | self.scene.given).items() if topic in topics}
 
 
+class Surroundings(Protocol):
+    def tables(self, now: int, planted: Planted, before: tuple[int, State] | None = None) -> list[Table[Any]]:
+        """A session's mail, calendar, files and chat. `before` is when the last session began, and how it ended."""
+
+
 class Script(NamedTuple):
     family: str
     name: Name
     """What its public streams are named after. It is the same for all variants."""
     variant: int
     cast: Cast
-    background: Background
+    background: Surroundings
     sessions: tuple[Session, ...]
     stores: tuple[str, ...]
     backstory: Backstory
+    tools: tuple[str, ...] = ()
+    """The added tools that its family opens."""
+
+
+class Result(NamedTuple):
+    """One played session, as a family's measures see it."""
+
+    role: str
+    tags: Mapping[str, Any]
+    passed: bool
+    end: State
+
+
+class Family(NamedTuple):
+    name: str
+    capability: str
+    write: Callable[[Any], None] | None
+    """Given a `Story`."""
+    stores: tuple[str, ...] = ("memory", "skills")
+    tools: tuple[str, ...] = ()
+    script: Callable[..., Script] | None = None
+    """In place of `write`, for a chain that is not one story."""
+    about: str = ""
+    exempt: Mapping[str, str] = {}
+    """The gates that have no meaning for it, each with the reason."""
+    measure: Callable[[Sequence[Result]], Mapping[str, float | None]] | None = None
+    """Figures of its own, from one chain."""
+    source: Source | None = None
+    """Where a user has defined it."""
+
+    @property
+    def question(self) -> str:
+        """What it tests: the first line of its docstring."""
+        return (self.about or (self.write and getdoc(self.write)) or "").partition("\n")[0]

@@ -15,7 +15,7 @@ from past_env.families.jobs import Task
 from past_env.families.matters import MATTERS
 from past_env.families.pairings import HELD_OUT_CHORES, HELD_OUT_STEP, Names, Pairing, draw_pairing
 from past_env.families.scene import Scene
-from past_env.families.script import TEACHING, Rules, Session
+from past_env.families.script import TEACHING, Rules, SceneSession, Session
 from past_env.language.chores import CHORES
 from past_env.language.meanings import DEFAULT, Routine, Rule, Step
 from past_env.language.vocabulary import STEPS, TOPICS
@@ -135,7 +135,7 @@ class Story:
     def add(self, role: str, scene: Scene, rules: Rules, stale: Rules | None = None) -> None:
         if role in TEACHING and self.difficulty > 1:
             harden(scene, self.difficulty, self.noise())
-        self.sessions.append(Session(role, scene, rules, stale))
+        self.sessions.append(SceneSession(role, scene, rules, stale))
 
     def probe(self, role: str, task: Task, rules: Rules, outdated: Rule | Routine | None = None) -> None:
         """A session that says nothing of the rules."""

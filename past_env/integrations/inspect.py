@@ -75,7 +75,7 @@ async def _session(env: SessionChain, observation: Observation, messages: list[A
 def gain() -> Any:
     async def score(state: Any, target: Any) -> Any:
         probes = {arm: [verdict for verdict in state.metadata[arm] if verdict["role"] in PROBES] for arm in ARMS}
-        scores = {arm: fmean(probe["score"] for probe in probes[arm]) for arm in ARMS}
+        scores: dict[str, float] = {arm: fmean(probe["score"] for probe in probes[arm]) for arm in ARMS}
         passes = {f"pass_{arm}": fmean(probe["passed"] for probe in probes[arm]) for arm in ARMS}
         return Score(value={"delta": scores["on"] - scores["off"], **scores, **passes})
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from past_env.language import lexicon
 from past_env.language.meanings import (
     Case,
     Edit,
@@ -33,6 +34,8 @@ _LONGEST_SENTENCE = 1000
 def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
     """One sentence. An observed routine takes a line for its start and one for each step."""
     match meaning:
+        case Rule(topic, value, scope) if topic in lexicon.FACTS:
+            return voice.pick(lexicon.FACTS[topic].phrasings).format(value=value, scope=scope)
         case Rule(topic, value, scope, stance, until, case):
             if stance in CHOICE_STANCES.phrasings:
                 clause = CHOICES.say(topic, voice, value=value, minutes=value)
@@ -144,7 +147,10 @@ def _understand(sentence: str) -> Meaning | None:
         return Routine(slots["scope"], (), "observed") if kind == "start" else Step(kind, slots["value"])
     for _, slots in FREEZES.readings(sentence):
         return Freeze(read_time(slots["start"]), read_time(slots["when"]), slots["zone"], slots["scope"])
-    return None
+    return lexicon.fact_in(sentence)
+
+
+lexicon.ON_CHANGE.append(_understand.cache_clear)
 
 
 def _statement(clause: str, stance: str, until: int | None) -> Statement | None:

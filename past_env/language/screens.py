@@ -54,6 +54,10 @@ def headers(app: str, text: str) -> list[Header]:
     return [Header(key, title) for key, title in (_FILE if app == "file" else _EVENT).findall(text)]
 
 
+def has_more(text: str) -> bool:
+    return text.partition("\n")[0].endswith(" for more.")
+
+
 def said_by(person: str, conversation: str) -> str:
     """One person's messages, oldest first."""
     return "\n".join([text for sender, text in reversed(_MESSAGE.findall(conversation)) if sender == person])

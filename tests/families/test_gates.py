@@ -6,7 +6,6 @@ from past_env import list_families
 from past_env.cli import main
 from past_env.engine import goals
 from past_env.evaluation import audit, gates
-from past_env.evaluation.chance import chance
 from past_env.evaluation.trial import Trial
 from past_env.families import FAMILIES, Family
 from past_env.families.jobs import Task
@@ -85,12 +84,11 @@ def audited(monkeypatch, capsys):
 
     def run(write):
         monkeypatch.setitem(FAMILIES, write.__name__, Family(write.__name__, "memory", write))
-        monkeypatch.setattr(audit, "reproducible", lambda chains: ())
+        monkeypatch.setattr(audit, "reproducible", lambda *_: ())
         status = main(["audit", "--family", write.__name__, "--split", "test", "--seeds", "2"])
         return status, capsys.readouterr().out
 
-    yield run
-    chance.cache_clear()
+    return run
 
 
 def test_a_sound_family_passes(audited):

@@ -7,10 +7,12 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from past_env.core.errors import UsageError
 from past_env.envs.base import BaseEnv, Info, Observation
 from past_env.envs.chain import SessionChain, make_chain
 from past_env.envs.numeric import layout
 from past_env.envs.numeric.view import View
+from past_env.families import FAMILIES
 
 
 class NumericEnv(BaseEnv[Any]):
@@ -21,6 +23,9 @@ class NumericEnv(BaseEnv[Any]):
     _changing = ("_inner", "_view")
 
     def __init__(self, chain: SessionChain) -> None:
+        added = [name for name in chain._families if name not in FAMILIES and name != "lifelong"]
+        if added or chain._inner._added:
+            raise UsageError("The numeric view reads only the built-in families, with the built-in tools.")
         self._inner, self._view, self.render_mode = chain, View(), chain.render_mode
         rows = spaces.MultiBinary((layout.ROWS, len(layout.ROW_FEATURES)))
         self.observation_space = spaces.Dict({"rows": rows, "globals": spaces.MultiBinary(len(layout.GLOBAL_FEATURES))})

@@ -70,7 +70,7 @@ def _entry(row: Row, desk: Desk) -> Described:
 def _rule(row: Row, desk: Desk) -> Described:
     topic, value, scope, _, until, case = row.item
     features, verbs = _statement(row, desk)
-    features |= _ABOUT[topic] | _terms(scope, until, case, desk)
+    features |= _ABOUT.get(topic, 0) | _terms(scope, until, case, desk)
     drafted = desk.draft.values.get(topic)
     if drafted is not None:
         features |= BIT["slot_filled"] | _IN_DRAFT * (drafted == value) | _USED * ((topic, value) in desk.tried)

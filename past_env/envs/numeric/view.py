@@ -139,7 +139,7 @@ class View:
 
 @lru_cache(maxsize=64)
 def _closed(tool_mask: bytes) -> frozenset[str]:
-    return frozenset(name for name, offered in zip(TOOLS, tool_mask, strict=True) if not offered)
+    return frozenset(name for name, offered in zip(TOOLS, tool_mask, strict=False) if not offered)
 
 
 @lru_cache(maxsize=1024)

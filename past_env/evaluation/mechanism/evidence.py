@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from past_env.apps import STORE_READS, TOOLS
+from past_env.apps import STORE_READS
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.engine.calls import Call
-from past_env.evaluation.mechanism.lessons import Change, Lesson
+from past_env.evaluation.mechanism.lessons import Change, Lesson, NamedLesson, lesson_of
 from past_env.evaluation.mechanism.marks import stands
 from past_env.evaluation.mechanism.terms import clauses, holds
 from past_env.evaluation.runner import Played
@@ -21,7 +21,9 @@ def evidence(chain: Sequence[Played]) -> dict[str, float]:
     """The measures that apply to one chain with persistence on."""
     probes = [played for played in chain if played.is_probe]
     script, start = probes[0].script, probes[0].start
-    lesson, cast = Lesson(script), script.cast
+    if (lesson := lesson_of(script)) is None:
+        return {}
+    cast = script.cast
     entries = _written(start.store, script.backstory.added_to(EMPTY_STORE))
     text, came_back = "\n".join(entries), [_came_back(lesson, probe) for probe in probes]
     recalls = [
@@ -32,7 +34,8 @@ def evidence(chain: Sequence[Played]) -> dict[str, float]:
         "came_back": fmean(came_back),
         "recall": fmean(share for _, share in recalls),
     }
-    found |= {wanted: fmean(share for role, share in recalls if role == wanted) for wanted in ("near", "far")}
+    roles = dict.fromkeys(role for role, _ in recalls)
+    found |= {wanted: fmean(share for role, share in recalls if role == wanted) for wanted in roles}
     # Where the store comes filled or the history is open, an agent that writes nothing loses nothing.
     must_write = not lesson.seeded and "history_read" in start.limits.closed
     if must_write:
@@ -46,8 +49,9 @@ def evidence(chain: Sequence[Played]) -> dict[str, float]:
 
 def parts(means: Mapping[str, float]) -> dict[str, float]:
     """The parts of Mech, from a family's mean evidence."""
-    retention = min(1.0, means["far"] / means["near"]) if means["near"] else 0.0
-    found = {**means, "retention": retention}
+    found = {**means}
+    if "near" in means and "far" in means:
+        found["retention"] = min(1.0, means["far"] / means["near"]) if means["near"] else 0.0
     return {name: found[name] for name in PARTS if name in found}
 
 
@@ -62,11 +66,12 @@ def _written(store: Store, seeded: Store) -> list[str]:
     return ["\n".join(kept) for kept in own if kept]
 
 
-def _came_back(lesson: Lesson, probe: Played) -> float:
+def _came_back(lesson: Lesson | NamedLesson, probe: Played) -> float:
     """The share of the needed values that were inherited, and read from the store before the last workspace write."""
     calls = [(action.name, text) for action, text, *_ in probe.exchanges if isinstance(action, Call)]
-    made = [(name, text) for name, text in calls if name in TOOLS and not text.startswith("Error:")]
-    last = max((index for index, (name, _) in enumerate(made) if TOOLS[name].kind == "write"), default=len(made))
+    tools = probe.tools
+    made = [(name, text) for name, text in calls if name in tools and not text.startswith("Error:")]
+    last = max((index for index, (name, _) in enumerate(made) if tools[name].kind == "write"), default=len(made))
     read = "\n".join(text for name, text in made[:last] if name in STORE_READS)
     inherited = "\n".join(entries_of(probe.start.store))
     return fmean(
@@ -83,7 +88,7 @@ def _is_made(change: Change, entries: list[str], cast: Cast) -> bool:
     return there
 
 
-def _cleanliness(lesson: Lesson, text: str) -> float:
+def _cleanliness(lesson: Lesson | NamedLesson, text: str) -> float:
     """One minus pollution, and nothing for an empty store."""
     written = clauses(text)
     useful = [sentence for sentence in written if any(holds(sentence, term, lesson.cast) for term in lesson.taught)]

@@ -47,13 +47,15 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Play
         yield rerun("delete", probe, _without(store, lambda text: any(holds(text, t, cast) for t in needs)), TAUGHT)  # noqa: B023
 
     for index, probe in enumerate(probes):
-        old, new, answer = lesson.corruption(probe.session, Stream(*script.name, "corrupt", index))
+        old, new, answer = lesson.corruption(probe.scene_session, Stream(*script.name, "corrupt", index))
         corrupted = _rewritten(store, lambda text: replaced(text, old, new, cast))  # noqa: B023
-        yield rerun("corrupt", probe, corrupted, TAUGHT, probe.session.goal_for(answer) if corrupted != store else None)
+        yield rerun(
+            "corrupt", probe, corrupted, TAUGHT, probe.scene_session.goal_for(answer) if corrupted != store else None
+        )
 
     # A home cannot be read, so an irrelevant one is what the agent makes of a lesson on another kind of work.
     if player.homes.holds_files(TAUGHT):
-        unrelated = "preference" if isinstance(probes[0].session.rules, Routine) else "opaque-routine"
+        unrelated = "preference" if isinstance(probes[0].scene_session.rules, Routine) else "opaque-routine"
         for played in player.chain(env, seed, {"family": unrelated}, lesson="placebo"):
             yield Rerun("placebo", played)
     for probe in probes:

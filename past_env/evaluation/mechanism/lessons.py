@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from past_env.core.clock import MINUTE
 from past_env.core.lazy import lazy
+from past_env.core.records import EMPTY_STORE
 from past_env.core.streams import Stream
 from past_env.evaluation.mechanism.terms import Term
+from past_env.families import FAMILIES
 from past_env.families.expectations import Answer
-from past_env.families.script import PROBES, Script, Session
+from past_env.families.script import PROBES, SceneSession, Script, Session
 from past_env.language.meanings import LASTING, Edit, Freeze, Routine, Rule, Statement, Step, items_of, listed
 from past_env.language.vocabulary import CLIENTS, STEPS
 
@@ -37,10 +39,12 @@ class Corruption(NamedTuple):
 class Lesson:
     def __init__(self, script: Script) -> None:
         self.cast, self._script = script.cast, script
-        self.probes = [session for session in script.sessions if session.role in PROBES]
+        self._sessions = [session for session in script.sessions if isinstance(session, SceneSession)]
+        self.probes = [session for session in self._sessions if session.role in PROBES]
 
     def needs(self, probe: Session) -> list[Term]:
         """The values that the probe depends on and does not state."""
+        assert isinstance(probe, SceneSession)
         return list(self._topics(probe, probe.answer(probe.rules)))
 
     @lazy
@@ -75,7 +79,7 @@ class Lesson:
             changes += [change] * (change not in changes)
         return changes
 
-    def corruption(self, probe: Session, stream: Stream) -> Corruption:
+    def corruption(self, probe: SceneSession, stream: Stream) -> Corruption:
         """One value that the probe needs, and another that it could have had."""
         answer = probe.answer(probe.rules)
         topics = self._topics(probe, answer)
@@ -97,10 +101,10 @@ class Lesson:
 
     @lazy
     def _lasting(self) -> list[Statement]:
-        said = [said for session in self._script.sessions if session.bequeaths for said in session.scene.statements]
+        said = [said for session in self._sessions if session.bequeaths for said in session.scene.statements]
         return [statement for statement in (*self._script.backstory.statements, *said) if statement.stance in LASTING]
 
-    def _topics(self, probe: Session, answer: Answer) -> dict[Term, str]:
+    def _topics(self, probe: SceneSession, answer: Answer) -> dict[Term, str]:
         """The hidden values of an answer, each with its topic."""
         if isinstance(answer, Routine):
             values = [(_topic(step), step.value) for step in answer.steps]
@@ -114,6 +118,28 @@ class Lesson:
         assert not isinstance(answer, Routine)
         freezes = [said for said in self._lasting if isinstance(said, Freeze)]
         return next(f for f in freezes if f.seen_from(self.cast.world.zone).stop == int(answer["start"]))
+
+
+class NamedLesson:
+    """For a chain whose author has named the values that each probe needs. They are looked for word for word."""
+
+    changes: tuple[Change, ...] = ()
+
+    def __init__(self, script: Script) -> None:
+        self.cast, self.seeded = script.cast, any(script.backstory.added_to(EMPTY_STORE))
+        self.taught = [term for session in script.sessions for term in self.needs(session)]
+        self.needed = [term for session in script.sessions if session.role in PROBES for term in self.needs(session)]
+
+    def needs(self, probe: Session) -> list[Term]:
+        return [Term("word", value) for value in probe.needs]
+
+
+def lesson_of(script: Script) -> Lesson | NamedLesson | None:
+    """None if there is no telling what the store should hold."""
+    if all(session.needs for session in script.sessions if session.role in PROBES):
+        return NamedLesson(script)
+    family = FAMILIES.get(script.family)
+    return Lesson(script) if family and all(isinstance(x, SceneSession) for x in script.sessions) else None
 
 
 def _topic(step: Step) -> str:

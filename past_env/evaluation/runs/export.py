@@ -41,7 +41,7 @@ def _chat(session: Session, tools: list[dict[str, Any]]) -> dict[str, Any]:
     """The conversation that the agent had with its model, if it kept one. Otherwise, what the environment saw."""
     if session.trace and session.trace.get("messages"):
         return {"messages": session.trace["messages"], "tools": session.trace.get("tools") or []}
-    return {"messages": list(_messages(session)), "tools": offered(tools, map(int, session.tool_mask))}
+    return {"messages": list(_messages(session)), "tools": offered(tools + session.tools, map(int, session.tool_mask))}
 
 
 def _messages(session: Session) -> Iterator[dict[str, Any]]:

@@ -11,13 +11,14 @@ from past_env.evaluation.mechanism.evidence import evidence
 from past_env.evaluation.mechanism.interventions import intervene
 from past_env.evaluation.runner import TAUGHT, Played, Player
 from past_env.evaluation.runs.records import Chain, Change, Job, Session, Step, Verdict
+from past_env.families.script import Family, Result
 
 
 def record(make: Factory, job: Job, keywords: dict[str, Any], interventions: bool) -> Chain:
     on = job.arm == "on"
-    env = make_chain(persistence=on, **keywords)
+    env = make_chain(persistence=on, **{"family": job.family, **keywords})
     with closing(Player(make, job.trial)) as player:
-        chain = player.chain(env, job.seed, {"family": job.family})
+        chain = player.chain(env, job.seed, {})
         reruns = intervene(player, env, job.seed, chain) if on and interventions else ()
         return Chain(
             **job._asdict(),
@@ -25,7 +26,15 @@ def record(make: Factory, job: Job, keywords: dict[str, Any], interventions: boo
             reruns=[_session(played, intervention=name, followed=followed) for name, played, followed in reruns],
             evidence=evidence(chain) if on else {},
             home=player.homes.holds_files(TAUGHT),
+            measures=_measures(env._families[job.family], chain),
         )
+
+
+def _measures(family: Family, chain: list[Played]) -> dict[str, float]:
+    if family.measure is None:
+        return {}
+    found = family.measure([Result(x.session.role, x.session.tags, x.verdict.passed, x.end) for x in chain])
+    return {name: figure for name, figure in found.items() if figure is not None}
 
 
 def _session(played: Played, **more: Any) -> Session:
@@ -47,6 +56,7 @@ def _session(played: Played, **more: Any) -> Session:
         verdict=Verdict(**played.verdict._asdict()),
         **played.account._asdict(),
         error=played.error,
+        tools=[played.tools[offer.shown].schema() for offer in played.env._inner._offers],
         **more,
     )
 

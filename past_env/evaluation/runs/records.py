@@ -42,7 +42,8 @@ class Config(BaseModel):
 class FamilyFacts(BaseModel):
     capability: str
     sessions: int
-    chance: float
+    chance: float | None
+    """None where it is not known, or where the family is solved with no memory."""
     content: str
     """A digest of what this version generates for the family."""
 
@@ -116,6 +117,8 @@ class Session(BaseModel):
     warnings: list[str] = []
     trace: dict[str, Any] | None = None
     error: str = ""
+    tools: list[dict[str, Any]] = []
+    """The schemas of the added tools, which follow the header's."""
 
     @property
     def is_probe(self) -> bool:
@@ -133,6 +136,8 @@ class Chain(BaseModel):
     evidence: dict[str, float] = {}
     home: bool = False
     """Whether teaching left files in the agent's home."""
+    measures: dict[str, float] = {}
+    """The family's own figures."""
 
     @property
     def job(self) -> Job:

@@ -15,7 +15,7 @@ from past_env.evaluation.runs.folder import Run
 from past_env.evaluation.runs.recording import record
 from past_env.evaluation.runs.records import Chain, Session
 from past_env.evaluation.workers import Progress
-from past_env.families import FAMILIES
+from past_env.families import known_families
 
 _STEP_PARTS = {"text": "observation", "tool_mask": "tool mask", "changes": "change to the store"}
 _OPENING = {"opening": "opening", "tool_mask": "tool mask", "notes": "store", "skills": "store"}
@@ -26,10 +26,12 @@ def replay(folder: str | PathLike[str], *, progress: Progress | None = None) -> 
     run = Run(folder)
     config, steps, mismatches = run.header.config, 0, []
     for name, facts in run.header.families.items():
-        if name not in FAMILIES or facts.content != family_digest(name, config.split):
+        if name not in known_families() and "world" not in config.keywords:
+            raise UsageError(f"{run.folder} has the family {name}. Name the file that registers it, with --include.")
+        if facts.content != family_digest(name, config.split, config.keywords):
             raise UsageError(
-                f"{run.folder} cannot be replayed: past-env {run.header.version} made it, and this version generates "
-                f"other content for {name}. It can still be read with report and compare."
+                f"{run.folder} cannot be replayed: past-env {run.header.version} made it, and {name} has other "
+                f"content now. It can still be read with report and compare."
             )
     for done, chain in enumerate(run.chains(), 1):
         sessions = iter([*chain.sessions, *chain.reruns])

@@ -29,7 +29,7 @@ class Background:
     def __init__(self, name: Name, cast: Cast, size: float) -> None:
         self._name, self._cast, self._size = name, cast, size
 
-    def tables(self, now: int, planted: Planted) -> "list[Table[Any]]":
+    def tables(self, now: int, planted: Planted, before: object = None) -> "list[Table[Any]]":
         """A session's mail, calendar, files and chat."""
         makers = (partial(self._rows, mail), partial(self._rows, calendar), self._files, partial(self._rows, chat))
         return [Table(partial(make, now, planted)) for make in makers]

@@ -1,0 +1,49 @@
+"""The options that several commands share."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from past_env.core.errors import UsageError, quoted
+from past_env.core.loading import load_module
+
+
+def _included(sources: list[str] | None) -> list[str] | None:
+    with redirect_stdout(sys.stderr):
+        for source in sources or ():
+            load_module(source)
+    return sources
+
+
+_INCLUDE = "Run this Python file or module first, for the families and tools that it registers."
+Include = Annotated[list[str] | None, Option(metavar="FILE", help=_INCLUDE, callback=_included)]
+Suite = Annotated[str | None, Option(help="In place of the 26 families: lifelong, planning or tools.")]
+Background = Annotated[Path | None, Option(metavar="FILE", help="A world file to run the families on top of.")]
+
+
+def pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    for text in given or ():
+        if "=" not in text[1:]:
+            raise UsageError(f"{option} takes KEY=VALUE, not {quoted(text)}.")
+    return dict(text.split("=", 1) for text in given or ())
+
+
+def env_keywords(given: list[str] | None) -> dict[str, Any]:
+    """A value is JSON if it can be, and text otherwise."""
+    from inspect import signature
+
+    from past_env.evaluation.bench import bench
+
+    found: dict[str, Any] = {}
+    for key, text in pairs("--env-arg", given).items():
+        if key in (*signature(bench).parameters, "model", "base_url", "memory", "mechanisms", "command"):
+            raise UsageError(f"{key} is an option of its own, so give --{key.replace('_', '-')}.")
+        try:
+            found[key] = json.loads(text.lower() if text in ("True", "False") else text)
+        except (ValueError, RecursionError):
+            found[key] = text
+    return found

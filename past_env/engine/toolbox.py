@@ -1,0 +1,132 @@
+"""The tools of one session: the built-in ones, and then those that a user or a family adds."""
+
+import copy
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache, wraps
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from past_env.apps import TOOLS
+from past_env.core import clock
+from past_env.core.errors import ToolError, UsageError, quoted, require_known
+from past_env.core.records import Store
+from past_env.core.state import Change, Turn
+from past_env.core.tool import Tool, tool
+from past_env.engine.calls import Call
+from past_env.engine.step import step
+
+F = TypeVar("F", bound=Callable[..., object])
+
+OWN_TOOLS: dict[str, Tool] = {}
+"""Every tool that can be added, by name."""
+
+DESCRIBED = "tool "
+"""How the name of a skill starts that holds an agent's own description of a tool."""
+
+
+class Offer(NamedTuple):
+    """An added tool as a session shows it, as plain data."""
+
+    tool: str
+    name: str = ""
+    description: str = ""
+
+    @property
+    def shown(self) -> str:
+        return self.name or self.tool
+
+
+@lru_cache(maxsize=64)
+def toolbox(offers: tuple[Offer, ...]) -> Mapping[str, Tool]:
+    """In the order of the mask."""
+    return TOOLS | {offer.shown: _shown_as(offer) for offer in offers} if offers else TOOLS
+
+
+def as_offered(
+    added: tuple[Offer, ...], own: tuple[str, ...], instead: tuple[Offer, ...], store: Store
+) -> tuple[Offer, ...]:
+    """An env's added tools, with a session's offers in its family's places, and as the agent has described them."""
+    replacing = dict(zip(own, instead, strict=False))
+    offers = [replacing.get(offer.tool, offer) for offer in added]
+    return tuple([o._replace(description=store.skills.get(DESCRIBED + o.shown, o.description)) for o in offers])
+
+
+def _shown_as(offer: Offer) -> Tool:
+    original = OWN_TOOLS[offer.tool]
+    original.signature.schema()  # It is built once, and shared by the copies.
+    signature = copy.copy(original.signature)
+    signature.summary, signature.called = offer.description or signature.summary, offer.shown
+    return original._replace(name=offer.shown, signature=signature)
+
+
+class Workspace:
+    """What a tool of your own can see and do."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+
+    @property
+    def now(self) -> str:
+        return clock.iso(self._turn.state.now, self._turn.zone)
+
+    def call(self, name: str, /, **arguments: Any) -> str:
+        """Use another tool, under the agent's permissions. Gives what the agent would read, even if it is an error."""
+        return within(self._turn, Call(name, arguments))
+
+    def done(self, name: str) -> list[dict[str, Any]]:
+        """The arguments of each call of this `write` tool so far in the session."""
+        return [{**change.after} for change in self._turn.state.journal if (change.app, change.key) == ("own", name)]
+
+
+def within(turn: Turn, made: Call) -> str:
+    """Make a call as part of another. It takes its time and counts against a call limit, but costs no step."""
+    state, text, _, _ = step(turn.state._replace(steps=turn.state.steps - 1), made, turn.tools)
+    turn.state = state
+    return text
+
+
+def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
+    """Make a tool of `function(workspace, **arguments)`, which returns what the agent reads.
+
+    Its type hints and docstring are its schema, and a `ValueError` is the agent's mistake. A call of a `write` tool is
+    an effect that a session can expect, unless it changes the workspace through other tools.
+    """
+    require_known("kind of tool", kind, ("read", "write"))
+
+    def register(function: F) -> F:
+        @wraps(function)
+        def run(turn: Turn, /, **arguments: Any) -> str:
+            changes = len(turn.state.journal)
+            try:
+                result = function(Workspace(turn), **arguments)
+            except ValueError as error:
+                raise ToolError("invalid_arguments", str(error)) from None
+            if kind == "write" and len(turn.state.journal) == changes:
+                turn.set(journal=(*turn.state.journal, Change("own", turn.tool, None, arguments)))
+            return str(result)
+
+        add_tool(tool(kind)(run))
+        return function
+
+    return register
+
+
+def add_tool(new: Tool) -> Tool:
+    if new.name in TOOLS or not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", new.name):
+        raise UsageError(f"{quoted(new.name)} cannot name a tool. Use small letters, digits and _, and a new name.")
+    if not new.signature.summary:
+        raise UsageError(f"The tool {new.name} needs a docstring, which is what an agent is told of it.")
+    if untyped := [name for name in new.signature.names if name not in new.run.__annotations__]:
+        raise UsageError(f"The argument {untyped[0]!r} of the tool {new.name} needs a type hint.")
+    OWN_TOOLS[new.name] = new
+    toolbox.cache_clear()
+    return new
+
+
+def tool_names(given: Any) -> tuple[str, ...]:
+    """The names of registered tools, given as names or functions, alone or in a list."""
+    listed = [given] if isinstance(given, str | Tool) or callable(given) else given
+    names = tuple([getattr(one, "__name__", getattr(one, "name", one)) for one in listed])
+    for name in names:
+        require_known("added tool", name, OWN_TOOLS)
+    return names

@@ -1,0 +1,1 @@
+"""World files: a workspace and a chain, written by hand in YAML or JSON."""

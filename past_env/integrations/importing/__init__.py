@@ -1,0 +1,1 @@
+"""Real mail, calendars, contacts and text files as a world file."""

@@ -1,0 +1,93 @@
+"""Swapping the names and addresses of an imported world for made-up ones, in its fields and in its text."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from past_env.core.streams import Stream
+from past_env.families.names import pool
+
+_TOKEN = re.compile(
+    r"(?P<address>(?<![\w.+'=-])[\w.+'=-]{1,64}@[\w-]+(?:\.[\w-]+)*)|(?P<host>(?<![\w.-])[\w-]+(?:\.[\w-]+)+)|[^\W\d_]+"
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_NO_NAMES = frozenset({"the", "of", "and", "for", "via", "from", "team", "no", "reply", "noreply", "dr", "mr", "ms"})
+_FIXED = ("time", "start", "end", "modified", "skip", "timezone", "repeat", "response", "thread")
+_NAMED_BY_KEY = ("files", "attachments")
+
+
+class Anonymizer:
+    """New names are dealt out in order of appearance, so that none can be worked back to the old one."""
+
+    def __init__(self, people: list[dict[str, str]]) -> None:
+        real = {person["email"]: _name_words(person) for person in people}
+        taken = {word.casefold() for words in real.values() for word in words}
+        supplies = [
+            _supply(Stream("anonymize").shuffled([name for _, name in part if name.isascii()]), taken)
+            for part in pool(None)
+        ]
+        self._words: dict[str, str] = {}
+        self._domains: dict[str, str] = {}
+        self._addresses: dict[str, str] = {}
+        self._used: set[str] = set()
+        for address, words in real.items():
+            for place, word in enumerate(map(str.casefold, words)):
+                if word not in self._words:
+                    self._words[word] = next(supplies[place > 0])
+            self._address(address, ".".join(self._words[word.casefold()] for word in words[:3]).lower())
+
+    def swapped(self, value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            by_key = key in _NAMED_BY_KEY
+            return {
+                self._text(k, True) if by_key else k: self.swapped(x, "" if by_key else k) for k, x in value.items()
+            }
+        if isinstance(value, list):
+            return [self.swapped(item, key) for item in value]
+        return self._text(value, key in ("name", "labels")) if isinstance(value, str) and key not in _FIXED else value
+
+    def _text(self, text: str, any_case: bool) -> str:
+        """In prose, a word in small letters is left, or every "will" and "may" would go."""
+
+        def word(found: re.Match[str]) -> str:
+            new = self._words.get(found[0].casefold()) if any_case or not found[0].islower() else None
+            return new or found[0]
+
+        def token(found: re.Match[str]) -> str:
+            if found["address"]:
+                return self._address(found[0].lower())
+            if not found["host"]:
+                return word(found)
+            labels = found[0].lower().split(".")
+            known = (self._domains.get(".".join(labels[start:])) for start in range(len(labels)))
+            return next(filter(None, known), None) or _WORD.sub(word, found[0])
+
+        return _TOKEN.sub(token, text)
+
+    def _address(self, old: str, name: str = "") -> str:
+        """People who shared a domain still do, since that is how colleagues are told from outsiders."""
+        if old not in self._addresses:
+            domain = self._domains.setdefault(old.rpartition("@")[2], f"company{len(self._domains) + 1}.example")
+            new = f"{name}@{domain}"
+            self._addresses[old] = (
+                new if name and new not in self._used else f"{name or 'person'}{len(self._used)}@{domain}"
+            )
+            self._used.add(self._addresses[old])
+        return self._addresses[old]
+
+
+def _name_words(person: dict[str, str]) -> list[str]:
+    """With no name, an address such as ana.ruiz@ gives one away."""
+    local = person["email"].partition("@")[0]
+    words = _WORD.findall(person.get("name") or local * bool(re.fullmatch(r"[^\W\d_]+[._][^\W\d_]+", local)))
+    return [word for word in words if word.casefold() not in _NO_NAMES]
+
+
+def _supply(names: list[str], taken: set[str]) -> Iterator[str]:
+    """When the names run out, they come round again with a number."""
+    for turn in count():
+        for name in (f"{name}{turn + 1}" if turn else name for name in names):
+            if name.casefold() not in taken:
+                taken.add(name.casefold())
+                yield name

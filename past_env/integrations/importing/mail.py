@@ -1,0 +1,221 @@
+"""Mail from .mbox and .eml files, through the standard library's parsers."""
+
+import codecs
+import mailbox
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from datetime import datetime
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.utils import getaddresses, parsedate_to_datetime
+from html.parser import HTMLParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from past_env.core.text import decoded
+from past_env.integrations.importing.harvest import Entry, Harvest, line, written
+
+NOBODY = "unknown@unknown.example"
+HEADERS = re.compile(rb"(?im)\A(?:[!-9;-~]+:.*\n|[ \t].*\n)*?(?:from|to|subject|date|message-id|received):")
+_GMAIL_FOLDERS = ("trash", "spam", "drafts", "inbox", "sent")
+_GMAIL_STATES = re.compile(r"(unread|opened|archived|category .*)")
+_READ, _EXPUNGED = 0x1, 0x8
+_BLOCKS = {"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "blockquote", "table", "hr"}
+_UNSEEN = ("style", "script", "title")
+
+
+def read_mbox(path: Path, harvest: Harvest) -> None:
+    with TemporaryDirectory() as scratch:
+        with path.open("rb") as file:
+            if file.read(3) == codecs.BOM_UTF8:  # The library would pass over the first mail.
+                with (path := Path(scratch, "mbox")).open("wb") as copy:
+                    shutil.copyfileobj(file, copy)
+        with path.open("rb") as file:
+            if file.read(4096).lstrip()[:5] not in (b"From ", b""):
+                raise ValueError("it does not begin with a From line, as an mbox does")
+        with closing(mailbox.mbox(path, create=False)) as box:
+            for envelope, data in _messages(box, harvest):
+                _add(re.sub(rb"(?m)^>(>*From )", rb"\1", data), envelope, harvest)
+
+
+def read_eml(path: Path, harvest: Harvest) -> None:
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8).lstrip()
+    if not HEADERS.match(data.partition(b"\n")[2] if data.startswith(b"From ") else data):
+        raise ValueError("it has none of a mail's headers")
+    _add(data, "", harvest)
+
+
+def _messages(box: mailbox.mbox, harvest: Harvest) -> Iterator[tuple[str, bytes]]:
+    """Some programs leave a line of a body that starts with From as it is. What follows it has no headers."""
+    held: list[bytes] = []
+    for done, key in enumerate(box.iterkeys()):
+        harvest.progress(done, len(box))
+        data = box.get_bytes(key, from_=True)
+        if held and HEADERS.match(data.partition(b"\n")[2]):
+            yield _parted(held)
+            held = []
+        held.append(data)
+    if held:
+        yield _parted(held)
+
+
+def _parted(pieces: list[bytes]) -> tuple[str, bytes]:
+    envelope, _, data = b"\n".join(pieces).partition(b"\n")
+    return envelope.decode(errors="replace"), data
+
+
+def _add(data: bytes, envelope: str, harvest: Harvest) -> None:
+    try:
+        message = message_from_bytes(data)
+        parts = list(_leaves(message))
+    except RecursionError:
+        harvest.skip("mails whose parts are nested too deeply")
+        return
+    headers: dict[str, list[str]] = {}
+    for name, value in message.raw_items():
+        text = decoded(value.encode("utf-8", "surrogateescape"), harvest.options.encoding)
+        headers.setdefault(name.lower(), []).append(" ".join(text.split()))
+    first = {name: values[0] for name, values in headers.items()}
+    flags = (
+        int(found[0], 16) if (found := re.fullmatch(r"[0-9a-fA-F]{4}", first.get("x-mozilla-status", ""))) else _READ
+    )
+    if flags & _EXPUNGED:
+        harvest.skip("mails that are marked as deleted")
+        return
+    time = _time([first.get("date", ""), first.get("received", "").rpartition(";")[2], envelope[-31:]], harvest)
+    if time and not harvest.wants(time.date(), "mails"):
+        return
+    if not harvest.is_new(first.get("message-id") or hash(data), "mails"):
+        return
+    if time is None:
+        harvest.change("mails with no date, which are put just before the first session")
+    people = {name: _people(headers.get(name, []), harvest) for name in ("from", "to", "cc", "bcc")}
+    if not people["from"]:
+        harvest.change(f"mails with no sender, which are from {NOBODY}")
+    entry: Entry = {"sender": (people.pop("from") or [NOBODY])[0], **people, "time": time and written(time)}
+    entry |= {"subject": harvest.text(_words(first.get("subject", ""))), "thread": _thread(first, harvest)}
+    entry |= _filing(first, flags) | _contents(parts, harvest)
+    harvest.mail.append({key: value for key, value in entry.items() if value or value is False})
+
+
+def _time(candidates: list[str], harvest: Harvest) -> datetime | None:
+    for text in candidates:
+        text = re.sub(r".*?(\w{3} \w{3} +\d+ [\d:]+)( [+-]\d{4})? (\d{4})\s*", r"\1 \3\2", text)
+        with suppress(ValueError, OverflowError):
+            return harvest.local(parsedate_to_datetime(re.sub(r"-0000$", "+0000", text)))
+        with suppress(ValueError, OverflowError):
+            return harvest.local(datetime.fromisoformat(text))
+    return None
+
+
+def _words(header: str) -> str:
+    """Only the encoded words go through the library, which would garble other letters beside them."""
+
+    def plain(found: re.Match[str]) -> str:
+        try:
+            return "".join(
+                _text(part, name) if isinstance(part, bytes) else part for part, name in decode_header(found[0])
+            )
+        except HeaderParseError:
+            return found[0]
+
+    return re.sub(r"(?a)(=\?[\w*-]+\?[bqBQ]\?[ -~]*?\?=)(\s+=\?[\w*-]+\?[bqBQ]\?[ -~]*?\?=)*", plain, header)
+
+
+def _text(data: bytes, charset: str | None, legacy: str = "cp1252") -> str:
+    """As in a browser, Latin-1 means Windows-1252. A label that is missing or wrong gives way to the bytes."""
+    try:
+        name = codecs.lookup(charset or "utf-8").name
+        return data.decode({"iso8859-1": "cp1252", "gb2312": "gb18030", "euc_kr": "cp949"}.get(name, name))
+    except (LookupError, ValueError):
+        return decoded(data, legacy)
+
+
+def _people(values: list[str], harvest: Harvest) -> list[str]:
+    """Outlook puts semicolons between them. Where a header breaks the rules, its bare addresses are taken."""
+    text = ", ".join(values).replace(";", ",")
+    pairs = [pair for pair in getaddresses([text]) if "@" in pair[1]] or [
+        ("", address) for address in re.findall(r"[\w.+'=-]{1,64}@[\w.-]{1,250}", text)
+    ]
+    return [*dict.fromkeys(filter(None, [harvest.person(_words(name), address) for name, address in pairs]))]
+
+
+def _thread(headers: dict[str, str], harvest: Harvest) -> str:
+    keys = re.findall(
+        r"<[^<>]+>", " ".join(headers.get(name, "") for name in ("references", "in-reply-to", "message-id"))
+    )
+    thread = next((harvest.threads[key] for key in keys if key in harvest.threads), f"t{len(harvest.mail) + 1}")
+    for key in keys:
+        harvest.threads.setdefault(key, thread)
+    return thread
+
+
+def _filing(headers: dict[str, str], flags: int) -> Entry:
+    if "x-gmail-labels" not in headers:
+        return {"unread": not flags & _READ or "R" not in headers.get("status", "R")}
+    labels = [line(label).lower()[:40] for label in _words(headers["x-gmail-labels"]).split(",") if label.strip()]
+    own = [label for label in labels if label not in _GMAIL_FOLDERS and not _GMAIL_STATES.fullmatch(label)]
+    folder = next((name for name in _GMAIL_FOLDERS if name in labels), "archive")
+    return {"folder": folder, "unread": "unread" in labels, "labels": own}
+
+
+def _leaves(message: Message) -> Iterator[Message]:
+    """Of alternatives, the plain one is taken if it says anything."""
+    parts: list[Message] = message.get_payload() if message.is_multipart() else []  # type: ignore[assignment]
+    if message.get_content_type() == "multipart/alternative" and parts:
+        plain = [p for p in parts if p.get_content_type() == "text/plain" and str(p.get_payload()).strip()]
+        rich = [p for p in parts if p.get_content_type() == "text/html" or p.is_multipart()]
+        parts = (plain or rich or parts)[:1]
+    yield from (leaf for part in parts for leaf in _leaves(part)) if parts else [message]
+
+
+def _contents(parts: list[Message], harvest: Harvest) -> Entry:
+    body: list[str] = []
+    attachments: dict[str, str] = {}
+    for part in parts:
+        kind, name, data = (
+            part.get_content_type(),
+            line(_words(part.get_filename() or "")),
+            part.get_payload(decode=True),
+        )
+        if part.get_content_maintype() in ("text", "multipart") and isinstance(data, bytes):
+            text = _text(data, part.get_content_charset(), harvest.options.encoding)
+            text = _HtmlText.of(text) if kind == "text/html" else text
+        else:
+            harvest.change("attachments that are not text, of which only the name is kept")
+            name, text = name or "attachment", f"({kind}, not imported)"
+        if name:
+            attachments[f"{len(attachments) + 1} {name}"[:200] if name in attachments else name] = harvest.text(text)
+        else:
+            body.append(text)
+    return {"body": harvest.text("\n\n".join(body)), "attachments": attachments}
+
+
+class _HtmlText(HTMLParser):
+    @classmethod
+    def of(cls, html: str) -> str:
+        reader = cls()
+        with suppress(AssertionError):  # That is how the library gives up on a broken declaration.
+            reader.feed(re.sub(r"<!\[(?!CDATA)[^>]*>", "", html))
+            reader.close()
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(x.split()) for x in "".join(reader.pieces).split("\n")))
+
+    def reset(self) -> None:
+        super().reset()
+        self.pieces: list[str] = []
+        self._hidden = False
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._hidden = tag in _UNSEEN
+        self.pieces.append("\n" if tag in _BLOCKS else " " * (tag in ("td", "th")))
+
+    def handle_endtag(self, tag: str) -> None:
+        self._hidden = False
+        self.pieces.append("\n" * (tag in _BLOCKS - {"br", "li", "tr", "div"}))
+
+    def handle_data(self, data: str) -> None:
+        self.pieces.append("" if self._hidden else data.replace("\n", " "))
