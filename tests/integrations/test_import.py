@@ -133,7 +133,7 @@ MARCH = ["03-02 15:00-15:30", "03-09 14:00-14:30", "03-24 16:00-16:30", "03-30 1
     ],
 )
 def test_a_calendar(events, month, expected, imported):
-    loaded = imported({"a.ics": "\ufeff" + calendar(*events).replace("\n", "\r\n")})
+    loaded = imported({"a.ics": "\ufeff" + calendar(*events).replace("\n", " \r\n")})
     assert listed(loaded, f"{month}-01", f"{month}-31") == expected
 
 

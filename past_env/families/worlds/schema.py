@@ -159,9 +159,9 @@ class Cast(Keys):
 
 class WorldFile(Records, Cast):
     format: int = FORMAT
-    name: Annotated[str, Field(pattern=r"^\w[\w .-]{0,79}$")] | None = None
+    name: Name = ""
     description: str = ""
-    capability: Annotated[str, Field(pattern=r"^\w[\w-]{0,39}$"), AnyCase] = "custom"
+    capability: Annotated[Name, AnyCase] = "custom"
     time: Time | None = None
     channels: Words = ()
     store: StoreEntry = Field(default_factory=StoreEntry)

@@ -25,7 +25,8 @@ _ANSWERS = {"DECLINED": "declined", "TENTATIVE": "tentative", "NEEDS-ACTION": "n
 def read_ics(path: Path, harvest: Harvest) -> None:
     data = path.read_bytes()
     text = decoded(data if b"\0" in data else re.sub(rb"\r?\n[ \t]", b"", data), harvest.options.encoding)
-    if not (calendars := icalendar.Calendar.from_ical(text.strip().encode(), multiple=True)):
+    text = "\n".join(line.rstrip() for line in re.split(r"[\r\n]+", re.sub(r"(\r\n?|\n)[ \t]", "", text.strip())))
+    if not (calendars := icalendar.Calendar.from_ical(text.encode(), multiple=True)):
         raise ValueError("it holds no whole calendar")
     for calendar in calendars:
         series: dict[object, list[Any]] = {}

@@ -35,8 +35,9 @@ def read_mbox(path: Path, harvest: Harvest) -> None:
                 with (path := Path(scratch, "mbox")).open("wb") as copy:
                     shutil.copyfileobj(file, copy)
         with path.open("rb") as file:
-            if file.read(4096).lstrip()[:5] not in (b"From ", b""):
-                raise ValueError("it does not begin with a From line, as an mbox does")
+            start = file.read(4096).lstrip()
+        if start and not re.match(rb"From [^\r\n]*\r?\n", start):
+            raise ValueError("it does not begin with a From line that ends in a line feed, as an mbox does")
         with closing(mailbox.mbox(path, create=False)) as box:
             for envelope, data in _messages(box, harvest):
                 _add(re.sub(rb"(?m)^>(>*From )", rb"\1", data), envelope, harvest)
@@ -127,10 +128,11 @@ def _words(header: str) -> str:
 
 
 def _text(data: bytes, charset: str | None, legacy: str = "cp1252") -> str:
-    """As in a browser, Latin-1 means Windows-1252. A label that is missing or wrong gives way to the bytes."""
+    """A label that is missing or wrong gives way to the bytes. Latin-1 is often put on UTF-8 or Windows-1252."""
     try:
-        name = codecs.lookup(charset or "utf-8").name
-        return data.decode({"iso8859-1": "cp1252", "gb2312": "gb18030", "euc_kr": "cp949"}.get(name, name))
+        if (name := codecs.lookup(charset or "utf-8").name) in ("iso8859-1", "cp1252"):
+            return decoded(data)
+        return data.decode({"gb2312": "gb18030", "euc_kr": "cp949"}.get(name, name))
     except (LookupError, ValueError):
         return decoded(data, legacy)
 
