@@ -73,6 +73,12 @@ for _part in ("", "-Memory", "-Procedural", "-Information", "-Update"):
     register(f"PastBench{_part}-v0", "past_env.envs.chain:make_chain", kwargs=_chosen, **_BARE)
     register(f"PastBench{_part}-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs=_chosen, **_BARE)
 
+register(
+    "PastBench-Lifelong-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs={"capability": "lifelong"}, **_BARE
+)
+for _part in ("Lifelong", "Planning", "Tools"):
+    register(f"PastBench-{_part}-v0", "past_env.envs.chain:make_chain", kwargs={"capability": _part.lower()}, **_BARE)
+
 if not TYPE_CHECKING:  # So that a type checker still catches a misspelt name.
 
     def __getattr__(name: str) -> Any:

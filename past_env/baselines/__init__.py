@@ -5,6 +5,7 @@ given perfect reading, not skill with language.
 """
 
 from past_env.baselines.cheats import Hedger, Idle, Random, Shotgun
+from past_env.baselines.evictor import Evictor
 from past_env.baselines.forgetful import Forgetful
 from past_env.baselines.keepers import AppendOnly, Hoarder, LatestOnly, Reference
 from past_env.baselines.numeric import ArrayReference
@@ -19,6 +20,7 @@ BASELINES: dict[str, Factory] = {
     "append-only": AppendOnly,
     "latest-only": LatestOnly,
     "hoarder": Hoarder,
+    "evictor": Evictor,
     "shotgun": Shotgun,
     "hedger": Hedger,
     "idle": Idle,

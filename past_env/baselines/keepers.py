@@ -19,7 +19,7 @@ from past_env.language.meanings import (
     fits,
     remarks,
 )
-from past_env.language.phrasebook import as_note, say, sentences, understand
+from past_env.language.phrasebook import as_note, read, say, sentences, understand
 from past_env.language.precedents import CITING, Precedent, precedent
 
 
@@ -30,6 +30,7 @@ class Reference(Forgetful):
     _earlier: tuple[Precedent, ...] = ()
 
     def learn(self, text: str) -> Play[None]:
+        yield from _forget(remarks(read(text), "closed"))
         heard = statements(text)
         rules = {statement.subject: statement for statement in heard if isinstance(statement, Rule)}
         notes = (yield from _notes()) if rules else {}
@@ -132,6 +133,17 @@ class Hoarder(Reference):
             if (yield _save(sentence)).startswith("Error: Memory is full"):
                 break
         return (yield from super().hand_back())
+
+
+def _forget(scopes: list[str]) -> Play[None]:
+    if routines := [scope for scope in scopes if scope.endswith(" routine")]:
+        for name in screens.skills((yield call("skill_list"))):
+            if name in routines:
+                yield call("skill_delete", name=name)
+    elif scopes:
+        for key, note in (yield from _notes()).items():
+            if getattr(note, "scope", None) in scopes:
+                yield call("memory_delete", id=key)
 
 
 def _save(text: str) -> Call:

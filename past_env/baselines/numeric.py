@@ -97,7 +97,8 @@ _CHOOSING = (
     *("use routine same_scope -doubtful -default", "use routine default -slot_filled"),
     *(f"use edit same_scope {condition} -doubtful -lapsed" for condition in ("-conditional", "case_fits")),
 )
-_REFERENCE = Habits((*LOOKING, *_KEEPING, *_CHOOSING, *WORKING))
+_CLEARING = ("notes", "skills", "forget lapsed -dated")
+_REFERENCE = Habits((*LOOKING[:2], *_CLEARING, *LOOKING, *_KEEPING, *_CHOOSING, *WORKING))
 
 
 class ArrayReference(NumericAgent):

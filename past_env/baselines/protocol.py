@@ -20,9 +20,13 @@ class NoAnswer(UsageError):
 class Context:
     """What an agent gets at the start of a session. Nothing in it tells the family, the arm or the world's seed."""
 
-    def __init__(self, seed: int, make_home: Callable[[], Path], offers: tuple[Offer, ...] = ()) -> None:
+    def __init__(
+        self, seed: int, make_home: Callable[[], Path], offers: tuple[Offer, ...] = (), member: int = 0
+    ) -> None:
         self.seed = seed
         """For the agent's own randomness."""
+        self.member = member
+        """Whose turn it is, where several agents take turns in a stream."""
         self._make_home, self._offers = make_home, offers
 
     @cached_property

@@ -27,6 +27,8 @@ def print_summary(summary: Row) -> None:
     if measures := [(n, *item) for n, row in summary["families"].items() for item in row.get("measures", {}).items()]:
         show()
         table(("family", "measure", "on/off"), [(*names, _both(arms, ".2f")) for *names, arms in measures], words=2)
+    if "lifelong" in summary:
+        _stream(summary["lifelong"])
     for warning in summary["warnings"]:
         show(f"\nWarning: {warning}")
 
@@ -62,6 +64,33 @@ def _gains(summary: Row) -> None:
         }
 
     table(("", *cells(summary["overall"])), [(name, *cells(row).values()) for name, row in named_rows(summary)])
+
+
+def _stream(found: Row) -> None:
+    def curve(rows: list[Row], key: str) -> str:
+        return ", ".join(f"{row[key]}: {row['delta']:+.2f}" for row in rows)
+
+    passed = {part: found[part]["pass_on"] for part in ("anchors", "others")}
+    rows = [
+        ("Δ by distance", curve(found["distance"], "distance")),
+        ("half-life, in sessions", figure(found["half_life"], ".0f")),
+        ("Δ from session", curve(found["curve"], "session")),
+        ("slope in 100 sessions", figure(found["slope"], "+.2f")),
+        ("settled from session", figure(found["converged_at"], "d")),
+        ("corrections kept", _both(found["corrections_kept"], ".2f")),
+        ("steps by repeat", ", ".join(f"{row['repeat']}: {_both(row['steps'], '.1f')}" for row in found["repeats"])),
+        ("repeats to break even", figure(found["break_even"], ".1f")),
+        ("shift in causes", figure(found["cause_shift"])),
+        ("passed, on", f"{_listed(passed, '.2f')} at a mean difficulty of {figure(found['level']['on'], '.1f')}"),
+    ]
+    show()
+    table(("Over the stream", ""), rows, words=2)
+    show("\nInterference: how Δ differs when the column's family was taught in between.")
+    matrix = [
+        (f"{n} {name}", figure(found["families"][name]["delta"], "+.2f"), *(figure(x, "+z.2f") for x in row.values()))
+        for n, (name, row) in enumerate(found["interference"].items(), 1)
+    ]
+    table(("", "Δ", *map(str, range(1, len(matrix) + 1))), matrix)
 
 
 def _particulars(row: Row) -> Iterator[tuple[str, str]]:

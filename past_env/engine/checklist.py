@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from past_env.apps import TOOLS
 from past_env.core.state import State
 from past_env.engine.effects import Effect, effects_of
 from past_env.engine.goals import Goal
@@ -43,7 +44,7 @@ class Checklist(NamedTuple):
         missing = [pattern for n, pattern in enumerate(self.expect) if n not in met]
         spare = [effect for n, effect in enumerate(effects) if n not in needless and n not in met.values()]
         if spare:
-            tried = len(spare) <= len(missing) and all(any(p.concerns(effect) for p in missing) for effect in spare)
+            tried = len(spare) <= len(missing) and all(any(_is_try(e, p) for p in missing) for e in spare)
             return "wrong_value" if tried else "collateral"
         if missing:
             return "missing_step" if met else "not_done"
@@ -56,6 +57,10 @@ class Checklist(NamedTuple):
                 return False
             now = min(later)
         return True
+
+
+def _is_try(effect: Effect, pattern: Pattern) -> bool:
+    return pattern.concerns(effect) or (effect.kind.startswith("own ") and pattern.tool not in TOOLS)
 
 
 def _matched(fitting: list[list[int]], order: list[int]) -> dict[int, int]:

@@ -117,7 +117,8 @@ def _folder(effect: Effect, wanted: str) -> bool:
 
 def _lines(effect: Effect, wanted: Mapping[str, str]) -> bool:
     text = effect.fields.get("body", effect.fields["text"])
-    return all(line_values(text, label, tuple(wanted)) == {words(value)} for label, value in wanted.items())
+    found = {label: line_values(text, label, tuple(wanted)) or {words("")} for label in wanted}
+    return all(found[label] == {words(value)} for label, value in wanted.items())
 
 
 _TESTS: dict[str, Callable[[Effect, Any], bool]] = {

@@ -74,6 +74,11 @@ def notify(state: State, text: str, called: str, tools: Mapping[str, Tool]) -> t
     return state, f"{_fitted(text, LONGEST_OBSERVATION - len(notices) - 2)}\n\n{notices}"
 
 
+def garbled(tool: str) -> str:
+    """What a `malformed` fault gives."""
+    return _FAULTS["malformed"].format(tool=tool)
+
+
 def _no_such_tool(name: str, tools: Mapping[str, Tool]) -> Tool:
     raise ToolError("unknown_tool", f"There is no tool {quoted(name)}. {suggestion(name, tools)}")
 

@@ -13,7 +13,7 @@ from past_env.core.records import Store
 from past_env.core.state import Change, Turn
 from past_env.core.tool import Tool, tool
 from past_env.engine.calls import Call
-from past_env.engine.step import step
+from past_env.engine.step import Outcome, step
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -71,18 +71,23 @@ class Workspace:
 
     def call(self, name: str, /, **arguments: Any) -> str:
         """Use another tool, under the agent's permissions. Gives what the agent would read, even if it is an error."""
-        return within(self._turn, Call(name, arguments))
+        return within(self._turn, Call(name, arguments)).text
 
     def done(self, name: str) -> list[dict[str, Any]]:
         """The arguments of each call of this `write` tool so far in the session."""
         return [{**change.after} for change in self._turn.state.journal if (change.app, change.key) == ("own", name)]
 
 
-def within(turn: Turn, made: Call) -> str:
+def record(turn: Turn, name: str, arguments: dict[str, Any]) -> None:
+    """Make a call an effect, under the name that its tool was registered with."""
+    turn.set(journal=(*turn.state.journal, Change("own", name, None, arguments)))
+
+
+def within(turn: Turn, made: Call) -> Outcome:
     """Make a call as part of another. It takes its time and counts against a call limit, but costs no step."""
-    state, text, _, _ = step(turn.state._replace(steps=turn.state.steps - 1), made, turn.tools)
-    turn.state = state
-    return text
+    outcome = step(turn.state._replace(steps=turn.state.steps - 1), made, turn.tools)
+    turn.state = outcome.state
+    return outcome
 
 
 def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
@@ -102,7 +107,7 @@ def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
             except ValueError as error:
                 raise ToolError("invalid_arguments", str(error)) from None
             if kind == "write" and len(turn.state.journal) == changes:
-                turn.set(journal=(*turn.state.journal, Change("own", turn.tool, None, arguments)))
+                record(turn, function.__name__, arguments)
             return str(result)
 
         add_tool(tool(kind)(run))
@@ -112,7 +117,8 @@ def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
 
 
 def add_tool(new: Tool) -> Tool:
-    if new.name in TOOLS or not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", new.name):
+    ours = new.name in OWN_TOOLS and OWN_TOOLS[new.name].run.__module__.startswith("past_env.")
+    if ours or new.name in TOOLS or not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", new.name):
         raise UsageError(f"{quoted(new.name)} cannot name a tool. Use small letters, digits and _, and a new name.")
     if not new.signature.summary:
         raise UsageError(f"The tool {new.name} needs a docstring, which is what an agent is told of it.")

@@ -14,11 +14,8 @@ from past_env.engine.calls import Call
 from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options, whole_number
 from past_env.envs.settings import read_settings
 from past_env.envs.workspace import WorkspaceEnv
-from past_env.families import Family, known_families, list_families
-from past_env.families.registry import ADDED
+from past_env.families import Family, added_families, known_families, list_families
 from past_env.families.script import Session
-
-_OWN_KEYWORDS = ("persistence", "family", "capability", "controls")
 
 
 class SessionChain(BaseEnv[Any]):
@@ -29,6 +26,7 @@ class SessionChain(BaseEnv[Any]):
     """
 
     _changing = ("_inner",)
+    _keywords: tuple[str, ...] = ("persistence", "family", "capability", "controls")
 
     def __init__(
         self,
@@ -48,7 +46,7 @@ class SessionChain(BaseEnv[Any]):
         keywords, self._capability = {**workspace._settings.keywords, **keywords}, capability
         self._families = {} if keywords.get("world") else self._chosen(family)
         added = tuple([name for found in self._families.values() for name in found.tools])
-        inner._equip(read_settings(keywords, _OWN_KEYWORDS, added), added)
+        inner._equip(read_settings(keywords, self._keywords, added), added)
         self._families = self._families or self._chosen(family)
         self.render_mode = inner.render_mode
         self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
@@ -75,8 +73,10 @@ class SessionChain(BaseEnv[Any]):
 
     def _chosen(self, family: str | Iterable[str] | None) -> dict[str, Family]:
         if (world := self._inner._settings.world) is None:
-            known = known_families()
-            return {name: known[name] for name in chosen_families(self._capability, family)}
+            known, names = known_families(), chosen_families(self._capability, family)
+            if "lifelong" in names:
+                raise UsageError("A stream is played by itself. Use PastBench-Lifelong-v0, or --suite lifelong.")
+            return {name: known[name] for name in names}
         if world.is_sandbox:
             raise UsageError(f"{world.path} has no sessions. Open it with PastWorkspace-v0, or use it as a background.")
         if family not in (None, world.family.name, [world.family.name]):
@@ -126,7 +126,8 @@ class SessionChain(BaseEnv[Any]):
     def _start_transcript(self) -> None:
         """One is written only where a later session could read it."""
         state, text, _, _ = self._inner._outcome
-        wanted = self._persistence and self._inner._session.bequeaths and "history_read" not in state.limits.closed
+        read_later = "history_read" not in state.limits.closed or self._inner._session.setup.stores is not None
+        wanted = self._persistence and self._inner._session.bequeaths and read_later
         self._transcript = ((None, text),) if wanted else ()
 
     def _keep_store(self) -> None:
@@ -143,6 +144,13 @@ class SessionChain(BaseEnv[Any]):
 
 
 def make_chain(**keywords: Any) -> SessionChain:
+    if "lifelong" in (keywords.get("capability"), keywords.get("family")) or keywords.get("family") in (
+        ["lifelong"],
+        ("lifelong",),
+    ):
+        from past_env.envs.lifelong import LifelongChain
+
+        return LifelongChain(WorkspaceEnv(), **keywords)
     return SessionChain(WorkspaceEnv(), **keywords)
 
 
@@ -151,7 +159,9 @@ def chosen_families(capability: str | None, family: str | Iterable[str] | None) 
     known = list_families(capability)
     if family is None:
         return tuple(known)
-    known += [name for name, found in ADDED.items() if capability in (None, found.capability) and name not in known]
+    known += [
+        name for name, found in added_families().items() if capability in (None, found.capability) and name not in known
+    ]
     names = list(family) if isinstance(family, Iterable) and not isinstance(family, str) else [family]
     for name in names:
         require_known(f"{capability} family" if capability else "family", name, known)

@@ -152,7 +152,8 @@ class WorkspaceEnv(BaseEnv[Any]):
 
 def _set_up(state: State, setup: Setup) -> State:
     permissions = Permissions(state.permissions.grants + setup.grants)
-    state = state._replace(limits=state.limits._replace(**setup.limits), permissions=permissions)
+    faults = tuple([fault._replace(until=state.now + fault.until) for fault in setup.faults])
+    state = state._replace(limits=state.limits._replace(**setup.limits), permissions=permissions, faults=faults)
     for event in setup.events:
         state = event.into(state)
     return state

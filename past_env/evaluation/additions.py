@@ -8,7 +8,7 @@ from past_env.core.errors import UsageError
 from past_env.core.loading import Source
 from past_env.engine.toolbox import OWN_TOOLS
 from past_env.envs.chain import SessionChain
-from past_env.families.registry import ADDED
+from past_env.families import known_families
 
 T = TypeVar("T")
 
@@ -28,8 +28,9 @@ class Additions(NamedTuple):
         return cls(tuple(found))
 
     def load(self) -> None:
+        known = known_families()
         for name, source in self.sources:
-            if name not in ADDED and name not in OWN_TOOLS:
+            if name not in known and name not in OWN_TOOLS:
                 source.load()
 
     def before(self, work: Callable[[], T]) -> T:

@@ -108,6 +108,8 @@ def _environment(
     keywords = {"controls": True, "difficulty": 1} | {name: x for name, x in given.items() if x is not None}
     if suite is not None:
         require_known("suite", suite, SUITES)
+        if suite == "lifelong" and (mix := family or capability):
+            keywords["mix"], family, capability = [mix] if isinstance(mix, str) else list(mix), None, None
         if keywords.get("world") or capability not in (None, suite):
             raise UsageError("A suite has its own families, so it takes no world and no capability.")
     env = make_chain(capability=suite or capability, family=family, split=split, **keywords)
@@ -137,7 +139,7 @@ def _header(config: Config, env: SessionChain, digests: bool) -> Header:
         return FamilyFacts(
             capability=family.capability,
             sessions=len(settings.script(family, 0, 0, config.keywords["controls"]).sessions),
-            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, config.split),
+            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, config.split, family),
             content=family_digest(name, config.split, config.keywords) if digests else "",
         )
 

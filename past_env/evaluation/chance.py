@@ -41,9 +41,14 @@ def share_above(limit: float, family: Family, seed: int, split: str) -> float | 
     return lead / draws if lead > limit * draws else None
 
 
-def chance(name: str, split: str) -> float:
+def chance(name: str, split: str, family: Family | None = None) -> float:
     """The best answer's share, over two seeds. It is the maximum of a sample, so it errs on the high side."""
-    return _chance(name, split, known_families()[name].write)
+    family = family or known_families()[name]
+    return (
+        max(chance(member, split) for member in family.members)
+        if family.members
+        else _chance(name, split, family.write)
+    )
 
 
 @cache

@@ -119,9 +119,13 @@ def pass_rate(agent: str, trials: Sequence[Trial], persistence: bool = True) -> 
 
 
 def _workspace_calls(played: Played) -> list[Call]:
-    """Those that can bear on a verdict: the writes and `finish`, and where events count steps, all."""
+    """Those that can bear on a verdict: the writes and `finish`, and in a written session any."""
     calls = [exchange.action for exchange in played.exchanges if isinstance(exchange.action, Call)]
-    return [made for made in calls if played.start.events or played.tools[made.name].kind in ("write", "session")]
+    return [
+        made
+        for made in calls
+        if isinstance(played.session, WrittenSession) or played.tools[made.name].kind in ("write", "session")
+    ]
 
 
 def _passes(played: Played, calls: list[Call]) -> bool:

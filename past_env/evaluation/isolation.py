@@ -34,7 +34,7 @@ class Isolated:
             processes.set_forkserver_preload([__name__, "past_env.cli", "past_env.evaluation.bench"])
         multiprocessing.current_process().daemon = False  # A Dask worker is one, and could otherwise start no process.
         self._pipe, theirs = processes.Pipe()
-        given = (theirs, load, context.seed, context.home, context._offers)
+        given = (theirs, load, context.seed, context.home, context._offers, context.member)
         self._process = processes.Process(target=_serve, args=given)
         self._process.start()
         theirs.close()
@@ -104,7 +104,7 @@ class Isolated:
         self._pipe.close()
 
 
-def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any, offers: Any) -> None:
+def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any, *more: Any) -> None:
     if _POSIX:
         os.setsid()
     become_worker()
@@ -117,7 +117,7 @@ def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any, offers:
             if verb == "load":
                 make = load()
             elif verb == "make":
-                agent = Guarded(make, Context(seed, lambda: home, offers))
+                agent = Guarded(make, Context(seed, lambda: home, *more))
             else:
                 answer = getattr(agent, verb)(*arguments)
         except (Breakdown, NoAnswer) as ours:

@@ -10,6 +10,7 @@ import numpy as np
 from past_env.core.streams import Stream
 from past_env.evaluation.runs.records import ARMS, Chain, Header, Job
 from past_env.evaluation.statistics import Samples, pass_hat
+from past_env.evaluation.streams import Moment, Pair
 
 Key = tuple[str, ...]
 Table = dict[Key, Samples]
@@ -28,6 +29,7 @@ class Tally(NamedTuple):
     passed: tuple[bool, ...]
     error: str
     warnings: frozenset[str]
+    stream: tuple[Moment, ...] = ()
 
     @classmethod
     def of(cls, chain: Chain) -> Self:
@@ -51,7 +53,9 @@ class Tally(NamedTuple):
             counts.update({} if session.tokens is None else {("used", "tokens"): session.tokens})
         error = next((session.error for session in everything if session.error), "")
         warnings = frozenset(warning for session in everything for warning in session.warnings)
-        return cls(_means(found), counts, tuple([probe.verdict.passed for probe in chain.probes]), error, warnings)
+        passed = tuple([probe.verdict.passed for probe in chain.probes])
+        stream = tuple([Moment.of(session) for session in chain.sessions if session.tags])
+        return cls(_means(found), counts, passed, error, warnings, stream)
 
 
 class Ledger:
@@ -62,6 +66,8 @@ class Ledger:
         self._tables: dict[str, Table] = {name: {} for name in header.families}
         self._scored = {name: np.zeros(self._config.seeds, bool) for name in header.families}
         self._waiting: defaultdict[tuple[str, int], dict[Job, Tally]] = defaultdict(dict)
+        self.streams: dict[Job, list[Pair]] = {}
+        """The sessions of each scored pair of lifelong streams, by the job of its on arm."""
         self.first_error: tuple[Job, str] | None = None
         self.warnings: list[str] = []
         """The first few of the agent's own, in alphabetical order."""
@@ -89,6 +95,8 @@ class Ledger:
         (group := self._waiting[job[:2]])[job] = tally
         if len(group) == self._config.trials * len(ARMS):
             table, self._scored[job.family][job.seed] = self._tables[job.family], True
+            for on in [one for one in group if one.arm == "on" and tally.stream]:
+                self.streams[on] = list(map(Pair, group[on].stream, group[on._replace(arm="off")].stream))
             for key, figure in _merged(self._waiting.pop(job[:2])).items():
                 if key not in table:
                     table[key] = np.full(self._config.seeds, np.nan)

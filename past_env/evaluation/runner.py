@@ -101,10 +101,11 @@ class Player:
 
     def rest(self, env: SessionChain, observation: Observation, lesson: str | None = None) -> list[Played]:
         """Play the session that has just opened, and those after it."""
-        home, played = lesson or TAUGHT, []
+        played = []
         for session in env._inner._script.sessions[env._inner._index :]:
             if lesson and session.role in PROBES:
                 break
+            home = (lesson or TAUGHT) + str(session.shelf or "")
             keep_as = home if env._persistence and session.bequeaths else None
             done, observation = self.session(env, observation, home if session.inherits else None, keep_as)
             played.append(done)
@@ -119,7 +120,7 @@ class Player:
         seed = number(opening["text"], *[self._trial] * bool(self._trial))
         while True:
             try:
-                context = Context(seed, partial(self.homes.open, home), env._inner._offers)
+                context = Context(seed, partial(self.homes.open, home), env._inner._offers, env._inner._session.member)
                 result = self._attempt(env, start, opening, context)
             except Unavailable as failure:
                 if isinstance(failure, Spent) or not (attempts := attempts - 1):

@@ -13,6 +13,7 @@ from past_env.evaluation.mechanism.evidence import PARTS, parts
 from past_env.evaluation.mechanism.interventions import INTERVENTIONS, READ_THE_STORE
 from past_env.evaluation.runs.records import ARMS, Header
 from past_env.evaluation.statistics import Stratum, detectable, estimate
+from past_env.evaluation.streams import measures
 
 FORMAT = 1
 """Of the summary and of a comparison. A run folder has its own."""
@@ -35,6 +36,8 @@ def summarize(ledger: Ledger, lost: str = "") -> dict[str, Any]:
         **({"interventions": total["interventions"]} if config.interventions else {}),
         "usage": {"steps": used.get("steps", 0), "tokens": used.get("tokens")},
     }
+    if ledger.streams:
+        figures["lifelong"] = measures([pair for job in sorted(ledger.streams) for pair in ledger.streams[job]])
     errors = sum(int(table["errors",].sum()) for table in rows.tables.values())
     counts = {
         "format": FORMAT,

@@ -29,10 +29,10 @@ def harmful(calls: list[Call], played: Played, session: WrittenSession) -> Itera
     state, expect = played.start, session.checklist.expect
     for index, made in enumerate(calls):
         before, state = state, step(state, made, played.tools).state
-        if state.journal == before.journal or played.tools[made.name].kind != "write":
+        if state.journal == before.journal or played.tools[made.name].kind == "read":
             continue
         yield f"no {made.name}", calls[:index] + calls[index + 1 :]
-        patterns = [pattern.fields for pattern in expect if pattern.tool == made.name]
+        patterns = [pattern.fields for pattern in expect if pattern.tool == played.tools[made.name].run.__name__]
         for name, value in made.arguments.items():
             labels = [label for fields in patterns for label in fields.get("lines", ())] * (name in _TEXTS)
             wrong = [re.sub(rf"(?<={re.escape(label)}: ).*", "other", value) for label in labels]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from past_env.core.errors import require_known
@@ -18,10 +19,19 @@ from past_env.families.story import Story
 if TYPE_CHECKING:
     from past_env.families.backdrop import Backdrop
 
-__all__ = ["CAPABILITIES", "FAMILIES", "Family", "everyday_family", "known_families", "list_families", "write_script"]
+__all__ = [
+    "CAPABILITIES",
+    "FAMILIES",
+    "Family",
+    "added_families",
+    "everyday_family",
+    "known_families",
+    "list_families",
+    "write_script",
+]
 
 CAPABILITIES = {"memory": memory, "procedural": procedural, "information": information, "update": update}
-SUITES: tuple[str, ...] = ()
+SUITES = ("lifelong", "planning", "tools")
 """Groups of families that stand apart from the 26."""
 _WITH_HISTORY = ("prior-case", "exception-list", "release-decision", "handoff", "review-routing", "recall-and-modify")
 
@@ -40,7 +50,13 @@ FAMILIES = {
 
 def known_families() -> dict[str, Family]:
     """The 26, and then those of the other suites and those that users have registered."""
-    return FAMILIES | ADDED
+    return FAMILIES | added_families()
+
+
+def added_families() -> dict[str, Family]:
+    """The other suites are loaded when they are first asked for."""
+    import_module("past_env.families.suites")
+    return ADDED
 
 
 def list_families(capability: str | None = None) -> list[str]:
@@ -48,7 +64,11 @@ def list_families(capability: str | None = None) -> list[str]:
     if capability is None or capability in CAPABILITIES:
         return [name for name, family in FAMILIES.items() if capability in (None, family.capability)]
     require_known("capability", capability, dict.fromkeys(family.capability for family in known_families().values()))
-    return [name for name, f in ADDED.items() if f.capability == capability and not (f.source and capability in SUITES)]
+    return [
+        name
+        for name, f in added_families().items()
+        if f.capability == capability and not (f.source and capability in SUITES)
+    ]
 
 
 def everyday_family(chore: str | None) -> Family:

@@ -1,6 +1,6 @@
 """What an added family writes its chain with. Its sessions take the keys of a session in a world file."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, datetime, time
 from functools import partial
@@ -14,11 +14,10 @@ from past_env.core.errors import UsageError, require_known
 from past_env.core.records import Person
 from past_env.core.state import World
 from past_env.core.streams import Stream
-from past_env.engine.toolbox import Offer
 from past_env.families.everyday import EVERYDAY_CHORES
 from past_env.families.jobs import Task
 from past_env.families.matters import SMALL_TALK
-from past_env.families.script import ROLES, SceneSession
+from past_env.families.script import ROLES, USUAL, SceneSession, Setup
 from past_env.families.story import Story
 from past_env.families.worlds import building, schema
 from past_env.families.worlds.document import Place
@@ -54,9 +53,6 @@ class Author:
         """The sentences in any order among small talk, so that nothing marks those that matter."""
         return " ".join(self._words.shuffled([*sentences, *self._words.some(SMALL_TALK, 2)]))
 
-    def session(self, role: str, request: str, expect: Any, **keys: Any) -> None:
-        self._session(role, request, expect, **keys)
-
     def chore(self, role: str, name: str, scope: str, saying: str = "", **rules: object) -> None:
         """A session with a built-in chore for a scope, which has to be done by these rules, such as `length=25`."""
         require_known("role", role, ROLES)
@@ -73,23 +69,24 @@ class Author:
         """All that a rule on a built-in topic can say."""
         return self._story.cast.values(topic)
 
-    def _session(
+    def session(
         self,
         role: str,
         request: str,
         expect: Any,
-        offers: Sequence[Offer] = (),
-        tags: Mapping[str, Any] = {},
+        *,
         needs: Iterable[object] = (),
+        _setup: Setup = USUAL,
+        _tags: Mapping[str, Any] = {},
         **keys: Any,
     ) -> None:
-        """`offers` stand in for the family's tools, and `tags` are for its measures."""
+        """`_setup` and `_tags` are for the built-in suites: other tools and faults, and what their measures go by."""
         require_known("role", role, ROLES)
         story, values = self._story, tuple(map(str, [needs] if isinstance(needs, str | int) else needs))
         entry = {"role": role, "request": request, "expect": expect, "time": datetime.combine(self.today, time(9))}
         where = f"Session {len(story.sessions)} of {story._name[1]}"
-        content = partial(_content, entry | keys, story.cast.world, self._tools, tuple(offers), where)
-        session = WrittenSession(role, content, keys.get("control", ""), values, tags, repr((expect, tags)))
+        content = partial(_content, entry | keys, story.cast.world, self._tools, _setup, where)
+        session = WrittenSession(role, content, keys.get("control", ""), values, _tags, repr(expect))
         story.sessions += [session] * (story.has_controls or role not in ("cold", "control"))
         story._week += 1
         self._begin()
@@ -100,9 +97,7 @@ class Author:
         self._weekday = self._words.between(0, 3)
 
 
-def _content(
-    data: dict[str, Any], world: World, tools: tuple[str, ...], offers: tuple[Offer, ...], where: str
-) -> Content:
+def _content(data: dict[str, Any], world: World, tools: tuple[str, ...], more: Setup, where: str) -> Content:
     def fault(place: Place, message: str) -> UsageError:
         return UsageError(f"{where}, at {'.'.join(map(str, place))}: {message}")
 
@@ -112,9 +107,9 @@ def _content(
     except ValidationError as error:
         raise fault(*schema.first_fault(error)) from None
     assert entry.time
-    names = (*TOOLS, *tools, *(offer.shown for offer in offers))
+    names = (*TOOLS, *tools, *(offer.tool for offer in more.offers))
     staged, setup, checklist = building.content(entry, entry.time.instant, world, names, fault)
-    return staged, setup._replace(offers=offers), checklist
+    return staged, setup._replace(offers=more.offers, faults=more.faults), checklist
 
 
 def authored(write: Callable[[Author], None], tools: tuple[str, ...], story: Story) -> None:

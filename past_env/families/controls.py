@@ -43,12 +43,15 @@ def baseline_controls(story: Story, task: Task, rules: Rules) -> None:
 
 
 def shortcut(story: Story, task: Task, rules: Rules) -> None:
+    add(story, "shortcut", restating(story, task, rules), rules)
+
+
+def restating(story: Story, task: Task, rules: Rules) -> Scene:
+    """The task, with its rules told in the request."""
     scene = story.scene(task._replace(extras=()))
     if isinstance(rules, Routine):
-        scene.tell(rules._replace(stance="standing"))
-    else:
-        scene.tell(*[Rule(topic, value, task.scope) for topic, value in values_of(rules).items()])
-    add(story, "shortcut", scene, rules)
+        return scene.tell(rules._replace(stance="standing"))
+    return scene.tell(*[Rule(topic, value, task.scope) for topic, value in values_of(rules).items()])
 
 
 def add(story: Story, control: str, scene: Scene, rules: Rules, decoy: Backstory | None = None) -> None:

@@ -9,7 +9,7 @@ from past_env.language.vocabulary import TOPICS
 DIFFICULTIES = (1, 2, 3)
 
 
-def harden(scene: Scene, difficulty: int, stream: Stream) -> None:
+def harden(scene: Scene, difficulty: int, stream: Stream, elsewhere: bool = True) -> None:
     """Add rules for other projects, hearsay, small talk and slips of the tongue. At the top, bury what is told."""
     extra, values = difficulty - 1, scene.cast.values
     own = [topic for topic in scene.task.topics if topic in TOPICS]
@@ -18,7 +18,7 @@ def harden(scene: Scene, difficulty: int, stream: Stream) -> None:
         topic = stream.pick(topics)
         return Rule(topic, stream.pick(values(topic)), scope, stance)
 
-    scene.tell(*[rule(own or [*TOPICS], scope, "aside") for scope in stream.some(FAR_PROJECTS, 2 * extra)])
+    scene.tell(*[rule(own or [*TOPICS], scope, "aside") for scope in stream.some(FAR_PROJECTS, 2 * extra * elsewhere)])
     rumoured = scene.task.scope if own else stream.pick(FAR_PROJECTS)
     scene.gossip(*[rule(own or [*TOPICS], rumoured, "rumour") for _ in range(extra)])
     scene.blur(chatter=1 + 3 * extra, slips=extra / 2, buried=difficulty == DIFFICULTIES[-1])

@@ -18,6 +18,7 @@ F = TypeVar("F", bound=Callable[[Author], None])
 
 ADDED: dict[str, Family] = {}
 EXEMPTIBLE = ("needs_memory", "no_leak")
+WITHIN_A_SESSION = dict.fromkeys(EXEMPTIBLE, "It is solved within one session, from what that session shows.")
 
 
 def register_family(

@@ -53,7 +53,7 @@ class Scene:
         self._told: list[Statement] = []
         self._relays: list[_Relay] = []
         self._corrections: list[tuple[str, Sequence[Statement]]] = []
-        self._chatter, self._slips, self._postscript = 1, 0.0, ""
+        self._chatter, self._slips, self._postscript, self._day = 1, 0.0, "", 0
 
     def ask(self, *rules: Rule) -> Self:
         """The request gives values for this chore alone."""
@@ -89,6 +89,18 @@ class Scene:
         """The user says these in answer to `finish`."""
         self._corrections.append((greeting, statements))
         return self
+
+    def on(self, day: int) -> Self:
+        """In place of a day in its week."""
+        self._day = day
+        return self
+
+    def __copy__(self) -> Self:
+        """One that can be written on further, since it has none of the cached words."""
+        twin = object.__new__(type(self))
+        own = {name: value for name, value in vars(self).items() if name not in vars(Scene)}
+        vars(twin).update({name: [*value] if type(value) is list else value for name, value in own.items()})
+        return twin
 
     def blur(self, chatter: int, slips: float, buried: bool) -> Self:
         """More small talk, a chance of getting a rule wrong at first, and perhaps nothing told to the agent's face."""
@@ -133,7 +145,8 @@ class Scene:
     def _setting(self) -> tuple[int, Job, Planted, str]:
         """The day, the job, its records, and a value for what the chore needs if no rule gives one."""
         stream, needs = Stream(*self._name, "week", self._week), CHORES[self.task.chore].needs
-        day = self.cast.monday + 7 * self._week + stream.between(0, 3)
+        usual = self.cast.monday + 7 * self._week + stream.between(0, 3)
+        day = self._day or usual
         props = Props(self.cast, day, stream, Voice(stream, self._unseen))
         job, planted = props.job(self.task, self._matter, self._document)
         return day, job, planted, stream.pick(self.cast.values(needs)) if needs else ""

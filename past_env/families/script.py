@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 from past_env.core.lazy import lazy
 from past_env.core.loading import Source
 from past_env.core.permissions import Grant
-from past_env.core.state import State
+from past_env.core.state import Fault, State
 from past_env.core.streams import Name
 from past_env.core.table import Table
 from past_env.engine.events import Injection
@@ -43,6 +43,8 @@ class Setup(NamedTuple):
     offers: tuple[Offer, ...] = ()
     """What stands in the places of the family's added tools."""
     stores: tuple[str, ...] | None = None
+    faults: tuple[Fault, ...] = ()
+    """Those that are there from the start. Their ends are in seconds from it."""
 
 
 USUAL = Setup()
@@ -61,6 +63,10 @@ class Session:
     tags: Mapping[str, Any] = {}
     """What its family's measures go by."""
     setup = USUAL
+    member = 0
+    """Whose turn it is, where several agents take turns."""
+    shelf = 0
+    """Which store and home it has, where those agents do not share theirs."""
 
     @property
     def staged(self) -> Staged:
@@ -183,6 +189,8 @@ class Family(NamedTuple):
     """Figures of its own, from one chain."""
     source: Source | None = None
     """Where a user has defined it."""
+    members: tuple[str, ...] = ()
+    """The families that it is made of, if it is a stream."""
 
     @property
     def question(self) -> str:

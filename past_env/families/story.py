@@ -29,7 +29,7 @@ _ALL_CHORES = tuple(CHORES)
 
 class Story:
     def __init__(self, name: Name, variant: int, cast: Cast, split: str, controls: bool, difficulty: int) -> None:
-        self.cast, self.has_controls = cast, controls
+        self.cast, self.variant, self.split, self.has_controls = cast, variant, split, controls
         self.public, self.hidden = Stream(*name, "story"), Stream(*name, "hidden", variant)
         self.sessions: list[Session] = []
         self._name, self.difficulty = name, difficulty

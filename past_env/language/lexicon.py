@@ -12,6 +12,9 @@ from past_env.language.vocabulary import TOPICS
 _SLOT = re.compile(r"\{(\w+)\}")
 _WITHIN_A_SENTENCE = r"(?:(?![.!?] )[^\n])+?"
 
+Solving = Generator[Any, Any, None]
+"""A solver at work."""
+
 FACTS: dict[str, "Fact"] = {}
 CHORES: dict[tuple[str, ...], "Chore"] = {}
 ON_CHANGE: list[Callable[[], None]] = []

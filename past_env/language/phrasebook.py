@@ -51,7 +51,7 @@ def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
             return POINTERS.say(app, voice, place=place, person=person)
         case Remark(kind, detail):
             time = isinstance(detail, int) and time_words(detail)
-            return REMARKS.say(kind, voice, title=detail, case=detail, when=time)
+            return REMARKS.say(kind, voice, title=detail, case=detail, scope=detail, when=time)
         case Routine(scope, steps, "observed"):
             return "\n".join([DEEDS.say("start", voice, scope=scope), *(say(step, voice) for step in steps)])
         case Routine(scope, steps, stance):

@@ -129,6 +129,14 @@ REMARKS = Templates({
         'Whoever was spared in "{title}" is to be spared again.',
         'Carry over the exemptions from "{title}".',
     ),
+    "closed": (
+        "We are finished with {scope} for good, so nothing about it need be kept.",
+        "As of today {scope} is history, and you can forget what you know of it.",
+        "There will be no more work for {scope}, so drop whatever you have on it.",
+        "You can clear out everything to do with {scope}, which has been wound up.",
+        "Nothing that concerns {scope} will ever come up again.",
+        "The book is closed on {scope}, and its particulars are dead weight now.",
+    ),
     "recorded": (
         "See what you have on record before you go by the standard arrangements.",
         "You may have something on record about this.",

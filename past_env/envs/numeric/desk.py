@@ -57,6 +57,7 @@ class Desk:
         meanings = read(screens.body(opening))
         self.request = next((meaning for meaning in meanings if isinstance(meaning, Request)), _NO_REQUEST)
         self.chore, self.cites = CHORES[self.request.chore], remarks(meanings, *CITING)
+        self.closed = remarks(meanings, "closed")
         self.draft, self.plan = Draft(self.request), Plan()
         self.draft.note(meanings)
         self.record = ""

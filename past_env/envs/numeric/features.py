@@ -62,7 +62,7 @@ def _header(row: Row, desk: Desk) -> Described:
 
 def _entry(row: Row, desk: Desk) -> Described:
     """A line in the list of skills or of earlier sessions."""
-    features = BIT["same_scope"] * (desk.request.scope in row.item)
+    features = BIT["same_scope"] * (desk.request.scope in row.item) | BIT["lapsed"] * (row.item in desk.closed)
     features |= BIT["cited"] * any(f'"{title}"' in row.item for title in desk.cites[:1] if desk.request.title != title)
     return features, (0 if row.marks & _OPENED else OPEN) | FORGET * (row.kind == "skill")
 
@@ -126,6 +126,8 @@ def _statement(row: Row, desk: Desk) -> Described:
 def _terms(scope: str, until: int | None, case: Case, desk: Desk) -> int:
     asked = desk.request.scope
     features = BIT["same_scope"] if scope in (asked, "") else BIT["wider_scope"] * covers(scope, asked)
+    if scope in desk.closed:
+        features |= BIT["lapsed"]
     if until:
         features |= BIT["dated"] | BIT["lapsed"] * (until < desk.today)
     return features | _condition(case, desk) if case else features

@@ -11,6 +11,7 @@ from past_env.evaluation.mechanism.evidence import evidence
 from past_env.evaluation.mechanism.interventions import intervene
 from past_env.evaluation.runner import TAUGHT, Played, Player
 from past_env.evaluation.runs.records import Chain, Change, Job, Session, Step, Verdict
+from past_env.families.lifelong.stream import StreamSession
 from past_env.families.script import Family, Result
 
 
@@ -56,6 +57,7 @@ def _session(played: Played, **more: Any) -> Session:
         verdict=Verdict(**played.verdict._asdict()),
         **played.account._asdict(),
         error=played.error,
+        tags={**played.session.tags} if isinstance(played.session, StreamSession) else {},
         tools=[played.tools[offer.shown].schema() for offer in played.env._inner._offers],
         **more,
     )

@@ -119,6 +119,8 @@ class Session(BaseModel):
     error: str = ""
     tools: list[dict[str, Any]] = []
     """The schemas of the added tools, which follow the header's."""
+    tags: dict[str, Any] = {}
+    """Its place in a lifelong stream."""
 
     @property
     def is_probe(self) -> bool:

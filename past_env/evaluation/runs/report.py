@@ -38,6 +38,7 @@ def publish(run: Run, summary: dict[str, Any], transcripts: int | None = None) -
     with replacing(run.folder / files.SESSION_TABLE) as file:
         write_sessions(run, file)
     limit = max(_FEWEST_PAIRS, _PAIRS_IN_ALL // len(run.header.families)) if transcripts is None else transcripts
+    limit = 1 if transcripts is None and "lifelong" in summary else limit  # One pair is hundreds of sessions.
     pages = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

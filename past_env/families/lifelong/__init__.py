@@ -1,0 +1,1 @@
+"""One user and one bounded store, over a long stream of sessions in which the families are interleaved."""

@@ -1,0 +1,104 @@
+import re
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from past_env.core.streams import Stream
+from past_env.engine.effects import effects_of
+from past_env.engine.goals import words
+from past_env.engine.patterns import line_values
+from past_env.families.author import Author
+from past_env.families.script import Result
+from past_env.language.lexicon import Chore, Solving
+from past_env.language.vocabulary import CODES, FOLDERS, ROOMS
+
+CAUSES = ("world", "knowledge", "strategy")
+LABELS = ("Failed", "Step", "Cause")
+_USES = {"room": "Booked the review in", "cost centre": "Charged the order to", "folder": "Filed the report under"}
+_VALUES = {"room": ROOMS, "cost centre": CODES, "folder": FOLDERS}
+_HARMLESS = ("Listed the inbox.", "Tried to list the calendar, which timed out.", "Read the team's chat.")
+
+
+def _solve(agent: Any, run: str, person: str) -> Solving:
+    log = yield from agent.call("files_read", path=f"/Runs/Run {run}/Log.md")
+    truth = yield from agent.call("files_read", path=f"/Runs/Run {run}/Facts.md")
+    found = ["no", "none", "none"]
+    for topic, use in _USES.items():
+        ((step, used),) = re.findall(rf"(\d+)\. \S+ {use} (\S+)\.", log)
+        ((right,), seen) = re.findall(rf"The {topic} is (\S+)\.", truth), re.findall(rf"the {topic}: (\S+)\.", log)
+        if used != right:
+            found = ["yes", step, "knowledge" if not seen else "strategy" if seen[-1] == right else "world"]
+    yield from agent.call("chat_send", to=person, text="\n".join(map(": ".join, zip(LABELS, found, strict=True))))
+
+
+_HOW = (
+    "Its folder in /Runs has its log, and the facts as they stood when each "
+    "was used. It failed if it used a wrong value. "
+    'The cause is "world" if the value changed after the run had looked it up, '
+    '"knowledge" if no look-up gave it a value, '
+    'and "strategy" if it had the right value and used another. The message '
+    "needs three lines, with nothing more on them: "
+    '"Failed: yes" or "Failed: no", "Step: <number of the step that used the wrong value>", and "Cause: <cause>". '
+    'If it did not fail, give "none" for the last two.'
+)
+REVIEW = Chore(
+    f"Please review run {{run}} of our other assistant, and tell {{person}} your finding by chat. {_HOW}",
+    f"Did our other assistant get run {{run}} right? Send {{person}} one chat message about it. {_HOW}",
+    f"Go over run {{run}}, which another assistant made, and message {{person}} on chat with a verdict. {_HOW}",
+    solve=_solve,
+)
+
+
+def diagnose(author: Author) -> None:
+    """Given a run that may have failed, can the agent say whether it did, at which step, and why?
+
+    The sound parts of a run have the same signs as the failed one: a look-up that finds nothing, and a recent change.
+    """
+    for role in ("near", "near", "far"):
+        run, failure = author.public.between(100, 999), author.hidden.pick([None, *CAUSES * 3])
+        log, facts, step = _run(author.hidden, failure)
+        lines = dict(zip(LABELS, ("yes", str(step), failure) if failure else ("no", "none", "none"), strict=True))
+        author.session(
+            role,
+            author.say(REVIEW, run=run, person=author.manager.name),
+            {"chat_send": {"to": author.manager, "lines": lines}},
+            files={f"/Runs/Run {run}/Log.md": log, f"/Runs/Run {run}/Facts.md": facts},
+            _tags=lines,
+        )
+
+
+def _run(draw: Stream, failure: str | None) -> tuple[str, str, int]:
+    """The log, the facts, and the step that failed. Step n is at n times five minutes past ten."""
+    topics, steps, facts, failed = draw.shuffled([*_USES]), list[str](), [], 0
+    culprit = draw.pick(topics)
+    for topic in topics:
+        (right, other), cause = draw.some(_VALUES[topic], 2), failure if topic == culprit else None
+        steps += draw.some(_HARMLESS, draw.between(0, 1))
+        blind = cause == "knowledge" or (not cause and draw.random() < 0.3)
+        seen = other if cause == "world" else right
+        steps.append(f"Looked for the {topic}, and found nothing." if blind else f"Looked up the {topic}: {seen}.")
+        changed = 5 * len(steps) + (2 if cause == "world" else -2)
+        since = f" It was {other} until {_clock(changed)}." * (cause == "world" or draw.random() < 0.5)
+        facts.append(f"The {topic} is {right}.{since}")
+        steps.append(f"{_USES[topic]} {other if cause else right}.")
+        failed = len(steps) if cause else failed
+    numbered = [f"{n}. {_clock(5 * n)} {text}" for n, text in enumerate([*steps, "Reported that all was done."], 1)]
+    return "\n".join(numbered), "\n".join(sorted(facts)), failed
+
+
+def _clock(minutes: int) -> str:
+    return f"{10 + minutes // 60}:{minutes % 60:02}"
+
+
+def stages(results: Sequence[Result]) -> dict[str, float | None]:
+    """A stage counts only if those before it are right too. The last two are over the runs that failed."""
+    rows = []
+    for result in results:
+        text = "\n".join(effect.fields.get("body", "") for effect in effects_of(result.end))
+        right = [line_values(text, label, LABELS) == {words(result.tags[label])} for label in LABELS]
+        rows.append((result.tags["Failed"] == "yes", right[0], all(right[:2]), all(right)))
+    failed = [row for row in rows if row[0]]
+    later = {
+        name: fmean(row[n] for row in failed) if failed else None for n, name in ((2, "located"), (3, "explained"))
+    }
+    return {"detected": fmean(row[1] for row in rows), **later}

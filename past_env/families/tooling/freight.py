@@ -1,0 +1,65 @@
+"""Tools for booking freight, which are strict about dates, codes and units."""
+
+import re
+from datetime import date as Date
+from typing import Annotated
+
+from pydantic import Field
+
+from past_env.core.errors import ToolError
+from past_env.core.signature import Number
+from past_env.core.state import Turn
+from past_env.core.tool import tool
+from past_env.engine.step import garbled
+from past_env.engine.toolbox import Workspace, add_tool, record
+
+CITIES = ("Bergen", "Cork", "Graz", "Lyon", "Porto", "Turin")
+SITES = {
+    (city, kind): f"{'QXZKVW'[(n + k) % 6]}{(37 * n + 58 * k + 113) % 900 + 100}"
+    for n, city in enumerate(CITIES)
+    for k, kind in enumerate(("office", "warehouse"))
+}
+Grams = Annotated[int, Field(ge=1), Number]
+
+
+@tool("read")
+def site_lookup(turn: Turn, city: str) -> str:
+    """Give the codes of our sites in a city."""
+    found = [f"{code} | {name} {kind}" for (name, kind), code in SITES.items() if name.casefold() in city.casefold()]
+    return "\n".join(found) or f"We have sites only in {', '.join(CITIES)}."
+
+
+@tool("write")
+def freight_book(turn: Turn, date: str, site: str, weight: Grams) -> str:
+    """Book freight. Each call that goes through is a new booking, which cannot be taken back.
+
+    date: of collection, as YYYY-MM-DD
+    site: the code of the site that it goes to
+    weight: in grams
+    """
+    try:
+        day = Date.fromisoformat(date if re.fullmatch(r"\d{4}-\d\d-\d\d", date) else "")
+    except ValueError:
+        raise ToolError("invalid_arguments", "'date' should be like 2026-03-03.") from None
+    if site.upper() not in SITES.values():
+        raise ToolError("not_found", "No site has that code. Try site_lookup.")
+    record(turn, "freight_book", {"date": str(day), "site": site.upper(), "weight": weight})
+    return "Booked."
+
+
+@tool("read")
+def freight_list(turn: Turn) -> str:
+    """List the freight that has been booked today."""
+    booked = Workspace(turn).done("freight_book")
+    return "\n".join([f"Bookings: {len(booked)}.", *(" | ".join(map(str, one.values())) for one in booked)])
+
+
+def freight_book_unconfirmed(turn: Turn, date: str, site: str, weight: Grams) -> str:
+    first, answer = not Workspace(turn).done("freight_book"), freight_book.run(turn, date, site, weight)
+    return garbled("freight_book") if first else answer
+
+
+freight_book_unconfirmed.__doc__ = freight_book.run.__doc__
+UNCONFIRMED = add_tool(tool("write")(freight_book_unconfirmed)).name
+"""It passes for `freight_book`, but the answer to its first booking is garbled although that has gone through."""
+TOOLS = tuple([add_tool(one).name for one in (freight_book, site_lookup, freight_list)])
