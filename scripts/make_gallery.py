@@ -56,7 +56,7 @@ def entry(family: Family) -> str:
     probe = next(session for session in script.sessions if session.role == "near")
     parts = [("In the store", stored(script, probe))] if family.capability == "information" else []
     for number, session in enumerate(script.sessions if not parts else (), 1):
-        parts += [(f"SceneSession {number}", heard(session))] * session.bequeaths
+        parts += [(f"Session {number}", heard(session))] * session.bequeaths
     asked = [s for s in sentences(probe.request) if not isinstance(understand(s), Pointer)]
     quotes = [f"**{where}:** {' '.join(said[:MOST])}{' …' * (len(said) > MOST)}" for where, said in parts if said]
     quotes.append(f"**Probe:** {' '.join(asked)}")

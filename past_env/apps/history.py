@@ -1,8 +1,10 @@
 """Dated transcripts of earlier sessions."""
 
-from past_env.apps.listing import Page, clip, key_of, paged, paged_text, ranked
+import numpy as np
+
+from past_env.apps.listing import Page, clip, key_of, paged, paged_text, stems_of
 from past_env.core import clock
-from past_env.core.records import Transcript
+from past_env.core.history import index_of
 from past_env.core.state import Turn
 from past_env.core.tool import tool
 
@@ -10,23 +12,29 @@ from past_env.core.tool import tool
 @tool("store")
 def history_search(turn: Turn, query: str = "", page: Page = 1) -> str:
     """Search the transcripts of your earlier sessions. An empty query lists them all."""
-    sessions = _sessions(turn)
+    index = index_of(turn.state.store.history)
 
-    def line(key: str) -> str:
-        time, text = sessions[key]
+    def line(place: int) -> str:
+        time, text = turn.state.store.history[place]
         request = text.split("\n\n", 2)[:2][-1]
-        return f"[{key}] {clock.stamp(time, turn.zone)} | {clip(request, 200)}"
+        return f"[h{place + 1}] {clock.stamp(time, turn.zone)} | {clip(request, 200)}"
 
-    return paged("Sessions", ranked({key: s.text.casefold() for key, s in sessions.items()}, query), line, page)
+    holders = [index.holding(stem) for stem in stems_of(query)]
+    return paged("Sessions", _most_first(holders) if holders else range(len(index.rows)), line, page)
 
 
 @tool("store")
 def history_read(turn: Turn, id: str, page: Page = 1) -> str:
     """Read an earlier session: the request, your calls and their results."""
-    sessions = _sessions(turn)
+    sessions = index_of(turn.state.store.history).rows
     key = key_of(sessions, id, "h", "history_search")
     return paged_text(f"[{key}] Transcript of an earlier session:\n{sessions[key].text}", page)
 
 
-def _sessions(turn: Turn) -> dict[str, Transcript]:
-    return {f"h{number}": session for number, session in enumerate(turn.state.store.history, 1)}
+def _most_first(holders: list[int]) -> list[int]:
+    """The places of the bits that are set, by how many of these numbers have them."""
+    having = [-1]  # At n, the bits that exactly n of the numbers so far have.
+    for bits in holders:
+        having = [same & ~bits | fewer & bits for same, fewer in zip([*having, 0], [0, *having], strict=True)]
+    digits = [np.frombuffer(f"{bits:b}"[::-1].encode(), np.uint8) for bits in having[:0:-1]]
+    return np.concatenate([np.flatnonzero(row == ord("1")) for row in digits]).tolist()  # type: ignore[no-any-return]

@@ -66,11 +66,15 @@ def search(texts: Mapping[str, str], query: str) -> tuple[list[str], str]:
     return closest, "Partial matches" if closest else "Matches"
 
 
-def ranked(texts: Mapping[str, str], query: str) -> list[str]:
-    """The keys whose text has some word of the query, those with the most first. Plurals match singulars."""
+def stems_of(query: str) -> list[str]:
+    """Plurals match singulars, and short words count only where there are no others."""
     stems = [word.removesuffix("s") if len(word) > 3 else word for word in words_of(query)]
-    stems = [stem for stem in stems if len(stem) > 2] or stems
-    if not stems:
+    return [stem for stem in stems if len(stem) > 2] or stems
+
+
+def ranked(texts: Mapping[str, str], query: str) -> list[str]:
+    """The keys whose text has some word of the query, those with the most first."""
+    if not (stems := stems_of(query)):
         return list(texts)
     counts = {key: sum(stem in text for stem in stems) for key, text in texts.items()}
     return sorted((key for key in texts if counts[key]), key=lambda key: -counts[key])

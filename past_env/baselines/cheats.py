@@ -20,10 +20,18 @@ _FREE_TEXT = ("room", "code", "label", "contact", "copy")
 """The topics whose field can hold several values."""
 
 
-class Shotgun(Forgetful):
+class _Cheat(Forgetful):
+    heeds = LASTING
+
+    def solve(self, chore: Chore, solver: Solver, slots: dict[str, str]) -> Play[None]:
+        with suppress(ValueError, LookupError):  # A solver expects one value, and calls that succeed.
+            yield from super().solve(chore, solver, slots)
+
+
+class Shotgun(_Cheat):
     """Does the chore once for each candidate value."""
 
-    heeds, attempts = LASTING, 6
+    attempts = 6
 
     def guess(self, values: Sequence[str], attempt: int) -> str:
         return values[attempt % len(values)]
@@ -44,17 +52,11 @@ class Shotgun(Forgetful):
             yield from take([Step(kind, value) for value in (yield from candidates(topic, draft))[:6]], draft)
 
 
-class Hedger(Forgetful):
+class Hedger(_Cheat):
     """Names every candidate in one write."""
-
-    heeds = LASTING
 
     def guess(self, values: Sequence[str], attempt: int) -> str:
         return ", ".join(values)
-
-    def solve(self, chore: Chore, solver: Solver, slots: dict[str, str]) -> Play[None]:
-        with suppress(ValueError, LookupError):  # The solver needs one value, such as a number.
-            yield from super().solve(chore, solver, slots)
 
     def do(self, draft: Draft, unsure: bool) -> Play[None]:
         for topic, values in (yield from _unknowns(draft)).items():

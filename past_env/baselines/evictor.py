@@ -2,7 +2,9 @@
 
 from past_env.baselines.forgetful import statements
 from past_env.baselines.keepers import Reference
+from past_env.baselines.protocol import Context
 from past_env.baselines.scripted import Play
+from past_env.core.errors import UsageError
 from past_env.engine.calls import call
 from past_env.language import screens
 from past_env.language.meanings import Edit, Request, Routine, Statement
@@ -10,7 +12,13 @@ from past_env.language.phrasebook import as_note
 
 
 class Evictor(Reference):
-    """Dates all that it saves, and in a full store drops the oldest entry, whether or not it is still needed."""
+    """Dates all that it saves, and keeps only its newest entries, whether or not the older ones are still needed."""
+
+    def __init__(self, context: Context, notes: int | str = 8, skills: int | str = 2) -> None:
+        super().__init__(context)
+        if not (str(notes).isdecimal() and str(skills).isdecimal()):
+            raise UsageError("The evictor's notes and skills are whole numbers.")
+        self._notes, self._skills = int(notes), int(skills)
 
     def session(self, opening: str) -> Play[None]:
         self._today = screens.today(opening)[0]
@@ -23,21 +31,21 @@ class Evictor(Reference):
                 said = next((said.applied_to(old) for old in olds if isinstance(old, Routine)), said)
             entry = f"Day {self._today}-{place:02}. {as_note(said)}"
             if isinstance(said, Routine):
-                saving, deleting = call("skill_write", name=said.scope, content=entry), "skill_delete"
+                lines = (yield call("skill_list")).split("\n")
+                others = {name: start for name, _, start in (x.partition(" | ") for x in lines) if start}
+                others.pop(said.scope, None)
+                for name in _oldest(others, self._skills):
+                    yield call("skill_delete", name=name)
+                yield call("skill_write", name=said.scope, content=entry)
             else:
-                saving, deleting = call("memory_save", text=entry), "memory_delete"
-            if (yield saving).startswith("Error:") and (oldest := (yield from _oldest(deleting))):
-                yield call(deleting, **oldest)
-                yield saving
+                for key in _oldest(screens.notes((yield call("memory_search"))), self._notes):
+                    yield call("memory_delete", id=key)
+                yield call("memory_save", text=entry)
 
     def noted(self, request: Request) -> Play[list[Statement]]:
         return statements("\n".join(sorted(screens.notes((yield call("memory_search"))).values())))
 
 
-def _oldest(deleting: str) -> Play[dict[str, str]]:
-    """The argument that names it."""
-    if deleting == "memory_delete":
-        notes = screens.notes((yield call("memory_search")))
-        return {"id": min(notes, key=notes.__getitem__)} if notes else {}
-    lines = [line.split(" | ", 1) for line in (yield call("skill_list")).split("\n") if " | " in line]
-    return {"name": min(lines, key=lambda line: line[1])[0]} if lines else {}
+def _oldest(entries: dict[str, str], room: int) -> list[str]:
+    """Those that have to go before one more is saved."""
+    return sorted(entries, key=entries.__getitem__)[: max(0, len(entries) + 1 - room)]

@@ -18,7 +18,8 @@ def print_summary(summary: Row) -> None:
         show(
             "Pairs of figures are on/off, for one probe. shortcut is the pass rate when the request states the rule.\n"
         )
-        table(("Overall", ""), _particulars(overall), words=2)
+        no_mech = "it is not taken in a stream" if "lifelong" in summary else "the store shows nothing of this memory"
+        table(("Overall", ""), _particulars(overall, no_mech), words=2)
     if summary["families"] and "interventions" in summary:
         show()
         found = summary["interventions"].items()
@@ -70,6 +71,9 @@ def _stream(found: Row) -> None:
     def curve(rows: list[Row], key: str) -> str:
         return ", ".join(f"{row[key]}: {row['delta']:+.2f}" for row in rows)
 
+    def cell(one: Row | None) -> str:
+        return f"{one['effect']:+z.2f}{'*' if abs(one['effect']) > 2 * one['error'] else ' '}" if one else ""
+
     passed = {part: found[part]["pass_on"] for part in ("anchors", "others")}
     rows = [
         ("Δ by distance", curve(found["distance"], "distance")),
@@ -85,22 +89,24 @@ def _stream(found: Row) -> None:
     ]
     show()
     table(("Over the stream", ""), rows, words=2)
-    show("\nInterference: how Δ differs when the column's family was taught in between.")
+    show("\nInterference: how the pass rate differs when the column's family was taught in between.")
+    show("A star marks what is over two standard errors from 0.")
     matrix = [
-        (f"{n} {name}", figure(found["families"][name]["delta"], "+.2f"), *(figure(x, "+z.2f") for x in row.values()))
+        (f"{n} {name}", figure(found["families"][name]["delta"], "+.2f"), *map(cell, row.values()))
         for n, (name, row) in enumerate(found["interference"].items(), 1)
     ]
     table(("", "Δ", *map(str, range(1, len(matrix) + 1))), matrix)
 
 
-def _particulars(row: Row) -> Iterator[tuple[str, str]]:
+def _particulars(row: Row, no_mech: str) -> Iterator[tuple[str, str]]:
     yield "share of headroom", figure(row["headroom_share"])
     yield "smallest detectable Δ", figure(row["detectable"])
     yield "probes", _listed(row["probes"], "d")
     if (trials := len(row["pass_k"]["on"])) > 1:
         yield f"pass^{trials}", _both({arm: rates[-1] for arm, rates in row["pass_k"].items()}, ".2f")
-    yield "parts of Mech", _listed(row["mech_parts"], ".2f") or "n/a: the store shows nothing of this memory"
-    yield "controls passed", _listed(row["controls"], ".2f")
+    yield "parts of Mech", _listed(row["mech_parts"], ".2f") or f"n/a: {no_mech}"
+    if row["controls"]:
+        yield "controls passed", _listed(row["controls"], ".2f")
     for arm, causes in row["causes"].items():
         yield f"failures, {arm}", _listed(causes, "d") or "none"
 

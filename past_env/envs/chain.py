@@ -7,6 +7,7 @@ from typing import Any
 import gymnasium as gym
 
 from past_env.core.errors import UsageError, quoted, require_known
+from past_env.core.history import appended
 from past_env.core.records import EMPTY_STORE, Store, Transcript
 from past_env.core.state import State
 from past_env.core.streams import number
@@ -135,7 +136,7 @@ class SessionChain(BaseEnv[Any]):
         if self._transcript:
             (_, opening), *steps = self._transcript
             parts = [opening, *(f"> {call.json() if call else '(no valid call)'}\n{text}" for call, text in steps)]
-            store = store._replace(history=(*store.history, Transcript(session.now, "\n\n".join(parts))))
+            store = store._replace(history=appended(store.history, Transcript(session.now, "\n\n".join(parts))))
         if self._persistence and session.bequeaths:
             self._taught = store
 

@@ -14,6 +14,7 @@ from past_env.families.lifelong.options import Options, read_options
 from past_env.families.lifelong.stream import NAME, StreamSession, lifelong
 from past_env.families.script import PROBES, TEACHING, Session
 
+_LEFT_OUT = "(What the history gave is not repeated here.)"
 _RECENT = 6
 _PASSES_FOR = {2: 3, 3: 5}
 """How many of the recent probes have to pass for each difficulty."""
@@ -54,6 +55,10 @@ class LifelongChain(SessionChain):
         return result
 
     def _keep_store(self) -> None:
+        # Transcripts that quoted each other would grow without end, and each would match every search.
+        self._transcript = tuple(
+            [(call, _LEFT_OUT if call and call.name.startswith("history_") else x) for call, x in self._transcript]
+        )
         super()._keep_store()
         inner, shelf = self._inner, self._inner._session.shelf
         self._shelves = (*self._shelves[:shelf], self._taught, *self._shelves[shelf + 1 :])

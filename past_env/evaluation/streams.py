@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
+from math import sqrt
 from statistics import fmean, linear_regression
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -10,6 +11,7 @@ from past_env.apps import TOOLS
 from past_env.evaluation.runs.records import ARMS, Session
 
 K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 Row = dict[str, Any]
 
 _SOME_GAIN, _SETTLED = 0.1, 0.15
@@ -62,7 +64,7 @@ def measures(pairs: Sequence[Pair]) -> Row:
     curve = [{"session": start, **_figures(group)} for start, group in windows.items()]
     families = _grouped(probes, lambda pair: str(pair.on.tags["family"]))
     lessons = _grouped([pair for pair in pairs if "repeat" in pair.on.tags], lambda pair: int(pair.on.tags["repeat"]))
-    causes = _causes(probes, length)
+    causes = {arm: _causes([getattr(pair, arm) for pair in probes], length) for arm in ARMS}
     return {
         "families": {name: _figures(group) for name, group in families.items()},
         "distance": by_distance,
@@ -76,18 +78,18 @@ def measures(pairs: Sequence[Pair]) -> Row:
         "curve": curve,
         "slope": _slope(probes),
         "converged_at": _converged_at(curve),
-        "causes": causes,
-        "cause_shift": _shift(causes[0]["shares"], causes[-1]["shares"]),
+        "causes": causes["on"],
+        "cause_shift": max(0.0, _shift(causes["on"]) - _shift(causes["off"])),
         "anchors": _figures([pair for pair in probes if pair.on.tags["anchor"]]),
         "others": _figures([pair for pair in probes if not pair.on.tags["anchor"]]),
         "level": _arms([pair for pair in pairs if not pair.on.tags.get("anchor")], lambda x: x.tags.get("level")),
     }
 
 
-def _grouped(pairs: Iterable[Pair], key: Callable[[Pair], K]) -> dict[K, list[Pair]]:
-    groups: defaultdict[Any, list[Pair]] = defaultdict(list)
-    for pair in pairs:
-        groups[key(pair)].append(pair)
+def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: defaultdict[Any, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
     return dict(sorted(groups.items()))
 
 
@@ -120,15 +122,20 @@ def _half_life(rows: list[Row]) -> float | None:
     return None
 
 
-def _effect(other: str, probes: list[Pair]) -> float | None:
-    """Of that family being taught in between. Only probes at like distances are compared, since far ones have more."""
-    effects, weights = [], []
-    for group in _grouped(probes, lambda pair: pair.distance).values():
+def _effect(other: str, probes: list[Pair]) -> Row | None:
+    """Of that family being taught in between. Only probes at like distances are compared, since far ones have more.
+
+    A probe that passes with no memory is left out, since its luck would look like an effect.
+    """
+    effects, weights, variance = [], [], 0.0
+    for group in _grouped([pair for pair in probes if not pair.off.passed], lambda pair: pair.distance).values():
         met = _grouped(group, lambda pair: other in pair.on.tags.get("between", ()))
         if len(met) == 2:
-            effects.append(fmean(pair.gain for pair in met[True]) - fmean(pair.gain for pair in met[False]))
+            effects.append(fmean(x.on.passed for x in met[True]) - fmean(x.on.passed for x in met[False]))
             weights.append(len(met[True]) * len(met[False]) / len(group))
-    return fmean(effects, weights) if effects else None
+            rate = fmean(x.on.passed for x in group)
+            variance += weights[-1] * rate * (1 - rate) * len(group) / (len(group) - 1)  # If there were no effect.
+    return {"effect": fmean(effects, weights), "error": sqrt(variance) / sum(weights)} if effects else None
 
 
 def _break_even(lessons: dict[int, list[Pair]]) -> float | None:
@@ -159,13 +166,14 @@ def _converged_at(curve: list[Row]) -> int | None:
     return int(settled[0]["session"]) if final >= _SOME_GAIN and len(settled) > 1 else None
 
 
-def _causes(probes: list[Pair], length: int) -> list[Row]:
+def _causes(probes: list[Moment], length: int) -> list[Row]:
     rows = []
-    for start, group in _grouped(probes, lambda pair: pair.on.place * _PARTS // length * length // _PARTS).items():
-        counts = Counter(pair.on.cause or "passed" for pair in group)
+    for start, group in _grouped(probes, lambda x: x.place * _PARTS // length * length // _PARTS).items():
+        counts = Counter(x.cause or "passed" for x in group)
         rows.append({"session": start, "shares": {cause: counts[cause] / len(group) for cause in sorted(counts)}})
     return rows
 
 
-def _shift(first: dict[str, float], last: dict[str, float]) -> float:
-    return sum(abs(first.get(cause, 0) - last.get(cause, 0)) for cause in first | last) / 2
+def _shift(causes: list[Row]) -> float:
+    first, last = causes[0]["shares"], causes[-1]["shares"]
+    return float(sum(abs(first.get(cause, 0) - last.get(cause, 0)) for cause in first | last) / 2)

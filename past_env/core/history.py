@@ -1,0 +1,68 @@
+"""Transcripts with an index of their words, so that a search of a thousand takes little longer than one of ten."""
+
+from functools import reduce
+from typing import NamedTuple
+
+from past_env.core.lazy import lazy
+from past_env.core.records import Transcript
+
+_BLOCK = 50
+"""How many transcripts are indexed together. Only the last block is copied when one is added."""
+
+
+class _Block(NamedTuple):
+    holders: dict[str, int]
+    """For each word, a bit for each transcript that has it."""
+    words: str
+    """The same words, each between two spaces."""
+    found: dict[str, int]
+    """What has been searched for."""
+
+    def holding(self, part: str) -> int:
+        if part not in self.found:
+            bits, end, words = 0, 0, self.words
+            while (place := words.find(part, end)) >= 0:
+                end = words.index(" ", place)
+                bits |= self.holders[words[words.rindex(" ", 0, place) + 1 : end]]
+            self.found[part] = bits
+        return self.found[part]
+
+    def added(self, text: str, bit: int) -> "_Block":
+        old, words = self.holders, {*text.casefold().split()}
+        new = "".join([f"{word} " for word in words if word not in old])
+        return _Block(old | {word: old.get(word, 0) | bit for word in words}, self.words + new, {})
+
+
+class Index(NamedTuple):
+    rows: dict[str, Transcript]
+    blocks: tuple[_Block, ...]
+
+    def holding(self, part: str) -> int:
+        """A bit for each transcript that has this word or part of one."""
+        return sum([block.holding(part) for block in self.blocks])
+
+    def added(self, transcript: Transcript) -> "Index":
+        place = len(self.rows)
+        *full, last = self.blocks if place % _BLOCK else (*self.blocks, _Block({}, " ", {}))
+        return Index(self.rows | {f"h{place + 1}": transcript}, (*full, last.added(transcript.text, 1 << place)))
+
+
+class History(tuple[Transcript, ...]):
+    """It is indexed when it is first searched, and hands that work on. Nobody can tell it from a plain tuple."""
+
+    _known = Index({}, ())
+
+    @lazy
+    def indexed(self) -> Index:
+        return reduce(Index.added, self[len(self._known.rows) :], self._known)
+
+
+def appended(history: tuple[Transcript, ...], transcript: Transcript) -> History:
+    longer = History((*history, transcript))
+    if isinstance(history, History):
+        longer._known = history.__dict__.get("indexed", history._known)
+    return longer
+
+
+def index_of(history: tuple[Transcript, ...]) -> Index:
+    return (history if isinstance(history, History) else History(history)).indexed
