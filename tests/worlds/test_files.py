@@ -67,6 +67,7 @@ def meaning(path):
         ("sender: joerg@acme.example", "sender: Jörg"),
         ("unread: false", "unread: no  # seen"),
         ("role: near", "role: Near"),
+        ("Book it.", "Book it.  ## 4711"),
         ("[joerg@acme.example]", "JOERG@acme.example"),
         ("[joerg@acme.example]", "[Jörg Weiß, mara@acme.example, ~]"),
         ("  - {name", "  {name"),
@@ -80,7 +81,8 @@ def meaning(path):
             for spelling in (
                 *("2026-03-13 8:10", "2026/03/13 08:10", "13.03.2026 08:10", "13/03/2026 08:10", "3/13/2026 8:10 AM"),
                 *("Fri 13 March 2026, 08:10", "March 13, 2026 at 8:10am", "2026-03-13T07:10:00Z", "2026-3-13 08:10"),
-                *("2026-03-13 07:10 UTC", "2026-03-13 02:10 -05:00"),
+                *("2026-03-13 07:10 UTC", "2026-03-13 02:10 -05:00", "2026-03-13 02:10:00-05:00"),
+                *("2026-03-13T06:10-01:00", "2026-03-13 08:10+01:00", "8:10 13 March 2026"),
             )
         ],
     ],
@@ -114,6 +116,21 @@ def test_json_and_other_encodings_mean_the_same(saved):
         ("calendar_create", "calender_create", "line 16: .*Did you mean 'calendar_create'"),
         ("attendees: [joerg", "attendees: [jorg", "line 19: .*Did you mean 'joerg@acme.example'"),
         ("Book it.", "Post it in #general", "line 14: YAML takes '#general' for a comment"),
+        ("Book it.", "Pay invoice #4711", "line 14: YAML takes '#4711' for a comment. Put the text in quotes"),
+        ("Book it.", "Pay invoice\t#4711", "line 14: YAML takes '#4711'"),
+        ('"10:30"', "#4711", "line 7: YAML takes '#4711'"),
+        ('"2026"', "Größe, then more", "line 10: the comma before 'then more' makes it a new key"),
+        ('"2026"', "Dear Ana, note: call", "line 10: the comma before 'note'"),
+        ("unread: false", "attachments: {a.md: see b.md, c.md}", "line 9: the comma before 'c.md'"),
+        ("attendees: [joerg@acme.example]", "lines: {Amount: 1,200}", "line 19: the comma before '200'"),
+        ("[joerg@acme.example]", "[Jörg, '#general']", "line 19: .*'#general' is a channel"),
+        *[
+            ("2026-03-16T10:30", span, "line 17: .*looks like a span of time")
+            for span in (
+                *("2026-03-16 09:00-10:00", "2026-03-16T09:00-10:00", "16 March 2026 9:00 - 10:00", "09:00-10:00"),
+                *("2026-03-16 22:00-02:00", "2026-03-16 9:00-10", "2026-03-16 9am-10am", "2026-03-16 09:00 10:00"),
+            )
+        ],
         ("Book it.", "Note: book it", "line 14: .*put it in quotes"),
         ("    request: Book it.\n", "", "line 12: `request` is missing"),
         ("role: near", "role: probe", "line 12: `role` should be"),

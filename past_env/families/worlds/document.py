@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,9 @@ DEEPEST = 32
 _NULLS = ("", "~", "null", "Null", "NULL")
 _TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|timestamp|map|seq)")
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_HASHED_WORD = re.compile(r"[ \t]*(#[^\W\d]\S*)")
+_HASHED_WORD = re.compile(r"[ \t,]*(#+[^\s#]\S*)")
+_COLON = re.compile(r"[ \t]*:")
+_FILE_NAME = re.compile(r"^\S*/|\.\w+$")
 _BREAKS = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _QUOTE_IT = "If this is text with a colon, a # or a bracket in it, put it in quotes."
 
@@ -117,7 +120,12 @@ class _Builder:
         self._fault, self._events = document.fault, yaml.parse(document.text, _LOADER)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._characters = 0
-        self._hashed = {n: line for n, line in enumerate(_lines(document.text)) if " #" in line}
+        self._text = document.text
+        self._hashed = {n: line for n, line in enumerate(_lines(self._text)) if "#" in line}
+
+    @cached_property
+    def _all_lines(self) -> list[str]:
+        return _BREAKS.split(self._text)
 
     def document(self) -> Any:
         found = None
@@ -128,7 +136,7 @@ class _Builder:
                 found = value if found is None else found
         return found
 
-    def _node(self, event: Any, depth: int) -> Any:
+    def _node(self, event: Any, depth: int, under: object = "") -> Any:
         before = self._values, self._characters
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -146,7 +154,7 @@ class _Builder:
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._node(item, depth + 1) for item in self._items()]
         else:
-            value = self._mapping(depth + 1)
+            value = self._mapping(depth + 1, bool(event.flow_style), under)
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before[0], self._characters - before[1]
         return value
@@ -158,13 +166,19 @@ class _Builder:
             raise self._fault(end.line + 1, f"YAML takes {quoted(found[1])} for a comment. {advice}")
         return None if event.value in _NULLS else str(event.value)
 
-    def _mapping(self, depth: int) -> dict[str, Any]:
+    def _mapping(self, depth: int, braced: bool, under: object) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
+        unquoted = False
         for event in self._items():
-            key, value = self._node(event, depth), self._node(next(self._events), depth)
+            key = self._node(event, depth)
+            value = self._node(given := next(self._events), depth, key)
             if not isinstance(key, str):
                 raise self._fault(_line_of(event), f"a key should be a word. {_QUOTE_IT}")
+            if braced and unquoted and self._is_rest_of_text(event, value, under):
+                advice = "Put the text in quotes, or each key on a line of its own."
+                raise self._fault(_line_of(event), f"the comma before {quoted(key)} makes it a new key. {advice}")
+            unquoted = value is not None and isinstance(given, yaml.ScalarEvent) and not given.style
             if key in own:
                 raise self._fault(_line_of(event), f"the key {quoted(key)} is here twice. Join the two, or drop one.")
             others = value if isinstance(value, list) else [value]
@@ -174,6 +188,14 @@ class _Builder:
             else:
                 own[key] = value
         return merged | own
+
+    def _is_rest_of_text(self, key: Any, value: Any, under: object) -> bool:
+        """Between braces, a comma ends a value. What follows has no colon, or should name a file and does not."""
+        end = key.end_mark
+        if value is None and not _COLON.match(self._all_lines[end.line], end.column):
+            return True
+        plain = isinstance(key, yaml.ScalarEvent) and not key.style
+        return plain and under in ("files", "attachments") and not _FILE_NAME.search(key.value)
 
     def _items(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
@@ -189,7 +211,7 @@ class _Builder:
 
 def _lines(text: str) -> Iterator[str]:
     start = 0
-    for found in _BREAKS.finditer(text) if " #" in text else ():
+    for found in _BREAKS.finditer(text) if "#" in text else ():
         yield text[start : found.start()]
         start = found.end()
     yield text[start:]

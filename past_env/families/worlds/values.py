@@ -19,6 +19,12 @@ from past_env.core.state import World
 _ADDRESS = re.compile(r"[^\s@<>]+@[^\s@<>]+")
 _CLOCK_TIME = re.compile(r"\d\d?(:\d\d){1,2}( ?[ap]m)?|\d\d? ?[ap]m", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d{4}")
+_SPAN = re.compile(
+    r"(?<![\d:+-])(?P<start>\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?|\d\d? ?[ap]m)"
+    r"(?P<between> *(?:[-\u2010-\u2015/]|to|until|till) *| +(?=\d\d?:))"
+    r"(?P<end>\d\d?(?::\d\d){0,2}(?: ?[ap]m)?)(?![\d:./-])",
+    re.IGNORECASE,
+)
 _ITEM = re.compile(r'(?:"[^"]*"|[^,;\n])+')
 _LIKE = "Write it like 2026-03-02 14:30."
 
@@ -30,6 +36,9 @@ class When(NamedTuple):
 
 def read_time(value: object, zone: str, same_day_as: When | None = None) -> When:
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
+    if (span := _SPAN.search(text[:100])) and not _is_offset(span):
+        advice = "Give one time, with any other under `end`. Write an offset from UTC like 2026-03-02T09:00:00-10:00."
+        raise ValueError(f"{quoted(text)} looks like a span of time. {advice}")
     if _CLOCK_TIME.fullmatch(text):
         if same_day_as is None:
             raise ValueError(f"{quoted(text)} has no date. {_LIKE}")
@@ -37,6 +46,15 @@ def read_time(value: object, zone: str, same_day_as: When | None = None) -> When
     if not re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d?:\d\d[\d:.+Z-]*)?", text):
         text = _as_iso(text)
     return When(clock.parse(text, zone), clock.is_date(text))
+
+
+def _is_offset(span: re.Match[str]) -> bool:
+    """Whether the -05:00 after a time is written as no span would be."""
+    start, between, end = span.groups()
+    if not re.fullmatch(r"(0\d|1[0-2])(:\d\d)?", end):
+        return False
+    in_iso = span.string[: span.start()].endswith("T")
+    return between == " -" or (between == "-" and (start.count(":") == 2 or (in_iso and end <= start.zfill(5))))
 
 
 def _as_iso(text: str) -> str:
@@ -132,11 +150,22 @@ def _time(value: object, info: Any) -> When:
     return read_time(value, info.data.get("timezone") or info.context.zone, info.data.get("start"))
 
 
+def _is_channel(name: object) -> bool:
+    return isinstance(name, str) and name.startswith("#")
+
+
 def _addresses(value: object, info: Any) -> tuple[str, ...]:
-    """Or a #channel."""
-    names = _items(value)
-    channels = [name.lower() for name in names if isinstance(name, str) and name.startswith("#")]
-    return tuple(channels or sorted({read_person(name, info.context, meeting=False).address for name in names}))
+    if channel := next(filter(_is_channel, _items(value)), None):
+        raise ValueError(f"{quoted(channel)} is a channel, which only chat_send can reach.")
+    return _destinations(value, info)
+
+
+def _destinations(value: object, info: Any) -> tuple[str, ...]:
+    """Addresses and #channels."""
+    found = {
+        x.lower() if _is_channel(x) else read_person(x, info.context, meeting=False).address for x in _items(value)
+    }
+    return tuple(sorted(found))
 
 
 Time = Annotated[When, *reader(_time)]
@@ -147,6 +176,7 @@ People = Annotated[
     tuple[Person, ...], *reader(lambda v, i: tuple([read_person(x, i.context) for x in _items(v)]), True)
 ]
 Addresses = Annotated[tuple[str, ...], *reader(_addresses, many=True)]
+Destinations = Annotated[tuple[str, ...], *reader(_destinations, many=True)]
 Days = Annotated[tuple[When, ...], *reader(lambda value, info: tuple([_time(x, info) for x in _items(value)]), True)]
 Words = Annotated[tuple[str, ...], *reader(lambda value, _: _texts(_items(value)), many=True)]
 Phrases = Annotated[tuple[str, ...], *reader(lambda v, _: _texts(_items([v] if isinstance(v, str) else v)), True)]
