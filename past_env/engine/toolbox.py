@@ -1,6 +1,7 @@
 """The tools of one session: the built-in ones, and then those that a user or a family adds."""
 
 import copy
+import inspect
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache, wraps
@@ -64,6 +65,7 @@ class Workspace:
 
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
+        self._refused = False
 
     @property
     def now(self) -> str:
@@ -71,7 +73,13 @@ class Workspace:
 
     def call(self, name: str, /, **arguments: Any) -> str:
         """Use another tool, under the agent's permissions. Gives what the agent would read, even if it is an error."""
-        return within(self._turn, Call(name, arguments)).text
+        changes = len(self._turn.state.journal)
+        outcome = within(self._turn, Call(name, arguments))
+        if name in self._turn.tools and self._turn.tools[name].kind == "write":
+            self._refused |= len(outcome.state.journal) == changes
+        else:  # To look for something and not find it may be part of the work.
+            self._refused |= outcome.error not in ("", "not_found")
+        return outcome.text
 
     def done(self, name: str) -> list[dict[str, Any]]:
         """The arguments of each call of this `write` tool so far in the session."""
@@ -81,6 +89,18 @@ class Workspace:
 def record(turn: Turn, name: str, arguments: dict[str, Any]) -> None:
     """Make a call an effect, under the name that its tool was registered with."""
     turn.set(journal=(*turn.state.journal, Change("own", name, None, arguments)))
+
+
+def _as_recorded(function: Callable[..., object], arguments: dict[str, Any]) -> dict[str, Any]:
+    """With the defaults filled in, and sets sorted, since the state has to be the same in every process."""
+    bound = inspect.signature(function).bind(None, **arguments)
+    bound.apply_defaults()
+    _, *named = bound.arguments.items()
+    return {name: sorted(x, key=str) if isinstance(x, set | frozenset) else copy.deepcopy(x) for name, x in named}
+
+
+def _only_reads(change: Change) -> bool:
+    return bool(change.app == "mail" and change.before and change.before._replace(unread=False) == change.after)
 
 
 def within(turn: Turn, made: Call) -> Outcome:
@@ -94,21 +114,22 @@ def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
     """Make a tool of `function(workspace, **arguments)`, which returns what the agent reads.
 
     Its type hints and docstring are its schema, and a `ValueError` is the agent's mistake. A call of a `write` tool is
-    an effect that a session can expect, unless it changes the workspace through other tools.
+    an effect that a session can expect, unless it changes the workspace through other tools, or is refused by one.
     """
     require_known("kind of tool", kind, ("read", "write"))
 
     def register(function: F) -> F:
         @wraps(function)
         def run(turn: Turn, /, **arguments: Any) -> str:
-            changes = len(turn.state.journal)
+            changes, workspace, given = len(turn.state.journal), Workspace(turn), _as_recorded(function, arguments)
             try:
-                result = function(Workspace(turn), **arguments)
+                result = str(function(workspace, **arguments))
             except ValueError as error:
                 raise ToolError("invalid_arguments", str(error)) from None
-            if kind == "write" and len(turn.state.journal) == changes:
-                record(turn, function.__name__, arguments)
-            return str(result)
+            failed = workspace._refused or result.startswith("Error:")
+            if kind == "write" and not failed and all(map(_only_reads, turn.state.journal[changes:])):
+                record(turn, function.__name__, given)
+            return result
 
         add_tool(tool(kind)(run))
         return function

@@ -1,13 +1,18 @@
 """Carrying out what each session of a world file expects, to show that it can be met."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from os import PathLike
+from posixpath import basename
 from typing import Any
+
+from pydantic_core import to_jsonable_python
 
 from past_env.apps import TOOLS
 from past_env.apps.calendar import involves
 from past_env.core import clock
-from past_env.core.errors import quoted
+from past_env.core.errors import ToolError, quoted
+from past_env.core.signature import Signature
 from past_env.core.state import State
 from past_env.engine.calls import Call, call
 from past_env.engine.patterns import Pattern
@@ -45,11 +50,11 @@ def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
 
 def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) -> Iterator[Call]:
     inner = env._inner
-    for pattern in session.checklist.expect:
+    for pattern in [part for whole in session.checklist.expect for part in _parts(whole)]:
         pauses = iter(_PAUSES)
         while True:
             try:
-                made = _call_for(pattern, inner._state, toolbox(inner._offers)[pattern.tool].signature.schema())
+                made = _call_for(pattern, inner._state, toolbox(inner._offers)[pattern.tool].signature)
             except LookupError as error:
                 problem = str(error)
             else:
@@ -66,6 +71,13 @@ def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) ->
         yield call("finish")
 
 
+def _parts(pattern: Pattern) -> list[Pattern]:
+    """A chat message goes to one person or channel."""
+    if pattern.tool != "chat_send" or not pattern.people:
+        return [pattern]
+    return [pattern._replace(fields={**pattern.fields, "to": one}) for one in pattern.people]
+
+
 def _triggers(env: SessionChain) -> Iterator[Call]:
     """The reads that waiting events are to follow."""
     tools, state = toolbox(env._inner._offers), env._inner._state
@@ -75,16 +87,20 @@ def _triggers(env: SessionChain) -> Iterator[Call]:
             yield Call(name, {key: samples.get(key, "1") for key in tools[name].signature.required})
 
 
-def _call_for(pattern: Pattern, state: State, schema: dict[str, Any]) -> Call:
+def _call_for(pattern: Pattern, state: State, signature: Signature) -> Call:
     """What the pattern leaves free gets any value."""
-    fields, zone = {**pattern.fields}, state.world.zone
+    fields, zone, schema = {**pattern.fields}, state.world.zone, signature.schema()
     if pattern.tool not in TOOLS:
-        return Call(pattern.tool, _completed(fields, schema, {}))
+        free = {name: _sample(name, signature, state) for name in signature.required if name not in fields}
+        return Call(pattern.tool, to_jsonable_python(fields | free))
+    if "attachments" in fields:
+        fields["attachments"] = [_path_for(name, state) for name in fields["attachments"]]
     for name in fields.keys() & {"title", "subject", "body", "description", "text", "content", "location"}:
         fields[name] = " ".join(fields[name])
     if lines := fields.pop("lines", None):
         body = next(name for name in ("body", "description", "text", "content") if name in schema["properties"])
-        fields[body] = "\n".join([fields.get(body, ""), *(f"{label}: {value}" for label, value in lines.items())])
+        stated = [f"{label}: {value}" for label, value in lines.items() if value]
+        fields[body] = "\n".join([fields.get(body, "Something"), *stated])
     if "date" in fields:
         fields["date"] = str(clock.to_date(fields["date"][0]))
     if pattern.tool == "calendar_create":
@@ -95,12 +111,28 @@ def _call_for(pattern: Pattern, state: State, schema: dict[str, Any]) -> Call:
         fields["id"] = _id_for(pattern, state, fields.pop("event", None) or fields.pop("mail", ""))
     if pattern.tool == "files_write" and (folder := fields.pop("folder", None)):
         fields.setdefault("path", f"{folder}/Something.md")
-    if pattern.tool == "chat_send" and "to" in fields:
-        fields["to"] = fields["to"][0]
     others = [address for address in state.world.people if address != state.world.user.address]
     usual = {"to": next(iter(others), "someone@elsewhere.example"), "response": "accept"}
     usual["path"] = "/Something.md" if pattern.tool == "files_write" else next(iter(state.files.rows), "")
     return Call(pattern.tool, _completed(fields, schema, usual))
+
+
+def _sample(name: str, signature: Signature, state: State) -> Any:
+    """A value that an added tool takes for this argument. Its schema does not tell a date from other text."""
+    now, field = clock.iso(state.now, state.world.zone), signature.schema()["properties"][name]
+    usual = field.get("enum", [_SAMPLES.get(field.get("type"), "")])[0]
+    values: list[Any] = [usual, now, now[:10], now[11:16], 1, {}]
+    for value in values:
+        with suppress(ToolError):
+            signature.validate_some({name: value})
+            return value
+    return usual
+
+
+def _path_for(attachment: str, state: State) -> str:
+    """An attachment is graded by its name, so any file of that name will do."""
+    found = [path for path in state.files.rows if basename(path).casefold() == basename(attachment).casefold()]
+    return attachment if attachment in found or not found else found[0]
 
 
 def _completed(fields: dict[str, Any], schema: dict[str, Any], usual: dict[str, str]) -> dict[str, Any]:
@@ -115,6 +147,8 @@ def _id_for(pattern: Pattern, state: State, title: str) -> str:
         found = {key: mail.subject for key, mail in reversed(state.mail.rows.items())}
     else:
         events = sorted(state.calendar.rows.items(), key=lambda item: item[1].end < state.now)
+        if days := pattern.fields.get("date"):
+            events = [(key, x) for key, x in events if x.repeat or clock.day_of(x.start, state.world.zone) in days]
         found = {key: x.title for key, x in events if involves(x, state.world.user) and not x.cancelled}
     for key, text in found.items():
         if title.casefold() in ("", text.casefold()):

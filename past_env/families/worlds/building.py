@@ -29,8 +29,10 @@ Fault = Callable[[Place, str], Exception]
 
 
 def content(entry: SessionEntry, now: int, world: World, tools: Collection[str], fault: Fault) -> Content:
-    lists = [filled(wanted) for wanted in (entry.expect, entry.allow, entry.forbid)]
-    expect, allow, forbid = (tuple([found for one in part for found in one.patterns(world)]) for part in lists)
+    expect, allow, forbid = (
+        tuple([found for one in filled(part) for found in one.patterns(world, forbidden)])
+        for part, forbidden in ((entry.expect, False), (entry.allow, False), (entry.forbid, True))
+    )
     for pattern in expect:
         if pattern.tool == ANYTHING:
             raise fault(("expect",), f"`{ANYTHING}` can be forbidden or allowed, but not expected.")

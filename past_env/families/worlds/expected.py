@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
 from past_env.apps.calendar import ANSWERS, Every, Minutes
@@ -13,7 +13,7 @@ from past_env.core.signature import AnyCase
 from past_env.core.state import World
 from past_env.engine.patterns import Pattern
 from past_env.engine.toolbox import OWN_TOOLS
-from past_env.families.worlds.values import Addresses, FilePath, Phrases, Time, When, Words, Zone
+from past_env.families.worlds.values import Addresses, Destinations, FilePath, Phrases, Time, When, Words, Zone
 
 _SYNONYMS = {"from": "sender", "date": "time", "address": "email", "subject": "title", "title": "subject"}
 _SYNONYMS |= {"text": "body", "body": "text", "events": "calendar", "contacts": "people", "emails": "mail"}
@@ -44,7 +44,7 @@ def misplaced(key: str, message: str) -> PydanticCustomError:
 class _Fields(Keys):
     tool: ClassVar[str] = ""
 
-    def patterns(self, name: str, world: World) -> Iterator[Pattern]:
+    def patterns(self, name: str, world: World, forbidden: bool) -> Iterator[Pattern]:
         fields = {key: getattr(self, key) for key in type(self).model_fields if key in self.model_fields_set}
         zone = fields.pop("timezone", world.zone)
         for key in fields.keys() & {"start", "end"}:
@@ -53,7 +53,8 @@ class _Fields(Keys):
             fields["attendees"] = tuple([one for one in fields["attendees"] if one != world.user.address])
         if "date" in fields:
             fields["date"] = (clock.day_of(fields["date"].instant, zone),)
-        if name == "calendar_update" and "date" in fields:  # That day leaves the series, and becomes an event.
+        if name == "calendar_update" and "date" in fields and not forbidden:
+            # That day leaves the series, and becomes an event.
             yield Pattern("calendar_delete", {key: fields.pop(key) for key in ("event", "date") if key in fields})
             name = "calendar_create"
         yield Pattern(self.tool or name, fields)
@@ -65,7 +66,12 @@ def end_of(when: When, zone: str) -> int:
 
 
 class _Written(_Fields):
-    lines: dict[str, str] = {}
+    lines: dict[str, str | None] = {}
+
+    @field_validator("lines")
+    @classmethod
+    def _bare_is_empty(cls, lines: dict[str, str | None]) -> dict[str, str]:
+        return {label: value or "" for label, value in lines.items()}
 
 
 class _Times(_Written):
@@ -116,7 +122,7 @@ class MailUpdate(_Fields):
 
 
 class ChatSend(_Written):
-    to: Addresses = ()
+    to: Destinations = ()
     text: Phrases = ()
 
 
@@ -134,7 +140,7 @@ class FilesMove(FilesDelete):
 
 
 class Anything(_Fields):
-    to: Addresses
+    to: Destinations
 
 
 class FilesShare(FilesDelete):
@@ -174,7 +180,7 @@ class Wanted(Keys):
         except ToolError as error:
             raise misplaced(name, str(error)) from None
 
-    def patterns(self, world: World) -> Iterator[Pattern]:
+    def patterns(self, world: World, forbidden: bool = False) -> Iterator[Pattern]:
         yield from (Pattern(name, fields) for name, fields in self.added.items())
         for name in self.model_fields_set - {"added"}:
-            yield from getattr(self, name).patterns(name, world)
+            yield from getattr(self, name).patterns(name, world, forbidden)
