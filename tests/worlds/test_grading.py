@@ -173,6 +173,7 @@ CASES = {
         (MIXED, [chat("#general")], "wrong_value"),
         ("expect: [], allow: {files_share: {to: [Ana, Ben]}}", [share("Ana"), share("Ben")], ""),
         ("expect: [], allow: {anything: {to: [Ana, '#general']}}", [book(), share("Ana"), chat("#general")], ""),
+        ("expect: [], allow: {anything: {to: Ana}}", [book()], ""),
         ("expect: [], allow: {anything: {to: Ana}}", [book(attendees="Ana, Ben")], "collateral"),
         ("expect: [], allow: {anything: {to: Ana}}", [action("files_delete", path=A)], "collateral"),
     ],
