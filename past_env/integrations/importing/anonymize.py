@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
+from urllib.parse import quote, unquote
 
 from past_env.core.streams import Stream
 from past_env.families.names import pool
 
-_TOKEN = re.compile(
-    r"(?P<address>(?<![\w.+'=-])[\w.+'=-]{1,64}@[\w-]+(?:\.[\w-]+)*)|(?P<host>(?<![\w.-])[\w-]+(?:\.[\w-]+)+)|[^\W\d_]+"
+_PLAIN = re.compile(
+    r"(?P<address>(?<![\w.+'=-])[\w.+'=-]++@[\w-]+(?:\.[\w-]+)*)|(?P<host>(?<![\w.-])[\w-]+(?:\.[\w-]+)+)|[^\W\d_]+"
 )
+_TOKEN = re.compile(rf"(?P<escaped>(?<![\w.+'=%-])(?=[\w.+'=%-]*?%(?:25)*+40)[\w.+'=%-]++)|{_PLAIN.pattern}")
+"""In a link the @ is written %40, or %2540 in a link within a link."""
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NO_NAMES = frozenset({"the", "of", "and", "for", "via", "from", "team", "no", "reply", "noreply", "dr", "mr", "ms"})
 _FIXED = ("time", "start", "end", "modified", "skip", "timezone", "repeat", "response", "thread")
@@ -55,15 +58,24 @@ class Anonymizer:
             return new or found[0]
 
         def token(found: re.Match[str]) -> str:
+            if found.lastgroup == "escaped":
+                return quote(_PLAIN.sub(token, unquote(re.sub(r"%(?:25)+(?=\w\w)", "%", found[0]))), safe="+'=")
             if found["address"]:
-                return self._address(found[0].lower())
+                start = self._start_of(found[0])
+                return _PLAIN.sub(token, found[0][:start]) + self._address(found[0][start:].lower())
             if not found["host"]:
                 return word(found)
             labels = found[0].lower().split(".")
-            known = (self._domains.get(".".join(labels[start:])) for start in range(len(labels)))
+            known = (self._domains.get(".".join(labels[start:])) for start in range(len(labels))[-16:])
             return next(filter(None, known), None) or _WORD.sub(word, found[0])
 
         return _TOKEN.sub(token, text)
+
+    def _start_of(self, text: str) -> int:
+        """A quote or `email=` before an address could be part of it. It is not, if the rest is someone who is known."""
+        starts = [0, *(found.end() for found in re.finditer(r"['=]", text))]
+        known = (n for n in starts[-16:] if text[n:].lower() in self._addresses)
+        return next(known, len(text) - len(text.lstrip("'")))
 
     def _address(self, old: str, name: str = "") -> str:
         """People who shared a domain still do, since that is how colleagues are told from outsiders."""

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import json
+import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -33,6 +34,7 @@ Reader = Callable[[Path, Harvest], None]
 _READERS: dict[str, Reader] = {".mbox": mail.read_mbox, ".eml": mail.read_eml}
 _READERS |= {".ics": calendars.read_ics, ".vcf": contacts.read_vcf}
 _TABLES = (".csv", ".tsv")
+_INDEX = ".msf"
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
@@ -59,9 +61,11 @@ def import_world(
             _folder(path, out, harvest)
         else:
             _file(path, harvest)
+    calendars.finish(harvest)
     if not (harvest.mail or harvest.calendar or harvest.files or harvest.people):
         skipped = "".join(f" Skipped: {count} {why}." for (_, why), count in harvest.remarks.items())
-        raise UsageError(f"There was nothing to import, so nothing was written.{skipped}")
+        cause = skipped or " The files hold no mail, event, contact or text."
+        raise UsageError(f"There was nothing to import, so nothing was written.{cause}")
     _write(_world(harvest, anonymize), out, progress)
     return harvest
 
@@ -75,11 +79,15 @@ def _checked(options: Options) -> Options:
 
 
 def _reader(path: Path) -> Reader | None:
-    """Thunderbird and Apple Mail give an mbox no suffix."""
-    if path.suffix:
-        return _READERS.get(path.suffix.lower())
+    """Thunderbird and Apple Mail give an mbox no suffix, and its name may have dots."""
+    if path.suffix.lower() in _READERS:
+        return _READERS[path.suffix.lower()]
+    if not path.stat().st_size and Path(f"{path}{_INDEX}").exists():
+        return mail.read_mbox
     with path.open("rb") as file:
         envelope, _, rest = file.read(65536).removeprefix(codecs.BOM_UTF8).partition(b"\n")
+    if path.suffix and not re.search(rb"\d\d:\d\d:\d\d", envelope):  # A memo may begin "From the desk of".
+        return None
     return mail.read_mbox if envelope.startswith(b"From ") and mail.HEADERS.match(rest) else None
 
 
@@ -104,6 +112,8 @@ def _folder(folder: Path, out: Path, harvest: Harvest) -> None:
         try:
             if path.resolve() == out.resolve():
                 harvest.skip("files that are this import's own output")
+            elif path.suffix == _INDEX:
+                harvest.skip("files that are Thunderbird's indexes")
             elif read := _reader(path):
                 read(path, harvest)
             else:

@@ -56,7 +56,7 @@ def read_csv(path: Path, harvest: Harvest) -> None:
 
 def _rows(rows: Iterable[list[str]], columns: dict[str, list[int]], harvest: Harvest) -> None:
     for row in rows:
-        if "".join(row).strip():
+        if "".join(row).strip().strip("`"):  # A pasted table may end with a Markdown fence.
             cells = {key: [row[n].strip() for n in places if n < len(row)] for key, places in columns.items()}
             one = {key: next(filter(None, found), "") for key, found in cells.items()}
             name = f"{one['first']} {one['last']}".strip() or one["name"]

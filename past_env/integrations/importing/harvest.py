@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -12,7 +12,7 @@ from past_env.core.errors import UsageError
 from past_env.families.worlds import document
 from past_env.families.worlds.values import read_address
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _SUFFIX = re.compile(r"(inc|ltd|llc|gmbh|jr|sr|phd|md)\b", re.IGNORECASE)
 
 Entry = dict[str, Any]
@@ -33,6 +33,8 @@ class Harvest:
         self.people: dict[str, Entry] = {}
         self.mail: list[Entry] = []
         self.calendar: list[Entry] = []
+        self.versions: dict[object, dict[object, list[Any]]] = {}
+        """Calendar entries by UID and occurrence. They wait until all files are read, as any may hold a later one."""
         self.files: dict[str, Entry] = {}
         self.seen: set[object] = set()
         self.threads: dict[str, str] = {}
@@ -56,7 +58,7 @@ class Harvest:
     def person(self, name: str, address: str, listed: bool = False, **more: str) -> str | None:
         """Their address, if it is one. The name in an address book counts for more than that in a header."""
         try:
-            address = read_address(address)
+            address = read_address(re.sub(r"^'(.*)'$", r"\1", address.strip()))  # Outlook adds those quotes.
         except ValueError:
             return None
         name = line(name).strip("\"' ")
@@ -81,10 +83,11 @@ class Harvest:
         """A time with no zone is the user's."""
         return moment.replace(tzinfo=self.zone) if moment.tzinfo is None else moment.astimezone(self.zone)
 
-    def wants(self, day: date, what: str) -> bool:
+    def wants(self, day: date, what: str, last: date | None = None) -> bool:
+        """What takes several days is wanted if any of them is."""
         if day.year not in clock.YEARS[1:-1]:
             self.skip(f"{what} from before {clock.YEARS[1]} or after {clock.YEARS[-2]}")
-        elif not (self.options.since or day) <= day <= (self.options.until or day):
+        elif (last or day) < (self.options.since or day) or day > (self.options.until or day):
             self.skip(f"{what} outside --since and --until")
         else:
             return True
@@ -98,7 +101,8 @@ def line(text: str) -> str:
 def written(moment: date) -> str:
     if not isinstance(moment, datetime):
         return moment.isoformat()
-    return moment.isoformat(" ", "seconds" if moment.second else "minutes")
+    west = (moment.utcoffset() or timedelta()) < timedelta()  # With no seconds, 09:00-10:00 would be a span of time.
+    return moment.isoformat(" ", "seconds" if moment.second or west else "minutes")
 
 
 def too_large() -> UsageError:

@@ -1,7 +1,9 @@
 """Mail from .mbox and .eml files, through the standard library's parsers."""
 
 import codecs
+import csv
 import mailbox
+import quopri
 import re
 import shutil
 from collections.abc import Iterator
@@ -12,11 +14,11 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
-from html.parser import HTMLParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from past_env.core.text import decoded
+from past_env.integrations.importing import markup
 from past_env.integrations.importing.harvest import Entry, Harvest, line, written
 
 NOBODY = "unknown@unknown.example"
@@ -24,11 +26,18 @@ HEADERS = re.compile(rb"(?im)\A(?:[!-9;-~]+:.*\n|[ \t].*\n)*?(?:from|to|subject|
 _GMAIL_FOLDERS = ("trash", "spam", "drafts", "inbox", "sent")
 _GMAIL_STATES = re.compile(r"(unread|opened|archived|category .*)")
 _READ, _EXPUNGED = 0x1, 0x8
-_BLOCKS = {"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "blockquote", "table", "hr"}
-_UNSEEN = ("style", "script", "title")
+_FOLDERS = {name: name for name in ("trash", "junk", "spam", "drafts", "sent", "archive")} | {"archives": "archive"}
+_FOLDERS |= {"deleted items": "trash", "deleted messages": "trash", "junk email": "junk", "junk e-mail": "junk"}
+_FOLDERS |= dict.fromkeys(("sent items", "sent mail", "sent messages"), "sent")
+_MOZILLA_TAGS = {f"$label{n}": tag for n, tag in enumerate(("important", "work", "personal", "to do", "later"), 1)}
+_MOZILLA_STATES = re.compile(r"\$?(non|not)?junk|\$(forwarded|mdnsent)")
+_EXCHANGE = re.compile(r'(?i)"/O=[^"]*"(?= *<)|(?P<alone>(?:EX:)?/O=[^<>;,"]*)')
+_LONGEST_LABEL = 40
 
 
 def read_mbox(path: Path, harvest: Harvest) -> None:
+    """Thunderbird names the file after its folder. Apple Mail keeps it as Trash.mbox/mbox."""
+    folder = _FOLDERS.get((path.parent if path.name == "mbox" else path).name.lower().removesuffix(".mbox"), "")
     with TemporaryDirectory() as scratch:
         with path.open("rb") as file:
             if file.read(3) == codecs.BOM_UTF8:  # The library would pass over the first mail.
@@ -40,7 +49,7 @@ def read_mbox(path: Path, harvest: Harvest) -> None:
             raise ValueError("it does not begin with a From line that ends in a line feed, as an mbox does")
         with closing(mailbox.mbox(path, create=False)) as box:
             for envelope, data in _messages(box, harvest):
-                _add(re.sub(rb"(?m)^>(>*From )", rb"\1", data), envelope, harvest)
+                _add(re.sub(rb"(?m)^>(>*From )", rb"\1", data), envelope, harvest, folder)
 
 
 def read_eml(path: Path, harvest: Harvest) -> None:
@@ -69,17 +78,24 @@ def _parted(pieces: list[bytes]) -> tuple[str, bytes]:
     return envelope.decode(errors="replace"), data
 
 
-def _add(data: bytes, envelope: str, harvest: Harvest) -> None:
+def _add(data: bytes, envelope: str, harvest: Harvest, folder: str = "") -> None:
     try:
-        message = message_from_bytes(data)
-        parts = list(_leaves(message))
+        _add_whole(data, envelope, harvest, folder)
     except RecursionError:
         harvest.skip("mails whose parts are nested too deeply")
-        return
+
+
+def _headers(message: Message, harvest: Harvest) -> dict[str, list[str]]:
     headers: dict[str, list[str]] = {}
     for name, value in message.raw_items():
         text = decoded(value.encode("utf-8", "surrogateescape"), harvest.options.encoding)
         headers.setdefault(name.lower(), []).append(" ".join(text.split()))
+    return headers
+
+
+def _add_whole(data: bytes, envelope: str, harvest: Harvest, folder: str) -> None:
+    message = message_from_bytes(data)
+    headers = _headers(message, harvest)
     first = {name: values[0] for name, values in headers.items()}
     flags = (
         int(found[0], 16) if (found := re.fullmatch(r"[0-9a-fA-F]{4}", first.get("x-mozilla-status", ""))) else _READ
@@ -99,7 +115,9 @@ def _add(data: bytes, envelope: str, harvest: Harvest) -> None:
         harvest.change(f"mails with no sender, which are from {NOBODY}")
     entry: Entry = {"sender": (people.pop("from") or [NOBODY])[0], **people, "time": time and written(time)}
     entry |= {"subject": harvest.text(_words(first.get("subject", ""))), "thread": _thread(first, harvest)}
-    entry |= _filing(first, flags) | _contents(parts, harvest)
+    attachments: dict[str, str] = {}
+    entry |= _filing(first, flags, folder, harvest)
+    entry |= {"body": harvest.text(_body(message, attachments, harvest)), "attachments": attachments}
     harvest.mail.append({key: value for key, value in entry.items() if value or value is False})
 
 
@@ -139,11 +157,26 @@ def _text(data: bytes, charset: str | None, legacy: str = "cp1252") -> str:
 
 def _people(values: list[str], harvest: Harvest) -> list[str]:
     """Outlook puts semicolons between them. Where a header breaks the rules, its bare addresses are taken."""
-    text = ", ".join(values).replace(";", ",")
-    pairs = [pair for pair in getaddresses([text]) if "@" in pair[1]] or [
-        ("", address) for address in re.findall(r"[\w.+'=-]{1,64}@[\w.-]{1,250}", text)
-    ]
-    return [*dict.fromkeys(filter(None, [harvest.person(_words(name), address) for name, address in pairs]))]
+    found: list[str | None] = []
+    text = _EXCHANGE.sub(lambda name: "nobody" * bool(name["alone"]), ";".join(values))
+    for part in re.findall(r'(?:"[^"]*"|[^;])+', text):
+        pairs = getaddresses([part.strip(" ,")])
+        if any("@" in address for _, address in pairs):
+            # The Ruiz of an unquoted Ruiz, Ana <ana@...> is nobody else.
+            named = [bool(name) for name, _ in pairs[1:]] + [False]
+            pairs = [
+                x
+                for x, next_named in zip(pairs, named, strict=True)
+                if x[0] or "@" in x[1] or (x[1] and not next_named)
+            ]
+        elif bare := re.findall(r"[\w.+'=-]{1,64}@[\w.-]{1,250}", part):
+            pairs = [("", address) for address in bare]
+        elif not part.strip(" ,<>") or part.rstrip().endswith(":"):  # As in undisclosed-recipients:;
+            pairs = []
+        found += [harvest.person(_words(name), address) for name, address in pairs]
+    if lost := found.count(None):
+        harvest.skip("senders and recipients with no mail address, such as Exchange's /O=...", lost)
+    return [*dict.fromkeys(filter(None, found))]
 
 
 def _thread(headers: dict[str, str], harvest: Harvest) -> str:
@@ -156,18 +189,23 @@ def _thread(headers: dict[str, str], harvest: Harvest) -> str:
     return thread
 
 
-def _filing(headers: dict[str, str], flags: int) -> Entry:
-    if "x-gmail-labels" not in headers:
-        return {"unread": not flags & _READ or "R" not in headers.get("status", "R")}
-    labels = [line(label).lower()[:40] for label in _words(headers["x-gmail-labels"]).split(",") if label.strip()]
-    own = [label for label in labels if label not in _GMAIL_FOLDERS and not _GMAIL_STATES.fullmatch(label)]
-    folder = next((name for name in _GMAIL_FOLDERS if name in labels), "archive")
-    return {"folder": folder, "unread": "unread" in labels, "labels": own}
+def _filing(headers: dict[str, str], flags: int, folder: str, harvest: Harvest) -> Entry:
+    keys = [key for key in headers.get("x-mozilla-keys", "").lower().split() if not _MOZILLA_STATES.fullmatch(key)]
+    own = [_MOZILLA_TAGS.get(key) or decoded(quopri.decodestring(key.encode())) for key in keys]
+    unread = not flags & _READ or "R" not in headers.get("status", "R")
+    if "x-gmail-labels" in headers:
+        (row,) = csv.reader([" ".join(_words(headers["x-gmail-labels"]).split())[:100_000]], skipinitialspace=True)
+        labels = [line(label).lower() for label in row]
+        own += [label for label in labels if label not in _GMAIL_FOLDERS and not _GMAIL_STATES.fullmatch(label)]
+        folder, unread = next((name for name in _GMAIL_FOLDERS if name in labels), "archive"), "unread" in labels
+    if any(len(label) > _LONGEST_LABEL for label in own):
+        harvest.change(f"mails with labels that were cut at {_LONGEST_LABEL} characters")
+    return {"folder": folder, "unread": unread, "labels": [line(x)[:_LONGEST_LABEL] for x in own if line(x)]}
 
 
 def _leaves(message: Message) -> Iterator[Message]:
-    """Of alternatives, the plain one is taken if it says anything."""
-    parts: list[Message] = message.get_payload() if message.is_multipart() else []  # type: ignore[assignment]
+    """Of alternatives, the plain one is taken if it says anything. An attached mail is one leaf."""
+    parts = _inside(message) if message.get_content_maintype() == "multipart" else []
     if message.get_content_type() == "multipart/alternative" and parts:
         plain = [p for p in parts if p.get_content_type() == "text/plain" and str(p.get_payload()).strip()]
         rich = [p for p in parts if p.get_content_type() == "text/html" or p.is_multipart()]
@@ -175,18 +213,23 @@ def _leaves(message: Message) -> Iterator[Message]:
     yield from (leaf for part in parts for leaf in _leaves(part)) if parts else [message]
 
 
-def _contents(parts: list[Message], harvest: Harvest) -> Entry:
+def _inside(message: Message) -> list[Message]:
+    return message.get_payload() if message.is_multipart() else []  # type: ignore[return-value]
+
+
+def _body(message: Message, attachments: dict[str, str], harvest: Harvest) -> str:
+    """All else is put among the attachments, with those of an attached mail."""
     body: list[str] = []
-    attachments: dict[str, str] = {}
-    for part in parts:
-        kind, name, data = (
-            part.get_content_type(),
-            line(_words(part.get_filename() or "")),
-            part.get_payload(decode=True),
-        )
-        if part.get_content_maintype() in ("text", "multipart") and isinstance(data, bytes):
+    for part in _leaves(message):
+        kind, name = part.get_content_type(), line(_words(part.get_filename() or ""))
+        data = part.get_payload(decode=True)
+        if inside := _inside(part):
+            text = "\n\n".join(_attached_mail(one, part, attachments, harvest) for one in inside)
+            name = name or "attached.eml"
+        elif part.get_content_maintype() in ("text", "multipart") and isinstance(data, bytes):
             text = _text(data, part.get_content_charset(), harvest.options.encoding)
-            text = _HtmlText.of(text) if kind == "text/html" else text
+            text = markup.text_of(text) if kind == "text/html" else text
+            name = name or "attachment" * (part.get_content_disposition() == "attachment")
         else:
             harvest.change("attachments that are not text, of which only the name is kept")
             name, text = name or "attachment", f"({kind}, not imported)"
@@ -194,30 +237,20 @@ def _contents(parts: list[Message], harvest: Harvest) -> Entry:
             attachments[f"{len(attachments) + 1} {name}"[:200] if name in attachments else name] = harvest.text(text)
         else:
             body.append(text)
-    return {"body": harvest.text("\n\n".join(body)), "attachments": attachments}
+    return "\n\n".join(body)
 
 
-class _HtmlText(HTMLParser):
-    @classmethod
-    def of(cls, html: str) -> str:
-        reader = cls()
-        with suppress(AssertionError):  # That is how the library gives up on a broken declaration.
-            reader.feed(re.sub(r"<!\[(?!CDATA)[^>]*>", "", html))
-            reader.close()
-        return re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(x.split()) for x in "".join(reader.pieces).split("\n")))
-
-    def reset(self) -> None:
-        super().reset()
-        self.pieces: list[str] = []
-        self._hidden = False
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._hidden = tag in _UNSEEN
-        self.pieces.append("\n" if tag in _BLOCKS else " " * (tag in ("td", "th")))
-
-    def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
-        self.pieces.append("\n" * (tag in _BLOCKS - {"br", "li", "tr", "div"}))
-
-    def handle_data(self, data: str) -> None:
-        self.pieces.append("" if self._hidden else data.replace("\n", " "))
+def _attached_mail(message: Message, part: Message, attachments: dict[str, str], harvest: Harvest) -> str:
+    if str(part.get("content-transfer-encoding", "")).strip().lower() == "base64" and not message.keys():
+        message["Content-Transfer-Encoding"] = "base64"  # The standard forbids it, so the library leaves it encoded.
+        message = message_from_bytes(message.get_payload(decode=True))  # type: ignore[arg-type]
+    headers = _headers(message, harvest)
+    for name in ("from", "to", "cc"):  # Or --anonymize would not know their names.
+        _people([value for value in headers.get(name, []) if "@" in value], harvest)
+    is_mail = part.get_content_subtype() in (
+        "rfc822",
+        "global",
+    )  # Other kinds, such as a bounce's report, are all headers.
+    shown = ("from", "to", "cc", "date", "subject") if is_mail else headers
+    lines = [f"{name.title()}: {_words(value)}" for name in shown for value in headers.get(name, [])]
+    return "\n".join([*lines, "", _body(message, attachments, harvest)])
