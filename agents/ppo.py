@@ -31,6 +31,7 @@ LEDGER = len(STORE_VERBS) * FEATURES + SESSIONS
 
 ENVS, HORIZON, EPOCHS, MINIBATCH = 32, 128, 3, 512
 GAMMA, LAMBDA, CLIP, WIDTH = 0.998, 0.9, 0.2, 64
+LEARNING_RATE, ENTROPY_BONUS = 2e-3, 0.03
 
 
 class Seen(NamedTuple):
@@ -87,10 +88,13 @@ def floats(*parts: np.ndarray) -> Tensor:
 
 
 class Chains:
-    """Several envs stepped together. Each starts a new chain, with the next seed, as soon as one ends."""
+    """Several envs stepped together. Each starts a new chain, with the next seed, as soon as one ends.
 
-    def __init__(self, env_id: str, count: int, first_seed: int, **keywords: Any) -> None:
-        self.envs = [gym.make(env_id, **keywords) for _ in range(count)]
+    `env_id` may also be a function that makes an env.
+    """
+
+    def __init__(self, env_id: Any, count: int, first_seed: int, **keywords: Any) -> None:
+        self.envs = [env_id(**keywords) if callable(env_id) else gym.make(env_id, **keywords) for _ in range(count)]
         space, actions = LAYOUT.observation_space, LAYOUT.action_space.n
         shapes = (space["rows"].shape, space["globals"].shape, (actions,))
         self.seen = Seen(*(np.zeros((count, *shape), np.int8) for shape in shapes))
@@ -166,6 +170,20 @@ def improve(policy: Policy, critic: Critic, optimizer: Any, rollout: list[np.nda
             optimizer.step()
 
 
+def advance(
+    policy: Policy,
+    critic: Critic,
+    optimizer: Any,
+    chains: Chains,
+    remaining: float,
+    learning_rate: float = LEARNING_RATE,
+    entropy_bonus: float = ENTROPY_BONUS,
+) -> None:
+    """One rollout and one improvement. Both rates fall with the share of the training that remains."""
+    optimizer.param_groups[0]["lr"] = learning_rate * min(1, 2 * remaining)
+    improve(policy, critic, optimizer, collect(policy, critic, chains), entropy_bonus * remaining)
+
+
 @torch.no_grad()
 def pass_rate(policy: Policy, env_id: str, persistence: bool, count: int) -> float:
     """The share of probes that the likeliest actions pass, in the first chains of the test split."""
@@ -181,8 +199,8 @@ def train(
     steps: int = 1_200_000,
     seed: int = 0,
     persistence: Annotated[bool, typer.Option(help="Whether the store is kept while training.")] = True,
-    learning_rate: float = 2e-3,
-    entropy_bonus: float = 0.03,
+    learning_rate: float = LEARNING_RATE,
+    entropy_bonus: float = ENTROPY_BONUS,
     checks: Annotated[int, typer.Option(min=1, help="How many points the curve has.")] = 10,
     check_chains: Annotated[int, typer.Option(min=1, help="How many test chains each point is from.")] = 50,
 ) -> None:
@@ -197,9 +215,7 @@ def train(
     updates, curve, began = max(1, steps // (ENVS * HORIZON)), [], time.monotonic()
     out.mkdir(parents=True, exist_ok=True)
     for update in range(1, updates + 1):
-        remaining = 1 - (update - 1) / updates
-        optimizer.param_groups[0]["lr"] = learning_rate * min(1, 2 * remaining)
-        improve(policy, critic, optimizer, collect(policy, critic, chains), entropy_bonus * remaining)
+        advance(policy, critic, optimizer, chains, 1 - (update - 1) / updates, learning_rate, entropy_bonus)
         if update * checks // updates > (update - 1) * checks // updates:
             on, off = (round(pass_rate(policy, env, arm, check_chains), 3) for arm in (True, False))
             done, seconds = update * ENVS * HORIZON, round(time.monotonic() - began)

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from past_env.evaluation.runs.export import export
     from past_env.evaluation.runs.replay import replay
     from past_env.evaluation.runs.report import report
+    from past_env.evaluation.studies.batch import Learner
+    from past_env.evaluation.studies.evolve import evolve
     from past_env.families import list_families
     from past_env.families.registry import register_family
     from past_env.integrations.trl import trl_arguments
@@ -29,12 +31,14 @@ if TYPE_CHECKING:
 __all__ = [
     "Chore",
     "Fact",
+    "Learner",
     "NumericAgent",
     "SessionChain",
     "Unavailable",
     "WorkspaceEnv",
     "bench",
     "compare",
+    "evolve",
     "export",
     "fork",
     "inject",
@@ -55,6 +59,8 @@ _HOMES = {
     "Unavailable": "baselines.protocol",
     "WorkspaceEnv": "envs.workspace",
     "bench": "evaluation.bench",
+    "evolve": "evaluation.studies.evolve",
+    "Learner": "evaluation.studies.batch",
     "list_families": "families",
     "load_agent": "baselines",
     "register_family": "families.registry",

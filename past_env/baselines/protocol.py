@@ -27,6 +27,8 @@ class Context:
         """For the agent's own randomness."""
         self.member = member
         """Whose turn it is, where several agents take turns in a stream."""
+        self.feedback: tuple[dict[str, Any], ...] = ()
+        """The training runs so far, for the agent of a study's feedback control."""
         self._make_home, self._offers = make_home, offers
 
     @cached_property

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from past_env.baselines.protocol import Unavailable
-from past_env.cli import audit, bench, catalogue, importing, play, runs, serve
+from past_env.cli import audit, bench, catalogue, evolve, importing, play, runs, serve
 from past_env.core.errors import UsageError
 from past_env.core.terminal import printable
 
@@ -16,6 +16,7 @@ app.command("report")(runs.report_command)
 app.command("compare")(runs.compare_command)
 app.command("replay")(runs.replay_command)
 app.command("export")(runs.export_command)
+app.command("evolve")(evolve.command)
 app.command("audit")(audit.command)
 app.command("list")(catalogue.list_command)
 app.command("show")(catalogue.show_command)

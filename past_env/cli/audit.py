@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from past_env.cli.options import Background, Include, Suite
+from past_env.cli.options import Background, Families, Include, Suite, Workers
 from past_env.cli.printing import progress_bar, show, table
 from past_env.core.errors import UsageError, require_known
 from past_env.envs.chain import chosen_families
@@ -21,11 +21,11 @@ _SHOWN = 3
 
 
 def command(
-    family: Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")] = None,
+    family: Families = None,
     split: Annotated[list[str] | None, Option(help="Only this split. Repeat it for several.")] = None,
     seeds: Annotated[int, Option(help="Chains for each family and split.")] = 5,
     difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
-    workers: Annotated[int, Option(help="Processes to run chains in.")] = 1,
+    workers: Workers = 1,
     suite: Suite = None,
     world: Annotated[Path | None, Option(metavar="FILE", help="Carry out what this world file expects.")] = None,
     background: Background = None,

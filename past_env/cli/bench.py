@@ -7,7 +7,18 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from past_env.cli.options import Background, Include, Suite, env_keywords, pairs
+from past_env.cli.options import (
+    Background,
+    Capability,
+    Concurrency,
+    EnvArgs,
+    Families,
+    Include,
+    Suite,
+    Workers,
+    env_keywords,
+    pairs,
+)
 from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show
 from past_env.cli.summary import print_summary
 from past_env.core.terminal import printable
@@ -30,9 +41,9 @@ def command(
     world: Annotated[Path | None, Option(metavar="FILE", help="The chain of this world file.")] = None,
     background: Background = None,
     include: Include = None,
-    env_arg: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A keyword of the environment.")] = None,
-    capability: Annotated[str | None, Option(help="Only the families of this capability.")] = None,
-    family: Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")] = None,
+    env_arg: EnvArgs = None,
+    capability: Capability = None,
+    family: Families = None,
     split: Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")] = "test",
     seeds: Annotated[int, Option(help="Chains for each family.")] = 5,
     trials: Annotated[int, Option(help="How often to play each chain, for pass^k.")] = 1,
@@ -40,15 +51,15 @@ def command(
     interventions: Annotated[bool, Option("--interventions", help="Rerun the probes with the memory changed.")] = False,
     isolate: Annotated[bool, Option("--isolate", help="Give each session's agent its own process.")] = False,
     timeout: Annotated[float | None, Option(help="Seconds for the agent in one session. Implies --isolate.")] = None,
-    workers: Annotated[int, Option(help="Processes to run chains in.")] = 1,
+    workers: Workers = 1,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run chains on this Dask cluster.")] = None,
-    concurrency: Annotated[int, Option(help="Threads to run chains in, for an agent that waits for a server.")] = 1,
+    concurrency: Concurrency = 1,
     max_tokens_total: Annotated[int | None, Option(help="Stop once this command has spent so many tokens.")] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Keep the run and its report here, or resume it.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run an agent with persistence on and off, and show what it gains."""
-    from past_env.evaluation.bench import bench
+    from past_env.evaluation.bench import AGENT_OPTIONS, bench
 
     if "" not in sys.path:
         sys.path.append("")  # So that module:name finds a module in the current folder.
@@ -76,7 +87,8 @@ def command(
             command=command,
             agent_args=pairs("--agent-arg", agent_arg),
             progress=progress,
-            **{"difficulty": difficulty, "world": world, "background": background} | env_keywords(env_arg),
+            **{"difficulty": difficulty, "world": world, "background": background}
+            | env_keywords(env_arg, bench, *AGENT_OPTIONS),
         )
     if as_json:
         print(json.dumps(summary, indent=2))

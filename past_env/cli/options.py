@@ -2,7 +2,9 @@
 
 import json
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
+from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,6 +25,11 @@ _INCLUDE = "Run this Python file or module first, for the families and tools tha
 Include = Annotated[list[str] | None, Option(metavar="FILE", help=_INCLUDE, callback=_included)]
 Suite = Annotated[str | None, Option(help="In place of the 26 families: lifelong, planning or tools.")]
 Background = Annotated[Path | None, Option(metavar="FILE", help="A world file to run the families on top of.")]
+Capability = Annotated[str | None, Option(help="Only the families of this capability.")]
+Families = Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")]
+EnvArgs = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A keyword of the environment.")]
+Workers = Annotated[int, Option(help="Processes to run chains in.")]
+Concurrency = Annotated[int, Option(help="Threads to run chains in, for an agent that waits for a server.")]
 
 
 def pairs(option: str, given: list[str] | None) -> dict[str, str]:
@@ -32,15 +39,11 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
     return dict(text.split("=", 1) for text in given or ())
 
 
-def env_keywords(given: list[str] | None) -> dict[str, Any]:
-    """A value is JSON if it can be, and text otherwise."""
-    from inspect import signature
-
-    from past_env.evaluation.bench import bench
-
+def env_keywords(given: list[str] | None, function: Callable[..., Any], *own: str) -> dict[str, Any]:
+    """A value is JSON if it can be, and text otherwise. The function's own options cannot be given this way."""
     found: dict[str, Any] = {}
     for key, text in pairs("--env-arg", given).items():
-        if key in (*signature(bench).parameters, "model", "base_url", "memory", "mechanisms", "command"):
+        if key in (*signature(function).parameters, *own):
             raise UsageError(f"{key} is an option of its own, so give --{key.replace('_', '-')}.")
         try:
             found[key] = json.loads(text.lower() if text in ("True", "False") else text)

@@ -8,7 +8,7 @@ from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.records import Meeting, Person
 from past_env.core.state import Change, State
-from past_env.engine.effects import Effect, _calendar, _net, effects_of
+from past_env.engine.effects import Effect, calendar_effects, effects_of, net_changes
 from past_env.engine.goals import Goal
 from past_env.engine.grading import Verdict, verdict_on, without_notes
 from past_env.engine.patterns import GROUP, SENT, Pattern, is_private
@@ -43,7 +43,7 @@ class Checklist(NamedTuple):
         days = dict(_cancelled_days(state))
         yield from days.values()
         rest = [change._replace(app="own") if time in days else change for time, change in enumerate(state.journal)]
-        net = _net(tuple(rest))["calendar"]
+        net = net_changes(tuple(rest))["calendar"]
         gone = [item for item in net if item[1].before and item[1].after.cancelled]
         for item in net:
             time, change = item
@@ -62,7 +62,7 @@ class Checklist(NamedTuple):
 
     def _is_edit(self, old: tuple[int, Change], new: tuple[int, Change], state: State) -> bool:
         """Whether cancelling one event and booking another is a route to changing it, or is two things."""
-        joined = [effect for _, effect in _calendar([old, new], state.world.user)]
+        joined = [effect for _, effect in calendar_effects([old, new], state.world.user)]
         if len(joined) != 1:
             return not joined
         (edit,) = _changes(new[0], new[1]._replace(before=old[1].before), state)
@@ -135,7 +135,7 @@ def _changes(time: int, change: Change, state: State) -> list[Effect]:
     """What became of one event. A single event has the `day` on which it stood."""
     old = change.before
     day = {"day": (clock.day_of(old.start, state.world.zone),)} if old and not old.repeat else {}
-    found = _calendar([(time, change)], state.world.user)
+    found = calendar_effects([(time, change)], state.world.user)
     return [effect._replace(fields=effect.fields | day, times=(time,)) for _, effect in found]
 
 

@@ -28,11 +28,11 @@ def effects_of(state: State) -> list[Effect]:
     """Oldest first. What reaches only the user, and read flags, are no effects."""
     if not state.journal:
         return []
-    user, net = state.world.user, _net(state.journal)
+    user, net = state.world.user, net_changes(state.journal)
     timed = [
         *_mail(net["mail"], user),
         *_chat(net["chat"], user),
-        *_calendar(net["calendar"], user),
+        *calendar_effects(net["calendar"], user),
         *_files(net["files"], state.journal),
         *_shares(state.journal, user),
         *[(time, Effect(f"own {c.key}", c.after)) for time, c in enumerate(state.journal) if c.app == "own"],
@@ -41,7 +41,7 @@ def effects_of(state: State) -> list[Effect]:
     return [Effect(*effect[:4], (*effect.times, time)) for time, effect in timed]
 
 
-def _net(journal: tuple[Change, ...]) -> dict[str, Net]:
+def net_changes(journal: tuple[Change, ...]) -> dict[str, Net]:
     """Each record's changes as one, timed by the last that mattered. What others did in between is left out."""
     merged: dict[tuple[str, str], tuple[int, Change]] = {}
     for time, change in enumerate(journal):
@@ -100,7 +100,7 @@ def _chat(net: Net, user: Person) -> Iterator[Timed]:
             yield time, Effect("message", {"to": (message.channel,), **said}, (message.channel,))
 
 
-def _calendar(net: Net, user: Person) -> Iterator[Timed]:
+def calendar_effects(net: Net, user: Person) -> Iterator[Timed]:
     def same(old: Meeting, new: Meeting) -> bool:
         return old.title == new.title or sorted(old.attendees) == sorted(new.attendees) != []
 

@@ -30,7 +30,7 @@ from past_env.evaluation.workers import Progress, executor, require_some
 from past_env.families import FAMILIES, SUITES
 from past_env.families.script import PROBES
 
-_AGENT_OPTIONS = ("model", "base_url", "memory", "mechanisms", "command")
+AGENT_OPTIONS = ("model", "base_url", "memory", "mechanisms", "command")
 """These are short for agent arguments of the same names."""
 
 
@@ -66,15 +66,15 @@ def bench(
         raise UsageError(
             f"The timeout should be a number of seconds, above 0 and up to a million, not {quoted(timeout)}."
         )
-    args = {name: value for name in _AGENT_OPTIONS if (value := keywords.pop(name, None)) is not None}
-    env, keywords = _environment(suite, capability, family, split, keywords)
+    args = {name: value for name in AGENT_OPTIONS if (value := keywords.pop(name, None)) is not None}
+    env, keywords = environment(suite, capability, family, split, keywords)
     _require_measurable(env, agent, flag("interventions", interventions))
     entrant = Entrant(agent or "reference", {**(agent_args or {}), **args})
     entrant.factory()  # A mistake should show before any work is done.
     config = Config(
         agent=entrant.name,
         agent_source=entrant.source,
-        agent_args=_plain(entrant.public_args),
+        agent_args=plain(entrant.public_args),
         families=list(env._families),
         split=split,
         seeds=require_some("seeds", seeds),
@@ -82,7 +82,7 @@ def bench(
         interventions=bool(interventions),
         isolate=flag("isolate", isolate) or timeout is not None,  # Only a process can be stopped.
         timeout=timeout,
-        keywords=_plain(keywords),
+        keywords=plain(keywords),
     )
     budget = Budget(None if max_tokens_total is None else require_some("tokens", max_tokens_total))
     with ExitStack() as stack:
@@ -101,7 +101,7 @@ def bench(
     return summary
 
 
-def _environment(
+def environment(
     suite: str | None, capability: str | None, family: Any, split: str, given: dict[str, Any]
 ) -> tuple[SessionChain, dict[str, Any]]:
     """An env with all the families of the run, and the keywords with which any process can make each chain."""
@@ -134,25 +134,29 @@ def _require_measurable(env: SessionChain, agent: object, interventions: bool) -
 
 
 def _header(config: Config, env: SessionChain, digests: bool) -> Header:
-    def facts(name: str) -> FamilyFacts:
-        family, settings = env._families[name], env._inner._settings
-        return FamilyFacts(
-            capability=family.capability,
-            sessions=len(settings.script(family, 0, 0, config.keywords["controls"]).sessions),
-            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, config.split, family),
-            content=family_digest(name, config.split, config.keywords) if digests else "",
-        )
-
     return Header(
         version=version("past-env"),
         mech=evidence.VERSION,
         config=config,
-        families={name: facts(name) for name in config.families},
+        families=family_facts(env, config.split, config.keywords, digests),
         tools=[tool.schema() for tool in TOOLS.values()],
     )
 
 
-def _plain(values: Mapping[str, Any]) -> Any:
+def family_facts(env: SessionChain, split: str, keywords: dict[str, Any], digests: bool) -> dict[str, FamilyFacts]:
+    settings = env._inner._settings
+    return {
+        name: FamilyFacts(
+            capability=family.capability,
+            sessions=len(settings.script(family, 0, 0, keywords["controls"]).sessions),
+            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, split, family),
+            content=family_digest(name, split, keywords) if digests else "",
+        )
+        for name, family in env._families.items()
+    }
+
+
+def plain(values: Mapping[str, Any]) -> Any:
     """As JSON would give it back, so that a stored configuration can be compared with this one."""
     sets = {name: sorted(value, key=str) for name, value in values.items() if isinstance(value, set | frozenset)}
     return to_jsonable_python({**values, **sets}, fallback=described, inf_nan_mode="strings")

@@ -19,6 +19,8 @@ class Budget:
 
     def __init__(self, limit: int | None = None) -> None:
         self.limit, self.spent, self.halted = limit, 0, False
+        self.steps = 0
+        """Also those of sessions that were broken off and played again."""
 
     @property
     def exhausted(self) -> bool:
@@ -50,6 +52,7 @@ class Metered:
 
     def act(self, observation: Observation) -> Any:
         self._budget.check()
+        self._budget.steps += 1
         try:
             return self._agent.act(observation)
         finally:

@@ -12,22 +12,25 @@ import cloudpickle
 
 from past_env.baselines import BASELINES, HOSTS, load_agent
 from past_env.baselines.protocol import Factory
-from past_env.core.errors import UsageError
+from past_env.core.errors import UsageError, quoted
 from past_env.core.keys import HIDDEN, concealed, is_secret, secrets_in
 from past_env.core.loading import FILE_MODULES
 from past_env.core.streams import digest
 
 
 class Entrant(NamedTuple):
-    agent: str | Factory
+    agent: str | Callable[..., Any]
     args: Mapping[str, Any]
+    kind: str = "agent"
+    """Or `learner`, whose factory is given its home."""
 
     def factory(self) -> Factory:
         make = self._function()
         try:
             inspect.signature(make).bind(None, **self.args)
         except TypeError as error:
-            raise UsageError(f"The agent's factory cannot be called as make(context, **args): {error}.") from None
+            form = f"make({'context' if self.kind == 'agent' else 'home'}, **args)"
+            raise UsageError(f"The {self.kind}'s factory cannot be called as {form}: {error}.") from None
         return partial(make, **self.args)
 
     def packed(self) -> Callable[[], Factory]:
@@ -39,7 +42,7 @@ class Entrant(NamedTuple):
         elif module and module.__name__.startswith(FILE_MODULES) and getattr(module, name, None) is make:
             agent = f"{module.__file__}:{name}"
         try:
-            return partial(_unpacked, cloudpickle.dumps(Entrant(agent, self.args)))
+            return partial(_unpacked, cloudpickle.dumps(self._replace(agent=agent)))
         except Exception as error:
             raise _cannot_travel(error) from None
 
@@ -72,6 +75,12 @@ class Entrant(NamedTuple):
         return secrets_in({**getattr(self.agent, "keywords", {}), **self.args})
 
     def _function(self) -> Factory:
+        if (
+            self.kind == "learner"
+            and isinstance(self.agent, str)
+            and not (":" in self.agent or self.agent.endswith(".py"))
+        ):
+            raise UsageError(f"Give a learner as file.py:name or module:name, not {quoted(self.agent)}.")
         return load_agent(self.agent) if isinstance(self.agent, str) else self.agent
 
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sysconfig
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,10 +13,12 @@ from pydantic_core import to_jsonable_python
 
 from past_env.baselines.protocol import Context, Factory, Unavailable
 from past_env.core.errors import UsageError
+from past_env.core.keys import concealed
 from past_env.engine.calls import Call, Garbled, as_data
 from past_env.envs.base import Observation
 
 _LONGEST_DETAIL = 4000
+_NOT_THEIRS = (os.path.dirname(os.path.dirname(__file__)) + os.sep, *map(sysconfig.get_path, ("stdlib", "purelib")))
 _TOKEN_FIELDS = (
     ("total_tokens",),
     ("tokens",),
@@ -61,7 +64,7 @@ class Guarded:
             try:
                 return as_data(self._agent.act(observation))
             finally:
-                self.account = Account(_tokens_of(self._agent))
+                self.account = Account(tokens_of(self._agent))
 
     def close(self) -> None:
         with _blamed():
@@ -76,13 +79,13 @@ class Guarded:
 def _account_of(agent: object) -> Account:
     warnings, trace = getattr(agent, "warnings", None), getattr(agent, "trace", None)
     return Account(
-        _tokens_of(agent),
+        tokens_of(agent),
         tuple(dict.fromkeys(map(str, warnings))) if isinstance(warnings, list | tuple) else (),
         to_jsonable_python(trace, fallback=str, inf_nan_mode="null") if isinstance(trace, Mapping) else None,
     )
 
 
-def _tokens_of(agent: object) -> int | None:
+def tokens_of(agent: object) -> int | None:
     """`agent.usage` is a number of tokens, or a mapping or object with the fields of a model's usage."""
     usage: Any = getattr(agent, "usage", None)
     if usage is None or isinstance(usage, Integral):
@@ -113,3 +116,19 @@ def _blamed() -> Iterator[None]:
         summary = "".join(traceback.format_exception_only(error)).strip()[: _LONGEST_DETAIL // 2]
         where = "".join(traceback.format_list(frames))[-_LONGEST_DETAIL // 2 :]
         raise Breakdown("agent_error", f"{summary}\n{where}".rstrip()) from None
+
+
+@contextmanager
+def blamed_on(what: str, secrets: tuple[str, ...] = ()) -> Iterator[None]:
+    """For a user's code whose failure has no score, and so stops the command. The error names its last line."""
+    try:
+        yield
+    except (UsageError, Unavailable):
+        raise
+    except Exception as error:
+        if is_full_disk(error) or isinstance(error, ConnectionError):
+            raise Unavailable(f"{what}: {error}") from error
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [f for f in frames if not f.filename.startswith(_NOT_THEIRS)] or frames
+        cause = f"{what}, at {theirs[-1].filename}, line {theirs[-1].lineno}: {type(error).__name__}: {error}"
+        raise UsageError(concealed(cause, secrets)) from error

@@ -11,7 +11,7 @@ from past_env.evaluation.cautions import cautions
 from past_env.evaluation.ledger import CELLS, Key, Ledger, Table
 from past_env.evaluation.mechanism.evidence import PARTS, parts
 from past_env.evaluation.mechanism.interventions import INTERVENTIONS, READ_THE_STORE
-from past_env.evaluation.runs.records import ARMS, Header
+from past_env.evaluation.runs.records import ARMS, FamilyFacts, Header
 from past_env.evaluation.statistics import Stratum, detectable, estimate
 from past_env.evaluation.streams import measures
 
@@ -27,7 +27,7 @@ def summarize(ledger: Ledger, lost: str = "") -> dict[str, Any]:
     """`lost` is why some chains are missing, if that is known."""
     header, config = ledger.header, ledger.header.config
     rows = _Rows(header, {name: ledger.table(name) for name in header.families if ledger.seeds(name)})
-    overall, capabilities = weights(header, rows.tables)
+    overall, capabilities = weights(header.families, rows.tables)
     used = rows.counts(overall, "used")
     figures = {
         "overall": (total := rows.row(overall)),
@@ -48,11 +48,11 @@ def summarize(ledger: Ledger, lost: str = "") -> dict[str, Any]:
     return {**counts, **rounded(figures)}
 
 
-def weights(header: Header, families: Iterable[str]) -> tuple[Weights, dict[str, Weights]]:
+def weights(facts: Mapping[str, FamilyFacts], families: Iterable[str]) -> tuple[Weights, dict[str, Weights]]:
     """Overall, and for each capability. Families count equally within a capability, and capabilities equally."""
     groups: dict[str, list[str]] = {}
     for name in families:
-        groups.setdefault(header.families[name].capability, []).append(name)
+        groups.setdefault(facts[name].capability, []).append(name)
     shares = {capability: dict.fromkeys(names, 1 / len(names)) for capability, names in groups.items()}
     return {name: share / len(shares) for group in shares.values() for name, share in group.items()}, shares
 

@@ -13,7 +13,7 @@ from past_env.families.cast import Cast, draw_cast
 from past_env.families.everyday import everyday
 from past_env.families.names import pool
 from past_env.families.registry import ADDED
-from past_env.families.script import Family, Script, Surroundings
+from past_env.families.script import Family, Script
 from past_env.families.story import Story
 
 if TYPE_CHECKING:
@@ -90,13 +90,7 @@ def write_script(
     name = (split, family.name, seed)
     cast = _cast(name, locale, size, backdrop)
     story, generated = Story(name, variant, cast, split, controls, difficulty), Background(name, cast, size)
-    around: Surroundings = backdrop.behind(generated) if backdrop else generated
-    if family.script:
-        return family.script(story, around)
-    assert family.write
-    family.write(story)
-    sessions = tuple(story.sessions)
-    return Script(family.name, name, variant, cast, around, sessions, family.stores, story.backstory, family.tools)
+    return family.scripted(story, backdrop.behind(generated) if backdrop else generated)
 
 
 @lru_cache(maxsize=1)

@@ -6,7 +6,7 @@ A session is put into words only when it is reached, so a reset does not pay for
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import getdoc
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from past_env.core.lazy import lazy
 from past_env.core.loading import Source
@@ -25,6 +25,9 @@ from past_env.families.jobs import Planted
 from past_env.families.scene import Scene, Staged
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Routine, Rule, values_of
+
+if TYPE_CHECKING:
+    from past_env.families.story import Story
 
 TEACHING = ("teach", "update")
 PROBES = ("near", "far")
@@ -191,6 +194,14 @@ class Family(NamedTuple):
     """Where a user has defined it."""
     members: tuple[str, ...] = ()
     """The families that it is made of, if it is a stream."""
+
+    def scripted(self, story: "Story", around: Surroundings) -> Script:
+        if self.script:
+            return self.script(story, around)
+        assert self.write
+        self.write(story)
+        told = (tuple(story.sessions), self.stores, story.backstory, self.tools)
+        return Script(self.name, story._name, story.variant, story.cast, around, *told)
 
     @property
     def question(self) -> str:

@@ -8,11 +8,13 @@ from past_env.baselines.llm.designs import DESIGNS
 from past_env.baselines.llm.endpoint import Endpoint
 from past_env.baselines.llm.loop import ModelAgent
 from past_env.baselines.llm.mechanisms import MECHANISMS
-from past_env.baselines.llm.parts import Part
+from past_env.baselines.llm.parts import Part, section
 from past_env.baselines.llm.protocols import Native, Text
 from past_env.baselines.protocol import Context
 from past_env.core.errors import UsageError, require_known
 from past_env.core.signature import explain
+
+_LONGEST_FEEDBACK = 24_000
 
 
 class Options(BaseModel):
@@ -23,6 +25,7 @@ class Options(BaseModel):
     api_key: str | None = None
     memory: str = "tools"
     mechanisms: str | list[str] = ""
+    instructions: str = ""
     protocol: Literal["native", "text"] = "native"
     request_timeout: Annotated[float, Field(gt=0)] = 120
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -46,7 +49,16 @@ def make(context: Context, **args: Any) -> ModelAgent:
     fields = options.model_dump(include={"model", "temperature", "max_tokens"}, exclude_none=True) | options.extra
     endpoint = Endpoint(options.base_url, options.api_key, options.request_timeout, fields)
     parts = [*_mechanisms(options.mechanisms), DESIGNS[options.memory]]
-    return ModelAgent(context, endpoint, Native() if options.protocol == "native" else Text(), parts, options.embedder)
+    protocol, briefing = (
+        Native() if options.protocol == "native" else Text(),
+        [options.instructions, _feedback(context)],
+    )
+    return ModelAgent(context, endpoint, protocol, parts, options.embedder, briefing)
+
+
+def _feedback(context: Context) -> str:
+    failed = "\n\n".join(run["text"] for run in context.feedback if not run["solved"])
+    return section("Your latest failures, in other people's workspaces", failed[-_LONGEST_FEEDBACK:])
 
 
 def _mechanisms(given: str | list[str]) -> list[type[Part]]:

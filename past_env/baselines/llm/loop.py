@@ -26,10 +26,16 @@ _CHARACTERS_A_TOKEN = 12
 
 class ModelAgent:
     def __init__(
-        self, context: Context, endpoint: Endpoint, protocol: Native | Text, parts: Sequence[type[Part]], embedder: str
+        self,
+        context: Context,
+        endpoint: Endpoint,
+        protocol: Native | Text,
+        parts: Sequence[type[Part]],
+        embedder: str,
+        briefing: Sequence[str],
     ) -> None:
         self._context, self._endpoint, self._protocol, self.embedder = context, endpoint, protocol, embedder
-        self._parts = [part(self) for part in parts]
+        self._parts, self._briefing = [part(self) for part in parts], briefing
         self._play: Play[None] | None = None
         self._offered: list[Schema] = []
         self._log: list[str] = []
@@ -58,7 +64,7 @@ class ModelAgent:
             part.close()
 
     def _session(self) -> Play[None]:
-        prompt = [SYSTEM, *(part.instructions for part in self._parts)]
+        prompt = [SYSTEM, *(part.instructions for part in self._parts), *self._briefing]
         for part in reversed(self._parts):
             prompt.append((yield from part.briefing()))
         messages: list[Message] = self.trace["messages"]

@@ -52,7 +52,7 @@ def compare(a: str | PathLike[str], b: str | PathLike[str]) -> dict[str, Any]:
     for side, run in (("A", first), ("B", second)):
         if spare := sum(len(run.ledger.seeds(name)) for name in run.header.families) - shared:
             warnings.append(f"{spare} of the pairs of {side} are not in the other run, and are left out.")
-    overall, capabilities = weights(first.header, tables)
+    overall, capabilities = weights(first.header.families, tables)
     figures = {
         "overall": row(overall),
         "capabilities": {name: row(shares) for name, shares in capabilities.items()},

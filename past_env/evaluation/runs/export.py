@@ -10,7 +10,8 @@ from past_env.baselines.llm.loop import SYSTEM
 from past_env.baselines.llm.protocols import as_tool_call
 from past_env.baselines.protocol import offered
 from past_env.core.errors import UsageError
-from past_env.evaluation.runs.folder import CHAINS, HEADER, Run, replacing
+from past_env.evaluation.files import replacing
+from past_env.evaluation.runs.folder import CHAINS, HEADER, Run
 from past_env.evaluation.runs.records import Session
 
 EXPORT = "chats.jsonl"

@@ -5,22 +5,26 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import numpy as np
-from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
 
-from past_env.baselines.protocol import Unavailable
 from past_env.core.errors import UsageError, quoted
-from past_env.core.signature import explain
-from past_env.evaluation.guard import is_full_disk
+from past_env.evaluation.files import (
+    NOT_JSON,
+    explained,
+    locked,
+    read_header,
+    require_vacant,
+    unshared,
+    validated,
+    write_json,
+)
 from past_env.evaluation.ledger import Ledger, Tally
 from past_env.evaluation.runs.records import ARMS, FORMAT, Chain, Header, Job
 
 HEADER, CHAINS, SUMMARY, REPORT = "run.json", "chains.jsonl", "summary.json", "report.html"
 SUMMARY_TABLE, SESSION_TABLE = "summary.csv", "sessions.csv"
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class Run:
@@ -30,13 +34,13 @@ class Run:
         self.folder = Path(folder)
         if not (self.folder / HEADER).is_file():
             raise UsageError(f"{self.folder} holds no run. Make one with: past-env bench --out DIR")
-        self.header = _header(self.folder / HEADER)
+        self.header = read_header(Header, self.folder / HEADER, FORMAT)
         self.ledger, config = Ledger(self.header), self.header.config
         self._places = {name: np.full((config.seeds, config.trials, len(ARMS)), -1) for name in self.header.families}
         self.length = 0
         """Of the whole lines."""
         if (self.folder / CHAINS).exists():
-            with _explained(self.folder, "read"), (self.folder / CHAINS).open("rb") as file:
+            with explained(self.folder, "read"), (self.folder / CHAINS).open("rb") as file:
                 self._scan(file)
 
     def chain(self, job: Job) -> Chain:
@@ -64,8 +68,8 @@ class Run:
                 self.length += len(line)
                 continue
             try:
-                chain = _validated(Chain, json.loads(line), where)
-            except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+                chain = validated(Chain, json.loads(line), where)
+            except NOT_JSON:
                 if line.endswith(b"\n") and file.read(4096).strip():
                     raise UsageError(
                         f"{where} is not JSON. Delete that line, and bench will play its chain again."
@@ -87,7 +91,7 @@ class Writer:
             run.length += file.write(b"\n")
 
     def append(self, job: Job, line: bytes) -> None:
-        with _explained(self.run.folder, "write to"):
+        with explained(self.run.folder, "write to"):
             try:
                 rest = memoryview(line)
                 while rest:
@@ -107,18 +111,12 @@ def as_line(chain: Chain) -> bytes:
 @contextmanager
 def writing(folder: Path, header: Header) -> Iterator[Writer]:
     """Start a run in the folder, or go on with the one that it holds."""
-    with ExitStack() as stack:
-        with _explained(folder, "write to"):
-            folder.mkdir(parents=True, exist_ok=True)
-            try:
-                stack.enter_context(FileLock(folder / "run.lock", timeout=0))
-            except Timeout:
-                raise UsageError(
-                    f"Another command is running in {folder}. Wait for it, or use another folder."
-                ) from None
+    with locked(folder), ExitStack() as stack:
+        with explained(folder, "write to"):
             if fresh := not (folder / HEADER).exists():
-                _start(folder, header)
-            _require_same(_header(folder / HEADER), header, folder)
+                require_vacant(folder, HEADER, (CHAINS, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE, "study.json"))
+                write_json(folder / HEADER, header.model_dump())
+            _require_same(read_header(Header, folder / HEADER, FORMAT), header, folder)
             run = Run(folder)
             writer = Writer(run, stack.enter_context((folder / CHAINS).open("ab+", buffering=0)))
         try:
@@ -130,21 +128,6 @@ def writing(folder: Path, header: Header) -> Iterator[Writer]:
             raise
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[str]]:
-    """A text file that takes the place of the old one only once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with _explained(path.parent, "write to"):
-        try:
-            with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
 def differences(one: Header, other: Header) -> dict[str, tuple[Any, Any]]:
     """The settings that two runs do not share, with the value in each."""
 
@@ -152,19 +135,7 @@ def differences(one: Header, other: Header) -> dict[str, tuple[Any, Any]]:
         args = {f"agent argument {name}": value for name, value in header.config.agent_args.items()}
         return header.config.model_dump(exclude={"keywords", "agent_args"}) | header.config.keywords | args
 
-    first, second = flat(one), flat(other)
-    pairs = {name: (first.get(name), second.get(name)) for name in first | second}
-    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
-
-
-def _start(folder: Path, header: Header) -> None:
-    for name in (CHAINS, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE):
-        if (folder / name).exists():
-            raise UsageError(
-                f"{folder} holds a {name} but no {HEADER}, and it would be overwritten. Use another folder."
-            )
-    with replacing(folder / HEADER) as file:
-        print(json.dumps(header.model_dump(), indent=2), file=file)
+    return unshared(flat(one), flat(other))
 
 
 def _require_same(old: Header, new: Header, folder: Path) -> None:
@@ -179,34 +150,5 @@ def _require_same(old: Header, new: Header, folder: Path) -> None:
         )
 
 
-def _header(path: Path) -> Header:
-    try:
-        with _explained(path.parent, "read"):
-            data = json.loads(path.read_bytes())
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
-        raise UsageError(f"{path} is not JSON.") from None
-    if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-        raise UsageError(f"{path} is in a newer format. Upgrade past-env to open it.")
-    return _validated(Header, data, str(path))
-
-
-def _validated(model: type[Model], data: object, where: str) -> Model:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise UsageError(f"{where}: {explain(error, ())}") from None
-
-
 def _index(job: Job) -> tuple[int, int, int]:
     return job.seed, job.trial, ARMS.index(job.arm)
-
-
-@contextmanager
-def _explained(folder: Path, doing: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = f"Cannot {doing} {folder}: {error.strerror}."
-        if is_full_disk(error):
-            raise Unavailable(f"{message} The chains so far are kept. Make room, and run the command again.") from None
-        raise UsageError(message) from None

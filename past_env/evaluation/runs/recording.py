@@ -23,8 +23,8 @@ def record(make: Factory, job: Job, keywords: dict[str, Any], interventions: boo
         reruns = intervene(player, env, job.seed, chain) if on and interventions else ()
         return Chain(
             **job._asdict(),
-            sessions=[_session(played) for played in chain],
-            reruns=[_session(played, intervention=name, followed=followed) for name, played, followed in reruns],
+            sessions=[as_session(played) for played in chain],
+            reruns=[as_session(played, intervention=name, followed=followed) for name, played, followed in reruns],
             evidence=evidence(chain) if on else {},
             home=player.homes.holds_files(TAUGHT),
             measures=_measures(env._families[job.family], chain),
@@ -38,7 +38,7 @@ def _measures(family: Family, chain: list[Played]) -> dict[str, float]:
     return {name: figure for name, figure in found.items() if figure is not None}
 
 
-def _session(played: Played, **more: Any) -> Session:
+def as_session(played: Played, **more: Any) -> Session:
     store, steps = played.start.store, []
     mask = first_mask = played.observation["tool_mask"].tobytes()
     for action, text, after, now in played.exchanges:

@@ -1,6 +1,5 @@
 """A run as one HTML page, with no script and nothing to fetch."""
 
-import json
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
@@ -8,8 +7,9 @@ from typing import Any
 
 from past_env.core.terminal import figure, printable
 from past_env.envs.base import whole_number
+from past_env.evaluation.files import replacing, write_json
 from past_env.evaluation.runs import folder as files
-from past_env.evaluation.runs.folder import Run, replacing
+from past_env.evaluation.runs.folder import Run
 from past_env.evaluation.runs.records import ARMS, Chain, Job
 from past_env.evaluation.runs.spreadsheets import write_sessions, write_summary
 from past_env.evaluation.summary import summarize
@@ -19,26 +19,42 @@ _LONGEST_TEXT = 4000
 
 
 def report(folder: str | PathLike[str], *, transcripts: int | None = None) -> Path:
-    """Write a run's page and tables into its folder, and give the page's path.
+    """Write a run's or a study's page and tables into its folder, and give the page's path.
 
     `transcripts` is how many pairs of each family the page shows. By default it is few enough to keep the page light.
     """
     limit = None if transcripts is None else whole_number("number of transcripts", transcripts)
+    if (Path(folder) / "study.json").is_file():
+        from past_env.evaluation.studies.report import republish
+
+        return republish(Path(folder))
     run = Run(folder)
     return publish(run, summarize(run.ledger), limit)
 
 
 def publish(run: Run, summary: dict[str, Any], transcripts: int | None = None) -> Path:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    with replacing(run.folder / files.SUMMARY) as file:
-        print(json.dumps(summary, indent=2), file=file)
+    write_json(run.folder / files.SUMMARY, summary)
     with replacing(run.folder / files.SUMMARY_TABLE) as file:
         write_summary(summary, file)
     with replacing(run.folder / files.SESSION_TABLE) as file:
         write_sessions(run, file)
     limit = max(_FEWEST_PAIRS, _PAIRS_IN_ALL // len(run.header.families)) if transcripts is None else transcripts
     limit = 1 if transcripts is None and "lifelong" in summary else limit  # One pair is hundreds of sessions.
+    return write_page(
+        run.folder,
+        "report.html",
+        summary=summary,
+        header=run.header,
+        config=run.header.config,
+        limit=limit,
+        scored=lambda family: len(run.ledger.seeds(family)),
+        pairs=lambda family: _pairs(run, family, limit),
+    )
+
+
+def write_page(folder: Path, template: str, **values: Any) -> Path:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     pages = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -47,17 +63,9 @@ def publish(run: Run, summary: dict[str, Any], transcripts: int | None = None) -
         lstrip_blocks=True,
     )
     pages.filters |= {"figure": figure, "shown": _shown}
-    page = pages.get_template("report.html").generate(
-        summary=summary,
-        header=run.header,
-        config=run.header.config,
-        limit=limit,
-        scored=lambda family: len(run.ledger.seeds(family)),
-        pairs=lambda family: _pairs(run, family, limit),
-    )
-    with replacing(run.folder / files.REPORT) as file:
-        file.writelines(page)
-    return run.folder / files.REPORT
+    with replacing(folder / files.REPORT) as file:
+        file.writelines(pages.get_template(template).generate(**values))
+    return folder / files.REPORT
 
 
 def _shown(value: object) -> str:

@@ -17,7 +17,7 @@ from past_env.apps.files import clean_path
 from past_env.core import clock
 from past_env.core.errors import ToolError, UsageError
 from past_env.core.text import decoded
-from past_env.evaluation.runs.folder import replacing
+from past_env.evaluation.files import replacing
 from past_env.families.worlds import document, schema
 from past_env.families.worlds.loading import load_world
 from past_env.families.worlds.values import read_address

@@ -1,0 +1,184 @@
+"""Rounds of training runs and updates, and then every version on the views that were sealed."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from functools import partial
+from importlib.metadata import version as installed
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from past_env.baselines.protocol import Factory, Unavailable
+from past_env.core.errors import UsageError, quoted
+from past_env.envs.base import whole_number
+from past_env.envs.chain import flag
+from past_env.evaluation.additions import Additions
+from past_env.evaluation.bench import environment, family_facts, plain
+from past_env.evaluation.entrant import Entrant
+from past_env.evaluation.guard import blamed_on, tokens_of
+from past_env.evaluation.studies.batch import Batch, Learner
+from past_env.evaluation.studies.folder import Study, studying
+from past_env.evaluation.studies.records import (
+    Arm,
+    Attempt,
+    Config,
+    Cost,
+    Header,
+    Result,
+    Task,
+)
+from past_env.evaluation.studies.report import publish
+from past_env.evaluation.studies.tasks import (
+    Work,
+    agent_of,
+    as_run,
+    contents,
+    final_tasks,
+    frozen_agent,
+    learner_in,
+    tasks_of,
+)
+from past_env.evaluation.workers import Executor, Here, Lost, Progress, executor, require_some
+
+
+def evolve(
+    learner: str | Callable[..., Learner],
+    *,
+    out: str | PathLike[str],
+    rounds: int = 3,
+    suite: str | None = None,
+    capability: str | None = None,
+    family: str | Iterable[str] | None = None,
+    seeds: int = 5,
+    queries: int | None = None,
+    controls: bool = True,
+    sealed_seed: int | None = None,
+    workers: int = 1,
+    concurrency: int = 1,
+    learner_args: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+    **keywords: Any,
+) -> dict[str, Any]:
+    """Study a learner, or go on with the study in `out`, and return the summary.
+
+    `learner` is a spec or a factory, and the options are those of `past-env evolve`. Other keywords go to the
+    environment.
+    """
+    for name in {"persistence", "split", "world"} & keywords.keys():
+        raise UsageError(f"A study generates its tasks, with persistence on and in every split, so it takes no {name}.")
+    env, keywords = environment(suite, capability, family, "train", {**keywords, "controls": False})
+    entrant = Entrant(learner, learner_args or {}, "learner")
+    entrant.factory()  # A mistake should show before any work is done.
+    config = Config(
+        learner=entrant.name,
+        learner_source=entrant.source,
+        learner_args=plain(entrant.public_args),
+        families=list(env._families),
+        rounds=require_some("rounds", rounds),
+        seeds=require_some("seeds", seeds),
+        queries=whole_number("number of queries", rounds if queries is None else queries),
+        controls=flag("controls", controls),
+        keywords=plain(keywords),
+    )
+    sealed_seed = None if sealed_seed is None else whole_number("sealed seed", sealed_seed)
+    header = Header(version=installed("past-env"), config=config, families=family_facts(env, "train", keywords, True))
+    with ExitStack() as stack:
+        pool = stack.enter_context(closing(executor(workers, None, concurrency)))
+        study = stack.enter_context(studying(Path(out).expanduser(), header))
+        if len({study.header.sealed_seed, sealed_seed} - {None}) > 1:
+            raise UsageError(f"{out} was unsealed with the seed {study.header.sealed_seed}. Use another folder.")
+        work = Work(entrant.factory, keywords, entrant.secrets, Additions.of(env) if workers > 1 else Additions())
+        driver = _Driver(study, work, entrant, pool, workers > 1, progress)
+        driver.learn()
+        if study.header.sealed_seed is None:
+            study.unseal(secrets.randbits(32) if sealed_seed is None else sealed_seed)
+        driver.evaluate()
+        return publish(study)
+
+
+class _Driver:
+    def __init__(
+        self, study: Study, work: Work, entrant: Entrant, pool: Executor, remote: bool, progress: Progress | None
+    ) -> None:
+        self._study, self._work, self._make, self._progress = study, work, entrant.factory(), progress
+        self._load = entrant.packed() if remote else entrant.factory
+        self._pool, self._near_pool = pool, Here() if remote else pool
+        self._config = config = study.header.config
+        self._trained: tuple[Arm, ...] = ("learner", "feedback") if config.controls else ("learner",)
+        header = study.header.model_copy(update={"sealed_seed": 0})
+        batches = [tasks_of(header, arm, n, "training") for arm in self._trained for n in range(config.rounds)]
+        self._total = len({task for tasks in (*batches, *final_tasks(header)) for task in tasks})
+
+    def learn(self) -> None:
+        study = self._study
+        if 0 not in study.kept:
+            with study.home(None) as home:
+                learner_in(home, self._make)
+                study.keep(home, Attempt(round=0, number=0, finished=True))
+        for version in range(self._config.rounds):
+            for arm in self._trained:
+                self._play(tasks_of(study.header, arm, version, "training"))
+            if version + 1 not in study.kept:
+                self._update(version + 1)
+
+    def evaluate(self) -> None:
+        for tasks in final_tasks(self._study.header):
+            self._play(tasks)
+
+    def _update(self, round: int) -> None:
+        study, began = self._study, time.monotonic()
+        attempt = Attempt(round=round, number=sum(earlier.round == round for earlier in study.attempts))
+        study.updates.append(attempt.model_copy())
+        with study.home(round - 1) as home:
+            before, learner = contents(home), learner_in(home, self._make)
+            batch = Batch(study, attempt, self._work.keywords, partial(self._query, learner))
+            try:
+                with blamed_on(f"The learner failed in round {round}", self._work.secrets):
+                    pick = learner.update(batch)
+                if pick is not None and not (isinstance(pick, Integral) and int(pick) in range(round + 1)):
+                    raise UsageError(f"update() should give None or a version from 0 to {round}, not {quoted(pick)}.")
+                attempt.finished, attempt.pick = True, round if pick is None else int(pick)
+            finally:
+                asked = [x for x in study.queries.entries if (x.round, x.attempt) == (round, attempt.number)]
+                seconds = max(0.0, time.monotonic() - began - sum(query.cost.seconds for query in asked))
+                attempt.cost = Cost(steps=batch._counter.steps, tokens=tokens_of(learner) or 0, seconds=seconds)
+                if attempt.finished:
+                    attempt.wrote = contents(home) != before
+                    study.keep(home, attempt)
+                else:
+                    study.updates.append(attempt)
+
+    def _query(self, learner: Learner, agent: Factory | None, tasks: list[Task]) -> Iterator[Result]:
+        make = agent or agent_of(learner)
+        return _results(self._near_pool, self._work._replace(load=lambda: make), tasks)
+
+    def _play(self, tasks: list[Task]) -> None:
+        """They are all of one arm, version and view."""
+        study, (arm, version, *_) = self._study, tasks[0]
+        if not (missing := [task for task in tasks if task not in study.results]):
+            return
+        seen = [
+            task for n in range(version * (arm == "feedback")) for task in tasks_of(study.header, arm, n, "training")
+        ]
+        with study.home(version if arm == "learner" else 0) as home:
+            work = self._work._replace(
+                load=partial(frozen_agent, self._load, home),
+                home=home,
+                feedback=tuple([as_run(study.results[task]) for task in seen]),
+            )
+            for result in _results(self._pool, work, missing):
+                study.add(result)
+                if self._progress:
+                    self._progress(len(study.results), self._total)
+
+
+def _results(pool: Executor, work: Work, tasks: list[Task]) -> Iterator[Result]:
+    """A lost task is given too, since it has a cost, and then the study stops."""
+    for task, found in pool.run(work.play, tasks):
+        result = Result(task=task, cost=Cost(), lost=found.reason) if isinstance(found, Lost) else found
+        yield result
+        if result.lost:
+            raise Unavailable(f"{result.lost} Run the command again to go on.")

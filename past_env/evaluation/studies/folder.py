@@ -1,0 +1,138 @@
+"""A study folder on disk: a header, the snapshots, and three logs that only grow."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Generic
+
+from past_env.core.errors import UsageError, quoted
+from past_env.evaluation import files
+from past_env.evaluation.files import Model, explained
+from past_env.evaluation.runs.folder import REPORT, SUMMARY
+from past_env.evaluation.studies.records import FORMAT, Attempt, Header, Query, Result, Task
+
+HEADER, SNAPSHOTS, TASKS, UPDATES, QUERIES = "study.json", "snapshots", "tasks.jsonl", "updates.jsonl", "queries.jsonl"
+
+
+class Log(Generic[Model]):
+    """Whatever stops a study can tear only the last line, which is dropped when the next is written."""
+
+    def __init__(self, path: Path, model: type[Model]) -> None:
+        self._path, self._length = path, 0
+        self.entries: list[Model] = []
+        with explained(path.parent, "read"):
+            lines = path.read_bytes().split(b"\n") if path.exists() else []
+        for number, line in enumerate(lines, 1):
+            try:
+                self.entries += (
+                    [files.validated(model, json.loads(line), f"{path}, line {number}")] if line.strip() else []
+                )
+            except files.NOT_JSON:
+                if number < len(lines):
+                    raise UsageError(f"{path}, line {number} is not JSON. Delete that line.") from None
+            else:
+                self._length += len(line) + (number < len(lines))
+        self._unended = bool(lines) and self._length == sum(map(len, lines)) + len(lines) - 1 and bool(lines[-1])
+
+    def append(self, entry: Model) -> None:
+        line = b"\n" * self._unended + json.dumps(entry.model_dump()).encode() + b"\n"
+        with explained(self._path.parent, "write to"), self._path.open("ab") as file:
+            file.truncate(self._length)
+            file.write(line)
+            file.flush()
+            os.fsync(file.fileno())
+        self._length, self._unended = self._length + len(line), False
+        self.entries.append(entry)
+
+
+class Study:
+    """What a folder holds now."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.header = folder, files.read_header(Header, folder / HEADER, FORMAT)
+        self.tasks, self.updates = Log(folder / TASKS, Result), Log(folder / UPDATES, Attempt)
+        self.queries = Log(folder / QUERIES, Query)
+        self.results: dict[Task, Result] = {result.task: result for result in self.tasks.entries if not result.lost}
+
+    def add(self, result: Result) -> None:
+        self.tasks.append(result)
+        self.results |= {} if result.lost else {result.task: result}
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [*{(attempt.round, attempt.number): attempt for attempt in self.updates.entries}.values()]
+
+    @property
+    def kept(self) -> dict[int, Attempt]:
+        """For each round that is over, the attempt that made its snapshot."""
+        return {attempt.round: attempt for attempt in self.attempts if attempt.finished}
+
+    @property
+    def spent_queries(self) -> int:
+        """What an attempt learned went with it if it broke off, so its queries are given back."""
+        kept = {(attempt.round, attempt.number) for attempt in self.kept.values()}
+        return sum((query.round, query.attempt) in kept and not query.refused for query in self.queries.entries)
+
+    def snapshot(self, version: int) -> Path:
+        return self.folder / SNAPSHOTS / str(version)
+
+    @contextmanager
+    def home(self, version: int | None) -> Iterator[Path]:
+        """A copy of a snapshot, or an empty folder. Its path is new, so a cache by path cannot give another version."""
+        with TemporaryDirectory(prefix="past-env-", ignore_cleanup_errors=True) as scratch:
+            home = Path(scratch, "learner")
+            if version is None:
+                home.mkdir()
+            elif not self.snapshot(version).is_dir():
+                raise UsageError(f"{self.snapshot(version)} is missing, and the study cannot go on without it.")
+            else:
+                shutil.copytree(self.snapshot(version), home, symlinks=True)
+            yield home
+
+    def keep(self, home: Path, attempt: Attempt) -> None:
+        """A snapshot counts once the log says so. One that it does not name may be half written, and is replaced."""
+        with explained(self.folder, "write to"):
+            shutil.rmtree(self.snapshot(attempt.round), ignore_errors=True)
+            caches = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(home, self.snapshot(attempt.round), ignore=caches, ignore_dangling_symlinks=True)
+        self.updates.append(attempt)
+
+    def unseal(self, seed: int) -> None:
+        self.header = self.header.model_copy(update={"sealed_seed": seed})
+        files.write_json(self.folder / HEADER, self.header.model_dump())
+
+
+@contextmanager
+def studying(folder: Path, header: Header) -> Iterator[Study]:
+    """Start a study in the folder, or go on with the one that it holds."""
+    with files.locked(folder):
+        if not (folder / HEADER).exists():
+            files.require_vacant(folder, HEADER, (SNAPSHOTS, TASKS, UPDATES, QUERIES, SUMMARY, REPORT, "run.json"))
+            files.write_json(folder / HEADER, header.model_dump())
+        study = Study(folder)
+        if changes := _changes(study.header, header):
+            if any(study.kept):  # Round 0 only makes the learner. Until round 1 is over, a mended command starts anew.
+                raise UsageError(
+                    f"{folder} holds a study with a different configuration: {changes}. Use another folder."
+                )
+            for name in (TASKS, UPDATES, QUERIES):
+                (folder / name).unlink(missing_ok=True)
+            files.write_json(folder / HEADER, header.model_dump())
+            study = Study(folder)
+        yield study
+
+
+def _changes(old: Header, new: Header) -> str:
+    def flat(header: Header) -> dict[str, Any]:
+        args = {f"learner argument {name}": value for name, value in header.config.learner_args.items()}
+        return header.config.model_dump(exclude={"keywords", "learner_args"}) | header.config.keywords | args
+
+    for name, (there, here) in files.unshared(flat(old), flat(new)).items():
+        edited = "the learner has been edited since, or holds other values"
+        return edited if name == "learner_source" else f"{name} is {quoted(there)} there and {quoted(here)} here"
+    same = all(facts.content == new.families[name].content for name, facts in old.families.items())
+    return "" if same else f"past-env {old.version} made it, and this version has other content"
