@@ -8,7 +8,6 @@ from past_env.baselines import Reference
 from past_env.baselines.forgetful import statements
 from past_env.core.streams import digest
 from past_env.engine.calls import call
-from past_env.language import screens
 from past_env.language.meanings import Rule
 from past_env.language.phrasebook import say
 
@@ -54,8 +53,7 @@ class Kept:
 
 def most_missed(batch):
     """The kind of statement that the failed runs were told most often."""
-    openings = [session["opening"] for run in batch.runs if not run["solved"] for session in run["sessions"]]
-    told = Counter(kind_of(said) for text in openings for said in statements(screens.body(text)))
+    told = Counter(kind_of(said) for run in batch.runs if not run["solved"] for said in statements(run["text"]))
     return [kind for kind, _ in told.most_common(1)]
 
 

@@ -56,6 +56,8 @@ def trl_arguments(
 def rows(env: SessionChain, writer: Factory, seeds: Iterable[int]) -> Iterable[dict[str, Any]]:
     for seed in seeds:
         for played in run_chain(env, partial(Guarded, writer), seed):
+            if played.session.setup.offers:
+                raise UsageError(f"TRL's tools are fixed, and {played.script.family} changes them. Leave it out.")
             yield {
                 "prompt": [{"role": "system", "content": SYSTEM}, {"role": "user", "content": ""}],
                 "family": played.script.family,
