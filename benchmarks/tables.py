@@ -68,6 +68,37 @@ def single_feature() -> Rows:
     yield f"the best by one feature ({feature.replace('-', 'not ')})", rate
 
 
+def streams() -> Rows:
+    yield "agent", "Δ", "half-life", "corrections kept", "repeats to break even", "slope", "settled from session"
+    for agent, row in results("lifelong")["agents"].items():
+        yield f"`{agent}`", *(row[key] for key in ("delta", "half_life", "kept", "break_even", "slope", "converged_at"))
+
+
+def suites() -> Rows:
+    yield "`reference` on", "Δ", "passed, on", "passed, off", "chance"
+    for name, row in results("suites")["rows"].items():
+        yield f"**all of {name}**" if name in ("planning", "tools") else f"`{name}`", *row.values()
+
+
+def ppo_study() -> Rows:
+    found, views = results("ppo-study"), ("validation", "test", "ood", "replay")
+    yield "version", *views, "test gain", "95% interval", "test tasks gained, forgotten", "static control"
+    for row, static in zip(found["versions"], found["controls"]["static"], strict=True):
+        test = row["test"]
+        gain = (
+            f"{test['gain']:+.2f}",
+            "{:+z.2f} to {:+z.2f}".format(*test["ci"]),
+            f"{test['gained']}, {test['forgotten']}",
+        )
+        yield row["version"], *(row[view]["compliant"] for view in views), *gain, static["test"]["compliant"]
+
+
+def served_model() -> Rows:
+    yield "protocol", "sessions an arm", "score, on", "off", "Δ", "probes passed"
+    for name, row in results("served-model")["protocols"].items():
+        yield name, *(row[key] for key in ("sessions", "on", "off", "delta", "pass_on"))
+
+
 def speed() -> Rows:
     works = {
         "call": ("a tool call with its text", "AgentDojo", 3),
@@ -91,7 +122,7 @@ def speed() -> Rows:
 
 
 def footprint() -> Rows:
-    found, scaling = results("footprint"), results("scaling")
+    found, scaling, cost = results("footprint"), results("scaling"), results("lifelong")["cost"]
     large, seconds, peaks = found["growth_at_size_10"], scaling["seconds"], scaling["peak_mib"]
     yield "", "measured"
     yield "`import past_env`, as a share of Gymnasium's import", f"{found['import_share']:.1%}"
@@ -105,6 +136,12 @@ def footprint() -> Rows:
     yield "speed-up on two workers", scaling["speed_up"]
     yield "its peak memory", f"{peaks['all']} MiB, against {peaks['a tenth of the seeds']} MiB on a tenth of the seeds"
     yield "speed-up of the `llm` agent at `--concurrency 16`", results("concurrency")["speed_up"]
+    yield (
+        "a stream of 1,000 sessions, with a history search in each",
+        f"{cost['1000']} s, or {cost['ratio']} times one of 100",
+    )
+    for row in results("importing"):
+        yield f"importing {row['mails']:,} mails", "{seconds} s, {peak_mib} MiB".format_map(row)
 
 
 def coverage() -> Rows:

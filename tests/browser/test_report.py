@@ -8,6 +8,7 @@ import pytest
 
 import past_env
 
+from learners import Cheater
 from odd_agents import MARKUP
 from support import ODD, ROOT
 
@@ -79,3 +80,18 @@ def test_the_picture_of_the_readme_can_be_taken(tmp_path):
     command = [sys.executable, ROOT / "benchmarks/picture.py", "--out", tmp_path / "report.png", "--seeds", "1"]
     subprocess.run(command, check=True)
     assert (tmp_path / "report.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_page_of_a_stream_draws_its_curves_and_its_matrix(visit, tmp_path):
+    found = past_env.bench("evictor", suite="lifelong", sessions=40, seeds=1, out=tmp_path)["lifelong"]
+    page = visit(tmp_path)
+    assert page.locator("svg.lines").first.locator("circle title").count() == len(found["distance"])
+    assert page.locator("#interference tr").count() == len(found["families"]) + 1
+
+
+def test_the_page_of_a_study_has_its_findings_and_fits_the_window(visit, tmp_path):
+    past_env.evolve(Cheater, out=tmp_path, family="constraint", rounds=2, seeds=2)
+    page = visit(tmp_path)
+    assert page.locator("#findings li").inner_text().startswith("Cheats.")
+    assert page.locator("svg.lines").first.locator("polyline").count() == 4
+    assert page.locator(".wide").evaluate_all("boxes => boxes.every(box => box.scrollWidth <= box.clientWidth)")

@@ -1,6 +1,7 @@
 """The planning and tool families: the gates, and what each grader has to tell apart."""
 
 import json
+import runpy
 from functools import cache
 
 import gymnasium as gym
@@ -151,3 +152,8 @@ def test_a_macro_holds_only_calls_on_the_workspace(step):
     env = gym.make("PastBench-Tools-v0", family="tool-macros")
     env.reset(seed=0)
     assert macro(env, step).startswith("Error: Step 1")
+
+
+def test_the_benchmark_of_the_suites_has_a_row_for_each_family(capsys):
+    runpy.run_path(str(ROOT / "benchmarks/suites.py"))["main"](seeds=1)
+    assert json.loads(capsys.readouterr().out)["rows"].keys() == {*NAMES, "planning", "tools"}

@@ -1,5 +1,6 @@
 """Each measure of a stream tells apart two agents that were built to differ in it, and is flat for `forgetful`."""
 
+import runpy
 from functools import cache, partial
 
 import pytest
@@ -145,3 +146,9 @@ def test_an_adaptive_stream_grows_harder_only_for_an_agent_that_passes(agent, le
 def test_every_measure_is_explained():
     text = (ROOT / "docs/lifelong.md").read_text("utf-8")
     assert [name for name in measured("reference") if f"`{name}`" not in text] == []
+
+
+def test_the_lifelong_benchmark_runs():
+    benchmark = runpy.run_path(str(ROOT / "benchmarks/lifelong.py"))
+    assert benchmark["seconds"](20, 0) > 0
+    assert benchmark["measured"]("reference", 2)["break_even"] == measured("reference")["break_even"]

@@ -17,7 +17,7 @@ from support import ROOT, action
 
 FAMILIES = ["preference", "incident-routine"]
 SMALL = {"family": "preference", "rounds": 2, "seeds": 2, "controls": False, "sealed_seed": 1}
-FIXTURE = ROOT / "tests/evaluation/study-format-1"
+FIXTURE = ROOT / "tests/evaluation/studies/study-format-1"
 
 
 def lines(path):
@@ -195,7 +195,7 @@ def test_an_interrupted_study_resumes_and_counts_what_was_wasted(tmp_path, monke
 
 def test_an_endpoint_that_is_down_stops_a_study_and_is_never_scored(tmp_path):
     learner = acting(action("mail_list"), past_env.Unavailable("Down."))
-    with pytest.raises(past_env.Unavailable, match="Down. Run the command again"):
+    with pytest.raises(past_env.Unavailable, match=r"Down\. Run the command again"):
         past_env.evolve(learner, out=tmp_path, **SMALL)
     assert [(bool(x["lost"]), x["cost"]["steps"]) for x in lines(tmp_path / "tasks.jsonl")] == [(True, 6)]
     assert past_env.evolve(learners.Improver, out=tmp_path, **SMALL)["versions"][2]["test"]["passed"] == 1

@@ -1,0 +1,33 @@
+import json
+import subprocess
+import sys
+import time
+
+import past_env
+
+from support import ROOT
+
+
+def test_the_ppo_learner_gains_on_test_and_ood_although_it_is_killed_halfway(tmp_path):
+    options = ["--rounds", "2", "--steps", "60000", "--seeds", "2"]
+    command, updates = (
+        [sys.executable, ROOT / "benchmarks/ppo_study.py", tmp_path, *options],
+        tmp_path / "updates.jsonl",
+    )
+    with subprocess.Popen(command) as first:
+        while not (updates.exists() and '"round": 2' in updates.read_text()):
+            assert first.poll() is None
+            time.sleep(0.2)
+        first.kill()
+    summary = json.loads(subprocess.check_output(command))
+    assert [summary["end_points"]["last"][view]["ci"][0] > 0 for view in ("test", "ood")] == [True, True]
+    assert summary["end_points"]["static last"]["test"]["gain"] == 0
+    assert summary["cost"]["updates"]["steps"] == 2 * 14 * 4096
+    assert "1 of the updates broke off" in summary["warnings"][0]
+    checkpoint = {"checkpoint": str(tmp_path / "snapshots/2/policy.pt")}
+    assert (
+        past_env.bench(f"{ROOT}/agents/ppo.py:make", capability="update", seeds=1, agent_args=checkpoint)["overall"][
+            "delta"
+        ]
+        > 0
+    )
