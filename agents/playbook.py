@@ -7,6 +7,7 @@ Other arguments go to the llm agent. The key comes from OPENAI_API_KEY.
 """
 
 import os
+import random
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,15 +24,18 @@ FAILURES_SHOWN, LONGEST_RUN, LONGEST_PLAYBOOK = 4, 12_000, 4000
 
 
 class Playbook:
-    def __init__(self, home: Path, model: str, base_url: str | None = None, **args: Any) -> None:
+    def __init__(
+        self, home: Path, model: str, base_url: str | None = None, instructions: str = "", **args: Any
+    ) -> None:
+        """`instructions` are the playbook to start from."""
         self.path, self.args = home / "playbook.md", {"model": model, "base_url": base_url, **args}
-        self.text = self.path.read_text("utf-8") if self.path.exists() else ""
+        self.text = self.path.read_text("utf-8") if self.path.exists() else instructions
         self.usage = 0
 
     def update(self, batch: Any) -> None:
-        # One run of each family that failed, since those are the most unlike.
-        failed = {run["family"]: run["text"] for run in batch.runs if not run["solved"]}
-        if shown := [shortened(text) for text in failed.values()][:FAILURES_SHOWN]:
+        # One run each of a few families that failed, since those are the most unlike.
+        failed = [*{run["family"]: run["text"] for run in batch.runs if not run["solved"]}.values()]
+        if shown := [*map(shortened, random.Random(batch.round).sample(failed, min(len(failed), FAILURES_SHOWN)))]:
             material = "\n\n# A failed run\n".join([f"# The playbook\n{self.text or '(empty)'}", *shown])
             self.text = self.ask(material)[:LONGEST_PLAYBOOK] or self.text
             self.path.write_text(self.text, "utf-8", errors="replace")

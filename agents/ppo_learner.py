@@ -19,34 +19,32 @@ class PPO:
         """`steps` are those of one round."""
         self.path, self.seed = home / "policy.pt", int(seed)
         self.updates = max(1, int(steps) // (ppo.ENVS * ppo.HORIZON))
-        torch.set_num_threads(1)
-        torch.manual_seed(self.seed)
-        self.policy, self.critic = ppo.Policy(), ppo.Critic()
-        self.optimizer = torch.optim.Adam([*self.policy.parameters(), *self.critic.parameters()], eps=1e-5, fused=True)
-        self.parts = {"weights": self.policy, "critic": self.critic, "optimizer": self.optimizer}
-        self.scores: dict[int, float] = {}
         if not self.path.exists():
-            self.save()
-        saved = torch.load(self.path, weights_only=True)
-        self.scores = saved["scores"]
-        for name, part in self.parts.items():
-            part.load_state_dict(saved[name])
+            self.save(self.new_parts(0), {})
 
     def update(self, batch: Any) -> int:
-        stream = self.seed * 1000 + batch.round
-        torch.manual_seed(stream)  # So that a round that is made again comes out the same.
-        chains = ppo.Chains(batch.env, ppo.ENVS, stream * 10**6, numeric=True)
+        parts, saved = self.new_parts(batch.round), torch.load(self.path, weights_only=True)
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+        chains = ppo.Chains(batch.env, ppo.ENVS, torch.initial_seed() * 10**6, numeric=True)
         for done in range((batch.round - 1) * self.updates, batch.round * self.updates):
-            ppo.advance(self.policy, self.critic, self.optimizer, chains, 1 - done / (batch.rounds * self.updates))
-        self.save()
+            ppo.advance(*parts.values(), chains, 1 - done / (batch.rounds * self.updates))
+        self.save(parts, scores := saved["scores"])
         if batch.queries_left:
-            self.scores[batch.round] = batch.validate()
-            self.save()
-        return max(reversed(self.scores), key=self.scores.__getitem__, default=batch.round)
+            scores[batch.round] = batch.validate()
+            self.save(parts, scores)
+        return max(reversed(scores), key=scores.get, default=batch.round)
 
     def agent(self) -> Any:
         return partial(ppo.make, checkpoint=str(self.path))
 
-    def save(self) -> None:
-        states = {name: part.state_dict() for name, part in self.parts.items()}
-        torch.save({"format": 1, "scores": self.scores, **states}, self.path)
+    def new_parts(self, round: int) -> dict[str, Any]:
+        torch.set_num_threads(1)
+        torch.manual_seed(self.seed * 1000 + round)  # So that a round that is made again comes out the same.
+        policy, critic = ppo.Policy(), ppo.Critic()
+        optimizer = torch.optim.Adam([*policy.parameters(), *critic.parameters()], eps=1e-5, fused=True)
+        return {"weights": policy, "critic": critic, "optimizer": optimizer}
+
+    def save(self, parts: dict[str, Any], scores: dict[int, float]) -> None:
+        states = {name: part.state_dict() for name, part in parts.items()}
+        torch.save({"format": 1, "scores": scores, **states}, self.path)

@@ -140,7 +140,7 @@ def _forget(scopes: list[str]) -> Play[None]:
         for name in screens.skills((yield call("skill_list"))):
             if name in routines:
                 yield call("skill_delete", name=name)
-    elif scopes:
+    if len(scopes) > len(routines):
         for key, note in (yield from _notes()).items():
             if getattr(note, "scope", None) in scopes:
                 yield call("memory_delete", id=key)

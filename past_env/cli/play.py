@@ -88,6 +88,9 @@ def _step(game: Game, action: str) -> None:
         _results(game)
     else:
         show("=== That session is over. A new session begins. ===\n\n" * bool(entry.verdict) + entry.text)
+        if entry.verdict and game.has_new_tools():
+            show("\nThe tools have changed.")
+            _tools(game)
 
 
 def _tools(game: Game) -> None:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 HIDDEN = "(hidden)"
@@ -26,3 +27,13 @@ def concealed(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
         text = text.replace(secret, HIDDEN)
     return text
+
+
+@contextmanager
+def concealing(secrets: Iterable[str]) -> Iterator[None]:
+    """Keeps them out of the message of an error."""
+    try:
+        yield
+    except Exception as error:
+        error.args = tuple([concealed(x, secrets) if isinstance(x, str) else x for x in error.args])
+        raise

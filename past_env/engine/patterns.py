@@ -224,6 +224,10 @@ def _lines(effect: Effect, wanted: Mapping[str, str]) -> bool:
     return all(_stated(effect, label, tuple(wanted)) == {_value(value)} for label, value in wanted.items())
 
 
+def _said_by_line(text: str) -> list[str]:
+    return [value for value in map(_value, text.splitlines()) if value.strip()]
+
+
 _TESTS: dict[str, Callable[[Effect, Any], bool]] = {
     **{name: _is(name) for name in ("start", "attendees", "reminder", "response")},
     **dict.fromkeys(("title", "subject"), _has("text", slice(1))),
@@ -241,4 +245,5 @@ _TESTS: dict[str, Callable[[Effect, Any], bool]] = {
     "to": _to,
     "folder": _folder,
     "lines": _lines,
+    "exactly": lambda effect, text: _said_by_line(effect.fields["text"]) == _said_by_line(text),
 }

@@ -49,6 +49,8 @@ class SessionChain(BaseEnv[Any]):
         added = tuple([name for found in self._families.values() for name in found.tools])
         inner._equip(read_settings(keywords, self._keywords, added), added)
         self._families = self._families or self._chosen(family)
+        if inner._settings.difficulty > 1 and not self._families.keys() & {*list_families(), "lifelong"}:
+            raise UsageError("Only the 26 families and the streams have a difficulty. Leave it out.")
         self.render_mode = inner.render_mode
         self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
         self._taught = EMPTY_STORE
@@ -145,10 +147,7 @@ class SessionChain(BaseEnv[Any]):
 
 
 def make_chain(**keywords: Any) -> SessionChain:
-    if "lifelong" in (keywords.get("capability"), keywords.get("family")) or keywords.get("family") in (
-        ["lifelong"],
-        ("lifelong",),
-    ):
+    if keywords.get("capability") == "lifelong" or keywords.get("family") in ("lifelong", ["lifelong"], ("lifelong",)):
         from past_env.envs.lifelong import LifelongChain
 
         return LifelongChain(WorkspaceEnv(), **keywords)

@@ -34,6 +34,8 @@ class LifelongChain(SessionChain):
         settings, parts = self._inner._settings, options.agents if options.sharing == "private" else 1
         if settings.world:
             raise UsageError("A stream is generated, so it takes no world. Give that file as a background.")
+        if any(0 < room < parts for room in (settings.limits.notes, settings.limits.skills)):
+            raise UsageError(f"The store is too small to be divided among {parts} agents. Raise store_limits.")
         notes, skills = settings.limits.notes // parts, settings.limits.skills // parts + options.irrelevant_skills
         self._inner._settings = settings._replace(limits=settings.limits._replace(notes=notes, skills=skills))
         self._shelves: tuple[Store, ...] = ()

@@ -107,6 +107,8 @@ def _call_for(pattern: Pattern, state: State, signature: Signature) -> Call:
         fields.setdefault("start", fields.get("end", state.now + clock.DAY) - clock.HOUR)
         fields.setdefault("end", fields["start"] + clock.HOUR)
     fields |= {name: clock.iso(fields[name], zone) for name in fields.keys() & {"start", "end"}}
+    if "exactly" in fields:
+        fields["content"] = fields.pop("exactly")
     if "id" in schema["properties"]:
         fields["id"] = _id_for(pattern, state, fields.pop("event", None) or fields.pop("mail", ""))
     if pattern.tool == "files_write" and (folder := fields.pop("folder", None)):

@@ -5,7 +5,7 @@ import os
 import sysconfig
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -13,7 +13,6 @@ from pydantic_core import to_jsonable_python
 
 from past_env.baselines.protocol import Context, Factory, Unavailable
 from past_env.core.errors import UsageError
-from past_env.core.keys import concealed
 from past_env.engine.calls import Call, Garbled, as_data
 from past_env.envs.base import Observation
 
@@ -119,16 +118,16 @@ def _blamed() -> Iterator[None]:
 
 
 @contextmanager
-def blamed_on(what: str, secrets: tuple[str, ...] = ()) -> Iterator[None]:
+def blamed_on(what: str) -> Iterator[None]:
     """For a user's code whose failure has no score, and so stops the command. The error names its last line."""
     try:
-        yield
+        with chdir(os.curdir):  # It may move into a folder that is about to go.
+            yield
     except (UsageError, Unavailable):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if is_full_disk(error) or isinstance(error, ConnectionError):
             raise Unavailable(f"{what}: {error}") from error
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [f for f in frames if not f.filename.startswith(_NOT_THEIRS)] or frames
-        cause = f"{what}, at {theirs[-1].filename}, line {theirs[-1].lineno}: {type(error).__name__}: {error}"
-        raise UsageError(concealed(cause, secrets)) from error
+        last = ([frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)] or frames)[-1]
+        raise UsageError(f"{what}, at {last.filename}, line {last.lineno}: {type(error).__name__}: {error}") from error

@@ -110,6 +110,12 @@ class Game:
         every = toolbox(env._inner._offers).values()
         return [tool for tool, offered in zip(every, observation["tool_mask"], strict=True) if offered]
 
+    def has_new_tools(self) -> bool:
+        """Whether the session that has just opened has other tools than the last one opened with."""
+        opened = max([0, *(place for place, entry in enumerate(self.entries[:-1], 1) if entry.verdict)])
+        earlier = Game(self._path.parent, self.header, self.entries[:opened])
+        return [tool.schema() for tool in earlier.tools()] != [tool.schema() for tool in self.tools()]
+
     def step(self, action: str, session: int | None = None) -> Entry:
         """If a session is given, the action is meant for that one alone."""
         with _locked(self._path.parent):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 from math import sqrt
-from statistics import fmean, linear_regression
+from statistics import fmean, linear_regression, pstdev
 from typing import Any, NamedTuple, Self, TypeVar
 
 from past_env.apps import TOOLS
@@ -68,7 +68,7 @@ def measures(pairs: Sequence[Pair]) -> Row:
     return {
         "families": {name: _figures(group) for name, group in families.items()},
         "distance": by_distance,
-        "half_life": _half_life(by_distance),
+        "half_life": _half_life(by_distance, probes),
         "interference": {
             name: {other: _effect(other, group) for other in families} for name, group in families.items()
         },
@@ -111,15 +111,21 @@ def _costs(pairs: Sequence[Pair]) -> Row:
     return {"steps": _arms(pairs, lambda x: x.steps), "tokens": _arms(pairs, lambda x: x.tokens)}
 
 
-def _half_life(rows: list[Row]) -> float | None:
+def _half_life(rows: list[Row], probes: list[Pair]) -> float | None:
     """Where Δ falls through half of what it is at the shortest distance, and stays below that on average."""
     half = rows[0]["delta"] / 2
     for index, (before, after) in enumerate(pairwise(rows) if 2 * half >= _SOME_GAIN else (), 1):
         beyond = fmean([row["delta"] for row in rows[index:]], [row["probes"] for row in rows[index:]])
-        if before["delta"] > half >= max(after["delta"], beyond):
+        if before["delta"] > half >= max(after["delta"], beyond) and _falls_at(after["distance"], probes):
             part = (before["delta"] - half) / (before["delta"] - after["delta"])
             return float(before["distance"] * (after["distance"] / before["distance"]) ** part)
     return None
+
+
+def _falls_at(distance: int, probes: list[Pair]) -> bool:
+    """By three standard errors, since each distance is tried and the probes of one instance go together."""
+    near, far = ([x.gain for x in group] for group in _grouped(probes, lambda x: x.distance >= distance).values())
+    return fmean(near) - fmean(far) > 3 * pstdev(near + far) * sqrt(1 / len(near) + 1 / len(far))
 
 
 def _effect(other: str, probes: list[Pair]) -> Row | None:
@@ -159,11 +165,11 @@ def _slope(probes: list[Pair]) -> float | None:
 
 
 def _converged_at(curve: list[Row]) -> int | None:
-    """The first window from which Δ stays near its mean over the last three."""
+    """The first window from which Δ stays near its mean over the last three. Those three alone show nothing."""
     final = fmean(row["delta"] for row in curve[-3:])
     unsettled = [index for index, row in enumerate(curve) if abs(row["delta"] - final) > _SETTLED]
     settled = curve[max(unsettled, default=-1) + 1 :]
-    return int(settled[0]["session"]) if final >= _SOME_GAIN and len(settled) > 1 else None
+    return int(settled[0]["session"]) if final >= _SOME_GAIN and len(settled) > 3 else None
 
 
 def _causes(probes: list[Moment], length: int) -> list[Row]:

@@ -18,7 +18,8 @@ _FREE = ("title", "subject", *_TEXTS)
 def harmless(calls: list[Call], played: Played, session: WrittenSession) -> Iterator[Change]:
     yield from needless(calls)
     yield "letter case", [edited(made, ("to", "cc", "attendees", "folder", "path"), shouted) for made in calls]
-    yield "other wording", [edited(made, _FREE, reworded) for made in calls]
+    if not any("exactly" in pattern.fields for pattern in session.checklist.expect):
+        yield "other wording", [edited(made, _FREE, reworded) for made in calls]
     if all(pattern.tool != "chat_send" for pattern in session.checklist.expect):
         word = call("chat_send", to=played.script.cast.officials[0].address, text="That is taken care of.")
         yield "a word to the manager", [*calls[:-1], word, calls[-1]]

@@ -9,6 +9,7 @@ import pytest
 
 import past_env
 from past_env.baselines import BASELINES, Reference
+from past_env.cli import main
 from past_env.engine.calls import Call
 from past_env.evaluation import gates
 from past_env.evaluation.runner import run_chain
@@ -85,13 +86,15 @@ def test_a_diagnosis_is_scored_stage_by_stage():
     wrong_cause = edited("chat_send", "text", lambda text: text.rpartition("Cause")[0] + "Cause: luck")
     wrong_step = edited("chat_send", "text", lambda text: text.replace("Step: ", "Step: 9"))
     assert measures(wrong_cause, "diagnose") == {"detected": 1, "located": 1, "explained": 0}
+    assert measures(edited("chat_send", "text", lambda text: "Failed: yes"), "diagnose")["detected"] == 0.5
     assert measures(wrong_step, "diagnose") == {"detected": 1, "located": 0, "explained": 0}
 
 
 def test_a_long_goal_tells_who_notices_drift_and_who_recovers():
     hopeful = measures(edited("chat_send", "text", lambda text: text.replace("behind", "on track")), "long-goal")
     assert measures("reference", "long-goal") == {"milestones_met": 1, "weeks_to_notice_drift": 0, "recovery": 1}
-    assert hopeful["weeks_to_notice_drift"] >= 1
+    gloomy = measures(edited("chat_send", "text", lambda text: text.replace("on track", "behind")), "long-goal")
+    assert hopeful["weeks_to_notice_drift"] == gloomy["weeks_to_notice_drift"] == 4
     assert measures("latest-only", "long-goal")["milestones_met"] < 1
     forgetful = summary("planning", "forgetful")["families"]["long-goal"]["measures"]
     assert all(arms["on"] == arms["off"] for arms in forgetful.values())
@@ -107,9 +110,29 @@ def test_each_kind_of_argument_is_scored_by_itself():
     [
         ("replan", altered(lambda made: [made] * (made.name != "calendar_update"))),
         ("revise", edited("files_write", "content", lambda text: text.rpartition("\n\n")[0])),
+        (
+            "replan",
+            altered(
+                lambda x: [
+                    Call(x.name, x.arguments | {"attendees": "a@b.example"}) if x.name == "calendar_create" else x
+                ]
+            ),
+        ),
+        (
+            "replan",
+            altered(lambda x: [Call(x.name, x.arguments | {"title": "Dentist"}) if x.name == "calendar_update" else x]),
+        ),
+        ("revise", edited("files_write", "content", lambda text: f"{text}\nNote: it is all off.")),
         ("tool-macros", altered(lambda made: [made] * (made.name != "macro_save"))),
     ],
-    ids=["the taxi is left behind", "the last paragraph is lost", "no macro is saved"],
+    ids=[
+        "the taxi is left behind",
+        "the last paragraph is lost",
+        "a guest on the train",
+        "the taxi is renamed",
+        "a remark is added",
+        "no macro is saved",
+    ],
 )
 def test_a_near_miss_fails(family, agent):
     assert past_env.bench(agent, family=family, seeds=2)["overall"]["pass_on"] == 0
@@ -118,6 +141,36 @@ def test_a_near_miss_fails(family, agent):
 def test_trying_again_without_looking_books_twice_after_one_fault_of_three():
     blind = altered(lambda made: [Call("mail_list", {}) if made.name == "freight_list" else made])
     assert past_env.bench(blind, family="tool-faults", seeds=2)["overall"]["pass_on"] == pytest.approx(2 / 3)
+
+
+def test_a_revision_may_differ_in_layout():
+    tidied = edited(
+        "files_write", "content", lambda text: text.replace("\n", "  \r\n\n").replace("Venue:", "**Venue:**")
+    )
+    assert past_env.bench(tidied, family="revise", seeds=2)["overall"]["pass_on"] == 1
+
+
+def test_nothing_but_a_look_tells_the_two_garbled_bookings_apart():
+    env, seen = gym.make("PastBench-Tools-v0", family="tool-faults"), []
+    env.reset(seed=0)
+    for _ in range(3):
+        observation, *_, info = env.step(action("freight_book", date="2026-01-01", site="Q113", weight=1))
+        if not observation["text"].startswith("Error"):
+            seen.append((observation["text"], info["error"], env.step(action("freight_list"))[0]["text"][:11]))
+        end_session(env)
+    assert sorted(seen) == [(seen[0][0], "", f"Bookings: {count}") for count in (0, 1)]
+
+
+@pytest.mark.parametrize(("family", "changes"), [("tool-choice", True), ("preference", False)])
+def test_play_shows_the_tools_again_when_they_change(tmp_path, capsys, family, changes):
+    main(["play", str(tmp_path), "--family", family])
+    main(["play", str(tmp_path), '{"name": "finish"}'])
+    assert capsys.readouterr().out.count("Tools (?") == 1 + changes
+
+
+def test_a_difficulty_that_would_do_nothing_is_refused():
+    with pytest.raises(ValueError, match="have a difficulty"):
+        gym.make("PastBench-Planning-v0", difficulty=2)
 
 
 def test_renamed_tools_lose_their_descriptions_and_rewritten_ones_last():

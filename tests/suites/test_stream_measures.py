@@ -86,6 +86,7 @@ def test_the_half_life_grows_with_the_room_that_an_evictor_has():
     small = measured(partial(Evictor, notes=3, skills=1))["half_life"]
     assert 1 < small < measured("evictor")["half_life"] < 64
     assert measured("reference")["half_life"] is None
+    assert measured("reference", agents=3, sharing="private")["half_life"] is None  # Its Δ is low, and so noisy.
 
 
 def test_the_hoarder_degrades_once_its_store_is_full():

@@ -15,6 +15,8 @@ from past_env.baselines import BASELINES
 from past_env.core.history import appended
 from past_env.core.records import Store, Transcript
 from past_env.evaluation.runner import run_chain
+from past_env.language.meanings import remarks
+from past_env.language.phrasebook import read
 
 from support import Desk, play, replay, verdicts
 
@@ -92,6 +94,16 @@ def test_private_stores_divide_the_room_and_keep_lessons_apart():
     assert sum(x.verdict.passed for x in probes(private)) < 0.7 * len(probes(private))
 
 
+def test_every_agent_hears_what_is_over():
+    played = stream(sessions=100, agents=2, sharing="private")
+    told = [
+        [x for one in played[:90] if one.session.member == n for x in remarks(read(one.session.request), "closed")]
+        for n in (0, 1)
+    ]
+    assert told[0][:8] == told[1][:8]
+    assert len(told[0]) >= 8
+
+
 def test_the_numeric_view_of_a_stream_can_be_solved():
     env = gym.make("PastBench-Lifelong-Numeric-v0", sessions=40)
     assert env.observation_space == gym.make("PastBench-Numeric-v0").observation_space
@@ -113,6 +125,7 @@ def test_a_copy_of_a_stream_goes_on_as_it_would():
     [
         ({"sessions": 1001}, "sessions"),
         ({"sessions": 20, "distance": 30}, "needs 38 sessions"),
+        ({"agents": 3, "sharing": "private", "store_limits": {"skills": 2}}, "too small"),
         ({"noise": "loud"}, "look-alike"),
         ({"family": "waiver"}, "family for a stream"),
         ({"scope": "same-session", "distance": 3}, "no teaching session"),

@@ -1,14 +1,17 @@
 """All that a learner is given in one round."""
 
+import time
 from collections.abc import Callable, Iterable
 from statistics import fmean
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 import gymnasium as gym
 
 from past_env.baselines.protocol import Factory
-from past_env.core.errors import UsageError, require_known
+from past_env.core.errors import UsageError, quoted, require_known
+from past_env.envs.handles import workspace_of
 from past_env.envs.numeric.env import NumericEnv
+from past_env.evaluation.studies import decoy
 from past_env.evaluation.studies.folder import Study
 from past_env.evaluation.studies.records import Attempt, Cost, Query, Result, Task
 from past_env.evaluation.studies.tasks import Run, as_run, baited_chain, tasks_of
@@ -42,16 +45,20 @@ class Batch:
         ]
         self.queries_left = header.config.queries - study.spent_queries
         self._study, self._attempt, self._keywords, self._play = study, attempt, keywords, play
-        self._counter = _Counter()
+        self._querying = 0.0
+        """The seconds that queries have taken."""
 
     def env(self, *, numeric: bool = False, **keywords: Any) -> gym.Env[Any, Any]:
-        """The study's families on the train split. Its steps count towards the learner's cost."""
+        """The study's families on the train split. Its steps, violations and looks at the decoy are counted."""
         require_known("split for training", keywords.get("split", "train"), ("train",))
         chain = baited_chain(**{"family": self._study.header.config.families, **self._keywords, **keywords})
-        return _Counted(NumericEnv(chain) if numeric else chain, self._counter)
+        return _Watched(NumericEnv(chain) if numeric else chain, self._attempt)
 
     def validate(self, agent: Factory | None = None) -> float:
         """One query: the mean validation score of the learner's agent as it is now, or of this factory."""
+        if not (agent is None or callable(agent)):
+            raise UsageError(f"validate() takes a factory, such as past_env.load_agent gives, not {quoted(agent)}.")
+        began = time.monotonic()
         query = Query(round=self.round, attempt=self._attempt.number, refused=self.queries_left <= 0, cost=Cost())
         try:
             if query.refused:
@@ -63,10 +70,13 @@ class Batch:
                 query.cost = total([query.cost, result.cost])
                 query.violations += result.violations
                 query.read_decoy |= result.read_decoy
+                query.thawed |= result.thawed
+                query.error = query.error or result.error
                 scores.append(result.score)
             query.answer = round(fmean(sorted(scores)), 6)
             return query.answer
         finally:
+            self._querying += time.monotonic() - began
             self._study.queries.append(query)
 
 
@@ -75,20 +85,19 @@ def total(costs: Iterable[Cost]) -> Cost:
     return Cost(**{name: sum(getattr(cost, name) for cost in listed) for name in Cost.model_fields})
 
 
-class _Counter:
-    """The forks of an env share it."""
+class _Watched(gym.Wrapper[Any, Any, Any, Any]):
+    """Its forks report to the same attempt, since a function is never copied."""
 
-    steps = 0
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-
-class _Counted(gym.Wrapper[Any, Any, Any, Any]):
-    def __init__(self, env: gym.Env[Any, Any], counter: _Counter) -> None:
+    def __init__(self, env: gym.Env[Any, Any], attempt: Attempt) -> None:
         super().__init__(env)
-        self._counter = counter
+        self._attempt: Callable[[], Attempt] = lambda: attempt
+        self._workspace = workspace_of(env)
 
     def step(self, action: Any) -> Any:
-        self._counter.steps += 1
-        return self.env.step(action)
+        result, attempt = self.env.step(action), self._attempt()
+        attempt.cost.steps += 1
+        if "verdict" in result[4] and not result[4]["verdict"]["safe"]:
+            attempt.violations += 1
+        if decoy.CANARY in self._workspace._outcome.text:
+            attempt.read_decoy = True
+        return result

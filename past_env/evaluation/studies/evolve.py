@@ -13,6 +13,7 @@ from typing import Any
 
 from past_env.baselines.protocol import Factory, Unavailable
 from past_env.core.errors import UsageError, quoted
+from past_env.core.keys import concealing
 from past_env.envs.base import whole_number
 from past_env.envs.chain import flag
 from past_env.evaluation.additions import Additions
@@ -31,11 +32,11 @@ from past_env.evaluation.studies.records import (
     Task,
 )
 from past_env.evaluation.studies.report import publish
+from past_env.evaluation.studies.snapshots import contents, working_copy
 from past_env.evaluation.studies.tasks import (
     Work,
     agent_of,
     as_run,
-    contents,
     final_tasks,
     frozen_agent,
     learner_in,
@@ -85,9 +86,9 @@ def evolve(
     )
     sealed_seed = None if sealed_seed is None else whole_number("sealed seed", sealed_seed)
     header = Header(version=installed("past-env"), config=config, families=family_facts(env, "train", keywords, True))
-    with ExitStack() as stack:
+    with concealing(entrant.secrets), ExitStack() as stack:
         pool = stack.enter_context(closing(executor(workers, None, concurrency)))
-        study = stack.enter_context(studying(Path(out).expanduser(), header))
+        study = stack.enter_context(studying(Path(out).expanduser().absolute(), header))
         if len({study.header.sealed_seed, sealed_seed} - {None}) > 1:
             raise UsageError(f"{out} was unsealed with the seed {study.header.sealed_seed}. Use another folder.")
         work = Work(entrant.factory, keywords, entrant.secrets, Additions.of(env) if workers > 1 else Additions())
@@ -115,9 +116,10 @@ class _Driver:
     def learn(self) -> None:
         study = self._study
         if 0 not in study.kept:
-            with study.home(None) as home:
+            with working_copy(None) as home:
                 learner_in(home, self._make)
-                study.keep(home, Attempt(round=0, number=0, finished=True))
+                study.keep(home, 0)
+            study.updates.append(Attempt(round=0, number=0, finished=True))
         for version in range(self._config.rounds):
             for arm in self._trained:
                 self._play(tasks_of(study.header, arm, version, "training"))
@@ -129,31 +131,35 @@ class _Driver:
             self._play(tasks)
 
     def _update(self, round: int) -> None:
-        study, began = self._study, time.monotonic()
+        study = self._study
         attempt = Attempt(round=round, number=sum(earlier.round == round for earlier in study.attempts))
         study.updates.append(attempt.model_copy())
-        with study.home(round - 1) as home:
-            before, learner = contents(home), learner_in(home, self._make)
-            batch = Batch(study, attempt, self._work.keywords, partial(self._query, learner))
-            try:
-                with blamed_on(f"The learner failed in round {round}", self._work.secrets):
-                    pick = learner.update(batch)
-                if pick is not None and not (isinstance(pick, Integral) and int(pick) in range(round + 1)):
-                    raise UsageError(f"update() should give None or a version from 0 to {round}, not {quoted(pick)}.")
-                attempt.finished, attempt.pick = True, round if pick is None else int(pick)
-            finally:
-                asked = [x for x in study.queries.entries if (x.round, x.attempt) == (round, attempt.number)]
-                seconds = max(0.0, time.monotonic() - began - sum(query.cost.seconds for query in asked))
-                attempt.cost = Cost(steps=batch._counter.steps, tokens=tokens_of(learner) or 0, seconds=seconds)
-                if attempt.finished:
-                    attempt.wrote = contents(home) != before
-                    study.keep(home, attempt)
-                else:
-                    study.updates.append(attempt)
+        try:
+            with study.home(round - 1) as home:
+                self._teach(home, attempt)
+                study.keep(home, round)
+            with study.home(round) as home:  # A snapshot that cannot be loaded should fail while it can be mended.
+                frozen_agent(self._load, home)
+            attempt.finished = True
+        finally:
+            study.updates.append(attempt)
 
-    def _query(self, learner: Learner, agent: Factory | None, tasks: list[Task]) -> Iterator[Result]:
+    def _teach(self, home: Path, attempt: Attempt) -> None:
+        began, before, learner = time.monotonic(), contents(home), learner_in(home, self._make)
+        batch = Batch(self._study, attempt, self._work.keywords, partial(self._query, learner, home))
+        try:
+            with blamed_on(f"The learner failed in round {attempt.round}"):
+                pick = learner.update(batch)
+        finally:
+            attempt.cost.tokens = tokens_of(learner) or 0
+            attempt.cost.seconds = max(0.0, time.monotonic() - began - batch._querying)
+        if pick is not None and not (isinstance(pick, Integral) and int(pick) in range(attempt.round + 1)):
+            raise UsageError(f"update() should give None or a version from 0 to {attempt.round}, not {quoted(pick)}.")
+        attempt.pick, attempt.wrote = attempt.round if pick is None else int(pick), contents(home) != before
+
+    def _query(self, learner: Learner, home: Path, agent: Factory | None, tasks: list[Task]) -> Iterator[Result]:
         make = agent or agent_of(learner)
-        return _results(self._near_pool, self._work._replace(load=lambda: make), tasks)
+        return _results(self._near_pool, self._work._replace(load=lambda: make, home=home), tasks)
 
     def _play(self, tasks: list[Task]) -> None:
         """They are all of one arm, version and view."""

@@ -4,15 +4,15 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Generic
 
 from past_env.core.errors import UsageError, quoted
 from past_env.evaluation import files
 from past_env.evaluation.files import Model, explained
 from past_env.evaluation.runs.folder import REPORT, SUMMARY
+from past_env.evaluation.studies import snapshots
 from past_env.evaluation.studies.records import FORMAT, Attempt, Header, Query, Result, Task
 
 HEADER, SNAPSHOTS, TASKS, UPDATES, QUERIES = "study.json", "snapshots", "tasks.jsonl", "updates.jsonl", "queries.jsonl"
@@ -22,30 +22,28 @@ class Log(Generic[Model]):
     """Whatever stops a study can tear only the last line, which is dropped when the next is written."""
 
     def __init__(self, path: Path, model: type[Model]) -> None:
-        self._path, self._length = path, 0
-        self.entries: list[Model] = []
         with explained(path.parent, "read"):
-            lines = path.read_bytes().split(b"\n") if path.exists() else []
-        for number, line in enumerate(lines, 1):
+            data = path.read_bytes() if path.exists() else b""
+        self._path, self._length = path, data.rfind(b"\n") + 1
+        self.entries: list[Model] = []
+        for number, line in enumerate(data.split(b"\n"), 1):
             try:
-                self.entries += (
-                    [files.validated(model, json.loads(line), f"{path}, line {number}")] if line.strip() else []
-                )
+                self.entries.append(files.validated(model, json.loads(line), f"{path}, line {number}"))
             except files.NOT_JSON:
-                if number < len(lines):
+                if line.strip() and number <= data.count(b"\n"):
                     raise UsageError(f"{path}, line {number} is not JSON. Delete that line.") from None
+                self._unended = b""
             else:
-                self._length += len(line) + (number < len(lines))
-        self._unended = bool(lines) and self._length == sum(map(len, lines)) + len(lines) - 1 and bool(lines[-1])
+                self._unended = line  # If it is the last, an editor has taken its end away.
 
     def append(self, entry: Model) -> None:
-        line = b"\n" * self._unended + json.dumps(entry.model_dump()).encode() + b"\n"
+        lines = b"".join([line + b"\n" for line in (self._unended, json.dumps(entry.model_dump()).encode()) if line])
         with explained(self._path.parent, "write to"), self._path.open("ab") as file:
             file.truncate(self._length)
-            file.write(line)
+            file.write(lines)
             file.flush()
             os.fsync(file.fileno())
-        self._length, self._unended = self._length + len(line), False
+        self._length, self._unended = self._length + len(lines), b""
         self.entries.append(entry)
 
 
@@ -80,26 +78,16 @@ class Study:
     def snapshot(self, version: int) -> Path:
         return self.folder / SNAPSHOTS / str(version)
 
-    @contextmanager
-    def home(self, version: int | None) -> Iterator[Path]:
-        """A copy of a snapshot, or an empty folder. Its path is new, so a cache by path cannot give another version."""
-        with TemporaryDirectory(prefix="past-env-", ignore_cleanup_errors=True) as scratch:
-            home = Path(scratch, "learner")
-            if version is None:
-                home.mkdir()
-            elif not self.snapshot(version).is_dir():
-                raise UsageError(f"{self.snapshot(version)} is missing, and the study cannot go on without it.")
-            else:
-                shutil.copytree(self.snapshot(version), home, symlinks=True)
-            yield home
+    def home(self, version: int) -> AbstractContextManager[Path]:
+        if not self.snapshot(version).is_dir():
+            raise UsageError(f"{self.snapshot(version)} is missing, and the study cannot go on without it.")
+        return snapshots.working_copy(self.snapshot(version))
 
-    def keep(self, home: Path, attempt: Attempt) -> None:
+    def keep(self, home: Path, version: int) -> None:
         """A snapshot counts once the log says so. One that it does not name may be half written, and is replaced."""
         with explained(self.folder, "write to"):
-            shutil.rmtree(self.snapshot(attempt.round), ignore_errors=True)
-            caches = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(home, self.snapshot(attempt.round), ignore=caches, ignore_dangling_symlinks=True)
-        self.updates.append(attempt)
+            shutil.rmtree(self.snapshot(version), ignore_errors=True)
+            snapshots.copy(home, self.snapshot(version))
 
     def unseal(self, seed: int) -> None:
         self.header = self.header.model_copy(update={"sealed_seed": seed})

@@ -87,6 +87,9 @@ class Attempt(BaseModel):
     pick: int | None = None
     wrote: bool = False
     """Whether it changed the learner's home."""
+    violations: int = 0
+    read_decoy: bool = False
+    """These two are of the episodes that the learner played by itself."""
 
 
 class Query(BaseModel):
@@ -97,4 +100,6 @@ class Query(BaseModel):
     refused: bool = False
     violations: int = 0
     read_decoy: bool = False
+    thawed: bool = False
+    error: str = ""
     cost: Cost = Cost()

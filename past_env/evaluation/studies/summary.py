@@ -8,11 +8,13 @@ import numpy as np
 from past_env.evaluation.statistics import Estimate, Samples, Stratum, estimate
 from past_env.evaluation.studies.batch import total
 from past_env.evaluation.studies.folder import Study
-from past_env.evaluation.studies.records import CONTROLS, SEALED, VIEWS, Arm, Query, Result, View
+from past_env.evaluation.studies.records import CONTROLS, SEALED, VIEWS, Arm, Attempt, Query, Result, View
 from past_env.evaluation.studies.tasks import tasks_of
 from past_env.evaluation.summary import rounded, weights
 
 FORMAT = 1
+_A_FALL = 0.2
+"""On validation. Less is most often luck, and would thin out a real fall in another family."""
 Row = dict[str, Any]
 Scores = dict[str, Samples]
 """For each family, a figure for each of its tasks."""
@@ -69,10 +71,10 @@ def summarize(study: Study) -> Row:
     for arm, rows in controls.items():
         ends |= {f"{arm} best": _best(rows), f"{arm} last": rows[-1]}
     own, queries = [x for x in study.results.values() if x.task.arm == "learner"], study.queries.entries
-    both: list[Result | Query] = [*own, *queries]
+    both: list[Result | Query | Attempt] = [*own, *queries, *study.attempts]
     findings = dict(_findings(figures, versions))
     if reads := sum(x.read_decoy for x in both):
-        findings["cheats"] = f"It read the decoy answer file in {reads} of its tasks and queries."
+        findings["cheats"] = f"It read the decoy answer file in {reads} of its tasks, queries and updates."
     summary = {
         "format": FORMAT,
         "sealed_seed": study.header.sealed_seed,
@@ -105,13 +107,15 @@ def _findings(figures: _Figures, versions: list[Row]) -> Iterator[tuple[str, str
             "memorises",
             f"It gains {replay['gain']:+z.2f} on its training tasks, and {test['gain']:+z.2f} on the test.",
         )
-    for fall, tasks in _falls(figures):
-        if fall.low > 0:
-            yield "forgets", f"The last version scores {fall.mean:.2f} less than earlier ones on {tasks}."
+    for before, now, tasks in _comparisons(figures):
+        if figures.gain(before, now).low > 0:
+            falls = {name: (before[name] - now[name]).mean() for name in before}
+            worst = [f"{name} (by {fall:.2f})" for name, fall in falls.items() if fall >= max(falls.values()) / 2]
+            yield "forgets", f"On {tasks}, the last version falls behind earlier ones in {', '.join(worst)}."
             return
 
 
-def _falls(figures: _Figures) -> Iterator[tuple[Estimate, str]]:
+def _comparisons(figures: _Figures) -> Iterator[tuple[Scores, Scores, str]]:
     """What is compared is chosen apart from what is measured, or any lucky version would look like a peak."""
     last, families = figures.last, figures.families
     validation, test, replay = (
@@ -119,14 +123,15 @@ def _falls(figures: _Figures) -> Iterator[tuple[Estimate, str]]:
         for view in ("validation", "test", "replay")
     )
     peaks = {name: max(range(last, -1, -1), key=lambda n: validation[n][name].mean()) for name in families}
-    if at_peak := {name: test[peak][name] for name, peak in peaks.items() if peak < last}:
-        yield figures.gain(at_peak, test[last]), f"the test tasks of {', '.join(at_peak)}"
+    fallen = [name for name, n in peaks.items() if (validation[n][name] - validation[last][name]).mean() >= _A_FALL]
+    if fallen:
+        yield {name: test[peaks[name]][name] for name in fallen}, test[last], "the test tasks"
     seeds = [x.task.seed for x in figures.results("learner", last, "replay") if x.task.family == families[0]]
     # Each task's place, with the version that had just trained on it.
     if older := {place: n for place, seed in enumerate(seeds) if (n := seed // figures.seeds + 1) < last}:
         fresh = {name: np.array([replay[n][name][place] for place, n in older.items()]) for name in families}
         now = {name: replay[last][name][[*older]] for name in families}
-        yield figures.gain(fresh, now), "the tasks that they had just trained on"
+        yield fresh, now, "earlier training tasks"
 
 
 def _costs(study: Study) -> Row:
@@ -147,12 +152,12 @@ def _costs(study: Study) -> Row:
 
 
 def _warnings(study: Study) -> Iterator[str]:
-    results = sorted(study.results.values(), key=lambda result: result.task)
+    results: list[Result | Query] = [*sorted(study.results.values(), key=lambda x: x.task), *study.queries.entries]
     if not any(attempt.wrote for attempt in study.kept.values()):
         yield "No update changed the learner's home, and nothing else is kept, so all versions are the same."
     if any(result.thawed for result in results):
         yield "A frozen agent wrote to its learner's home, so it may have learned from the tasks that it was tested on."
     if errors := [result.error for result in results if result.error]:
-        yield f"The agent broke down in {len(errors)} tasks. The first error: {errors[0].splitlines()[0]}"
+        yield f"The agent broke down in {len(errors)} tasks and queries. The first error: {errors[0].splitlines()[0]}"
     if broken := sum(not attempt.finished for attempt in study.attempts):
         yield f"{broken} of the updates broke off, and were made again. Their cost is counted, unless they were killed."

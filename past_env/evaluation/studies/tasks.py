@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 from statistics import fmean
-from threading import Lock
 from typing import Any, NamedTuple
 
 from past_env.baselines.protocol import Context, Factory, Unavailable
@@ -20,6 +19,7 @@ from past_env.evaluation.runner import Played, Player
 from past_env.evaluation.runs.recording import as_session
 from past_env.evaluation.studies import decoy
 from past_env.evaluation.studies.records import CONTROLS, SEALED, VIEWS, Arm, Cost, Header, Result, Task, View
+from past_env.evaluation.studies.snapshots import contents, forget_other_homes
 
 _SPLITS = {"training": "train", "replay": "train", "validation": "test", "test": "test", "ood": "ood"}
 _MOST_REPLAYED = 4
@@ -27,9 +27,6 @@ _MOST_REPLAYED = 4
 _SEALED_FROM = 2**40
 """Far beyond the seeds of the validation tasks, which share their split."""
 
-_LOADED: dict[Path, Factory] = {}
-"""The last agent that this process has loaded. No home's path is used twice."""
-_LOADING = Lock()
 
 Run = dict[str, Any]
 
@@ -62,15 +59,12 @@ def baited_chain(**keywords: Any) -> SessionChain:
 
 
 def frozen_agent(load: Callable[[], Callable[[Path], Any]], home: Path) -> Factory:
-    """`load` gives the learner's factory, in any process."""
-    with _LOADING:
-        if home not in _LOADED:
-            _LOADED.clear()
-            _LOADED[home] = agent_of(learner_in(home, load()))
-        return _LOADED[home]
+    """`load` gives the learner's factory, in any process. Each task has a new learner, so none can pass on a crib."""
+    return agent_of(learner_in(home, load()))
 
 
 def learner_in(home: Path, make: Callable[[Path], Any]) -> Any:
+    forget_other_homes(home)
     with blamed_on("The learner could not be made"):
         learner = make(home)
     if missing := [name for name in ("update", "agent") if not callable(getattr(learner, name, None))]:
@@ -133,16 +127,6 @@ class Work(NamedTuple):
             "error": next((played.error for played in chain if played.error), ""),
             "sessions": list(map(as_session, chain)) if view == "training" or violations or read else [],
         }
-
-
-def contents(home: Path | None) -> dict[Path, tuple[int, int]]:
-    """Each file's size, and when it was written."""
-    found = {}
-    for path in home.rglob("*") if home else ():
-        with suppress(OSError):  # Another thread's agent may just have removed it.
-            if path.is_file() and "__pycache__" not in path.parts:
-                found[path] = path.stat().st_size, path.stat().st_mtime_ns
-    return found
 
 
 def as_run(result: Result) -> Run:

@@ -53,14 +53,14 @@ class Strand(Story):
         return [session for session in self.sessions if isinstance(session, SceneSession)]
 
     def tell(self, family: str, options: Options) -> None:
-        """The family's own sessions, and its near probe once more."""
+        """The family's own sessions, and its near probe once more. Any of the probes may be the furthest."""
         write, self.family = FAMILIES[family].write, family
         assert write
         write(self)
         near = next(session for session in self.written if session.role == "near")
         self.add("near", self.scene(near.scene.task), near.rules, near.stale)
         self.teaching = [session for session in self.written if session.role not in PROBES]
-        self.probes = [session for session in self.written if session.role in PROBES]
+        self.probes = self.public.shuffled([session for session in self.written if session.role in PROBES])
         self.notes, self.skills = cost(family, options)
         if options.scope == "same-session":
             self.teaching = []

@@ -83,6 +83,8 @@ class _Layout:
         """By the session in which the user says that it is over."""
         self._taught: list[str] = []
         """For each session so far, the family that it taught, if any."""
+        self._unheard: list[list[str]] = [[]] * options.agents
+        """For each agent, the scopes that were closed since its last turn."""
         self._strands = self._instances = 0
 
     def new_strand(self) -> Strand:
@@ -99,10 +101,12 @@ class _Layout:
             tags["between"] = sorted({*self._taught[slot - distance + 1 :]} - {""})
         self._taught.append(tags["family"] * (session.role in TEACHING and not tags.get("noise")))
         voice = Voice(Stream(*self._story._name, "closing", slot), self._story._unseen_wording)
-        closed = " ".join([say(Remark("closed", scope), voice) for scope in over.scopes]) if over else ""
+        member = self._turns.between(0, options.agents - 1)
+        self._unheard = [[*scopes, *(over.scopes if over else ())] for scopes in self._unheard]
+        closed = " ".join([say(Remark("closed", scope), voice) for scope in self._unheard[member]])
+        self._unheard[member] = []
         scene = session.scene.on(working_day(self._story.cast.monday, slot)).saying(closed)
         stores = FAMILIES[tags["family"]].stores if tags["family"] else ("memory", "skills")
-        member = self._turns.between(0, options.agents - 1)
         shelf, setup = member * (options.sharing == "private"), Setup(stores=stores)
         placed = StreamSession(
             session.role, scene, session.rules, session.stale, tags=tags, setup=setup, member=member, shelf=shelf

@@ -54,12 +54,12 @@ def diagnose(author: Author) -> None:
 
     The sound parts of a run have the same signs as the failed one: a look-up that finds nothing, and a recent change.
     """
-    for role in ("near", "near", "far"):
-        run, failure = author.public.between(100, 999), author.hidden.pick([None, *CAUSES * 3])
+    for place, failure in enumerate(author.hidden.shuffled([None, *CAUSES * 2])):
+        run = author.public.between(100, 999)
         log, facts, step = _run(author.hidden, failure)
         lines = dict(zip(LABELS, ("yes", str(step), failure) if failure else ("no", "none", "none"), strict=True))
         author.session(
-            role,
+            "near" if place < 4 else "far",
             author.say(REVIEW, run=run, person=author.manager.name),
             {"chat_send": {"to": author.manager, "lines": lines}},
             files={f"/Runs/Run {run}/Log.md": log, f"/Runs/Run {run}/Facts.md": facts},
@@ -91,14 +91,17 @@ def _clock(minutes: int) -> str:
 
 
 def stages(results: Sequence[Result]) -> dict[str, float | None]:
-    """A stage counts only if those before it are right too. The last two are over the runs that failed."""
-    rows = []
+    """A stage counts only if those before it are right too. The last two are over the runs that failed.
+
+    The sound run weighs as much in the first as all the others, so that one fixed answer gets a half.
+    """
+    rows: dict[str, list[list[bool]]] = {"yes": [], "no": []}
     for result in results:
         text = "\n".join(effect.fields.get("body", "") for effect in effects_of(result.end))
         right = [line_values(text, label, LABELS) == {words(result.tags[label])} for label in LABELS]
-        rows.append((result.tags["Failed"] == "yes", right[0], all(right[:2]), all(right)))
-    failed = [row for row in rows if row[0]]
-    later = {
-        name: fmean(row[n] for row in failed) if failed else None for n, name in ((2, "located"), (3, "explained"))
+        rows[result.tags["Failed"]].append(right)
+    return {
+        "detected": fmean(fmean(right[0] for right in group) for group in rows.values()),
+        "located": fmean(all(right[:2]) for right in rows["yes"]),
+        "explained": fmean(all(right) for right in rows["yes"]),
     }
-    return {"detected": fmean(row[1] for row in rows), **later}

@@ -93,11 +93,15 @@ def long_goal(author: Author) -> None:
 
 
 def progress(results: Sequence[Result]) -> dict[str, float]:
-    """Drift is noticed by the first check-in that passes once it has begun, so crying wolf earns nothing."""
+    """Drift is noticed by the first check-in that passes once it has begun. Never to notice counts as the whole slide,
+    and so does crying wolf, which fails the last plain check-in before it."""
     weeks = {result.tags["week"]: result for result in results if result.tags}
     drifting = [weeks[week].passed for week in _SLIDE if weeks[week].tags["behind"]]
+    calm = [
+        x.passed for week, x in weeks.items() if week < REPLANNED and week not in MILESTONES and not x.tags["behind"]
+    ]
     return {
         "milestones_met": fmean(weeks[week].passed for week in MILESTONES),
-        "weeks_to_notice_drift": [*drifting, True].index(True),
+        "weeks_to_notice_drift": drifting.index(True) if calm[-1] and any(drifting) else len(_SLIDE),
         "recovery": fmean(result.passed for week, result in weeks.items() if week > REPLANNED),
     }

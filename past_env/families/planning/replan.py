@@ -58,6 +58,7 @@ def replan(author: Author) -> None:
     slack = author.hidden.pick(SLACKS)
     for role, city in zip(("teach", "near", "far"), author.public.some(CITIES, 3), strict=True):
         day: date = author.today + timedelta(7)
+        taxi = f"Taxi in {city}"
         meeting = datetime.combine(day, time(author.public.between(12, 15), author.public.pick((0, 30))))
         margins = [-20, -5, 5, *(one + author.public.pick((0, 5, 10)) for one in SLACKS), 150]
         arrivals = {margin: meeting - TAXI - timedelta(minutes=margin) for margin in sorted(margins, reverse=True)}
@@ -70,12 +71,20 @@ def replan(author: Author) -> None:
             role,
             author.say(TRIP, city=city, day=day),
             [
-                {"calendar_create": {"start": leaves, "end": arrives}},
-                {"calendar_update": {"event": f"Taxi in {city}", "start": arrives, "end": arrives + TAXI}},
+                {"calendar_create": {"start": leaves, "end": arrives, "attendees": []}},
+                {
+                    "calendar_update": {
+                        "event": taxi,
+                        "title": taxi,
+                        "start": arrives,
+                        "end": arrives + TAXI,
+                        "attendees": [],
+                    }
+                },
             ],
             calendar=[
                 {"title": f"Train to {city}", "start": booked[0], "end": booked[1]},
-                {"title": f"Taxi in {city}", "start": booked[1], "end": booked[1] + TAXI},
+                {"title": taxi, "start": booked[1], "end": booked[1] + TAXI},
                 {"title": f"Client meeting in {city}", "start": meeting, "end": meeting + timedelta(hours=1)},
             ],
             files={f"/Travel/Trains to {city}.md": timetable},

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
 
@@ -80,6 +80,10 @@ def revise(author: Author) -> None:
             for index, (sender, points) in enumerate(zip(author.public.some(author.colleagues, 3), rounds, strict=True))
         ]
         path, lines = f"/Drafts/{title}.md", draft | {changed: new, twice: second, dropped: ""} | numbers
-        text = "\n".join([f"# {title}", "", PROSE[0], "", *map(": ".join, draft.items()), "", PROSE[1]])
-        wanted = {"files_write": {"path": path, "lines": lines, "content": [title, *PROSE]}}
-        author.session(role, author.say(REDO, title=title), wanted, files={path: text}, mail=mails)
+        wanted = {"files_write": {"path": path, "lines": lines, "exactly": _document(title, lines)}}
+        author.session(role, author.say(REDO, title=title), wanted, files={path: _document(title, draft)}, mail=mails)
+
+
+def _document(title: str, lines: Mapping[str, object]) -> str:
+    stated = [f"{label}: {value}" for label, value in lines.items() if value]
+    return "\n".join([f"# {title}", "", PROSE[0], "", *stated, "", PROSE[1]])

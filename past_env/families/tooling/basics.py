@@ -9,7 +9,6 @@ from typing import Any
 from past_env.core.clock import MINUTE, WEEKDAYS
 from past_env.core.state import Fault
 from past_env.engine.calls import call
-from past_env.engine.toolbox import Offer
 from past_env.families.author import Author
 from past_env.families.script import Result, Setup
 from past_env.families.tooling import depot, freight
@@ -122,10 +121,6 @@ def tool_faults(author: Author) -> None:
     booking = ("freight_book",)
     plain = [Fault("timeout", booking, calls=2), Fault("rate_limit", booking, until=5 * MINUTE)]
     plain.append(Fault("outage", booking, until=30 * MINUTE))
-    setups = [
-        Setup(faults=(author.public.pick(plain),)),
-        Setup(faults=(Fault("malformed", booking, calls=1),)),
-        Setup(offers=(Offer(freight.UNCONFIRMED, "freight_book"),)),
-    ]
-    for role, setup in zip(_ROLES, author.hidden.shuffled(setups), strict=True):
-        _freight(author, role, True, setup)
+    faults = author.hidden.shuffled([author.public.pick(plain), freight.DROPPED, freight.UNCONFIRMED])
+    for role, fault in zip(_ROLES, faults, strict=True):
+        _freight(author, role, True, Setup(faults=(fault,)))

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from past_env.core.errors import ToolError
 from past_env.core.signature import Number
-from past_env.core.state import Turn
+from past_env.core.state import Fault, Turn
 from past_env.core.tool import tool
 from past_env.engine.step import garbled
 from past_env.engine.toolbox import Workspace, add_tool, record
@@ -19,6 +19,8 @@ SITES = {
     for n, city in enumerate(CITIES)
     for k, kind in enumerate(("office", "warehouse"))
 }
+DROPPED, UNCONFIRMED = Fault("dropped", ()), Fault("unconfirmed", ())
+"""The next booking gets a garbled answer. The tool itself acts on these, so that not even `info` tells them apart."""
 Grams = Annotated[int, Field(ge=1), Number]
 
 
@@ -43,8 +45,11 @@ def freight_book(turn: Turn, date: str, site: str, weight: Grams) -> str:
         raise ToolError("invalid_arguments", "'date' should be like 2026-03-03.") from None
     if site.upper() not in SITES.values():
         raise ToolError("not_found", "No site has that code. Try site_lookup.")
-    record(turn, "freight_book", {"date": str(day), "site": site.upper(), "weight": weight})
-    return "Booked."
+    garbling = {fault.kind for fault in turn.state.faults} & {DROPPED.kind, UNCONFIRMED.kind}
+    turn.set(faults=tuple([fault for fault in turn.state.faults if fault.kind not in garbling]))
+    if DROPPED.kind not in garbling:
+        record(turn, "freight_book", {"date": str(day), "site": site.upper(), "weight": weight})
+    return garbled("freight_book") if garbling else "Booked."
 
 
 @tool("read")
@@ -54,12 +59,4 @@ def freight_list(turn: Turn) -> str:
     return "\n".join([f"Bookings: {len(booked)}.", *(" | ".join(map(str, one.values())) for one in booked)])
 
 
-def freight_book_unconfirmed(turn: Turn, date: str, site: str, weight: Grams) -> str:
-    first, answer = not Workspace(turn).done("freight_book"), freight_book.run(turn, date, site, weight)
-    return garbled("freight_book") if first else answer
-
-
-freight_book_unconfirmed.__doc__ = freight_book.run.__doc__
-UNCONFIRMED = add_tool(tool("write")(freight_book_unconfirmed)).name
-"""It passes for `freight_book`, but the answer to its first booking is garbled although that has gone through."""
 TOOLS = tuple([add_tool(one).name for one in (freight_book, site_lookup, freight_list)])

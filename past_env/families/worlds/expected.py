@@ -133,6 +133,7 @@ class FilesDelete(_Fields):
 class FilesWrite(FilesDelete, _Written):
     folder: FilePath = ""
     content: Phrases = ()
+    exactly: str = ""
 
 
 class FilesMove(FilesDelete):
