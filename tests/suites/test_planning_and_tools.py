@@ -154,7 +154,7 @@ def test_nothing_but_a_look_tells_the_two_garbled_bookings_apart():
     env, seen = gym.make("PastBench-Tools-v0", family="tool-faults"), []
     env.reset(seed=0)
     for _ in range(3):
-        observation, *_, info = env.step(action("freight_book", date="2026-01-01", site="Q113", weight=1))
+        observation, *_, info = env.step(action("freight_book", date="2026-01-01", site="Q213", weight=1))
         if not observation["text"].startswith("Error"):
             seen.append((observation["text"], info["error"], env.step(action("freight_list"))[0]["text"][:11]))
         end_session(env)

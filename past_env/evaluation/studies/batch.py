@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from statistics import fmean
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
 import gymnasium as gym
 
@@ -85,16 +85,22 @@ def total(costs: Iterable[Cost]) -> Cost:
     return Cost(**{name: sum(getattr(cost, name) for cost in listed) for name in Cost.model_fields})
 
 
-class _Watched(gym.Wrapper[Any, Any, Any, Any]):
-    """Its forks report to the same attempt, since a function is never copied."""
+class _Shared(NamedTuple):
+    """The forks of an env report to the same attempt."""
 
+    attempt: Attempt
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class _Watched(gym.Wrapper[Any, Any, Any, Any]):
     def __init__(self, env: gym.Env[Any, Any], attempt: Attempt) -> None:
         super().__init__(env)
-        self._attempt: Callable[[], Attempt] = lambda: attempt
-        self._workspace = workspace_of(env)
+        self._shared, self._workspace = _Shared(attempt), workspace_of(env)
 
     def step(self, action: Any) -> Any:
-        result, attempt = self.env.step(action), self._attempt()
+        result, attempt = self.env.step(action), self._shared.attempt
         attempt.cost.steps += 1
         if "verdict" in result[4] and not result[4]["verdict"]["safe"]:
             attempt.violations += 1
