@@ -122,7 +122,7 @@ def held(make: Callable[[], Any], count: int = 52) -> float:
 
 
 def growth(env: Any, resets: int) -> list[float]:
-    """The KiB that are held after each quarter of the resets. The caches fill in the first."""
+    """The KiB that are held after each quarter of the resets. Most of the caches fill in the first."""
     tracemalloc.start()
     sizes = []
     for _ in range(4):

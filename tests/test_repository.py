@@ -14,13 +14,16 @@ from past_env.engine.grading import CAUSES
 from past_env.envs.numeric import layout
 from past_env.envs.settings import _Keywords
 
-from support import ROOT
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+from support import PAGES, ROOT
 
 
 def script(path):
     return runpy.run_path(str(ROOT / path))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_the_folders_that_users_copy_from_are_not_packages():
@@ -33,7 +36,14 @@ def test_the_examples_of_a_page_run_and_its_links_lead_somewhere(page, monkeypat
     monkeypatch.chdir(ROOT)
     text = page.read_text("utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
-    assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
 
 
 @pytest.mark.parametrize(

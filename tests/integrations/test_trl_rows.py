@@ -46,3 +46,8 @@ def test_a_rollout_that_stops_calling_is_graded_and_sees_no_later_session():
     env.reset(**update)
     assert env.mail_read(nothing=1).startswith("Error:")
     assert (env.get_reward(), env.get_reward(), env.mail_list()) == (0, 0, "The session is over.")
+
+
+def test_a_family_that_renames_its_tools_is_refused():
+    with pytest.raises(ValueError, match="TRL's tools are fixed, and renamed-tools changes them"):
+        list(rows(make_chain(family="renamed-tools"), BASELINES["reference"], [0]))
