@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,9 +13,9 @@ from past_env.cli import app, main
 from stand_ins import serving
 from support import PAGES, ROOT
 
-# These wait for a client or need a heavy extra, so here they are only parsed. test_mcp.py and the tests in tests/rl,
-# tests/frameworks and tests/cluster run their like.
-ELSEWHERE = re.compile(r"past-env serve|agents/ppo|_recipe\.py|--scheduler")
+# These wait for a client, start programs or need a heavy extra, so here they are only parsed. test_mcp.py and the
+# tests in tests/rl, tests/frameworks and tests/cluster run their like.
+ELSEWHERE = re.compile(r"past-env serve|--agent command|agents/ppo|--scheduler")
 FILES = {
     "my_agent.py": "import past_env\n\nmake = past_env.load_agent('forgetful')\n",
     "Inbox.mbox": "From a Mon Mar  2 09:00:00 2026\nFrom: ana@firm.com\nDate: 2 Mar 2026 09:00 +0100\n\nHello.\n",
@@ -42,8 +41,6 @@ def small(arguments):
 def folder(tmp_path, monkeypatch):
     """A folder with the files that the pages speak of."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    shutil.copytree(ROOT / "agents", "agents")
     (world,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/worlds.md").read_text("utf-8"), re.DOTALL)
     Path("Notes").mkdir()
     for name, text in (FILES | {"x.yaml": world}).items():
