@@ -37,6 +37,8 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # Names and Δ must not crash an ASCII terminal.
+    if "" not in sys.path:
+        sys.path.append("")  # So that module:name and --include find a module in the current folder.
     try:
         return app(arguments, prog_name="past-env", standalone_mode=False) or 0
     except (UsageError, Unavailable) as error:

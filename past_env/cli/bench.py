@@ -61,8 +61,6 @@ def command(
     """Run an agent with persistence on and off, and show what it gains."""
     from past_env.evaluation.bench import AGENT_OPTIONS, bench
 
-    if "" not in sys.path:
-        sys.path.append("")  # So that module:name finds a module in the current folder.
     with progress_bar("Chains") as progress, agents_print_to_stderr():
         summary = bench(
             agent,

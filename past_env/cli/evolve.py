@@ -1,7 +1,6 @@
 """`past-env evolve`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,8 +34,6 @@ def command(
     """Train a learner in rounds, and show whether it improved, memorised, forgot or cheated."""
     from past_env.evaluation.studies.evolve import evolve
 
-    if "" not in sys.path:
-        sys.path.append("")  # So that module:name finds a module in the current folder.
     with progress_bar("Tasks") as progress, agents_print_to_stderr():
         summary = evolve(
             learner,
