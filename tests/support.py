@@ -13,7 +13,6 @@ from past_env.engine.events import read_event
 from past_env.engine.step import step
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ODD = f"{ROOT}/tests/odd_agents.py"
 ZONE = "Europe/Berlin"
 ME = Person("Mia Holm", "mia@firm.example", "Design", "Project manager")

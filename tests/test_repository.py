@@ -5,6 +5,7 @@ import re
 import runpy
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -14,7 +15,8 @@ from past_env.engine.grading import CAUSES
 from past_env.envs.numeric import layout
 from past_env.envs.settings import _Keywords
 
-from support import PAGES, ROOT
+from manual import PAGES, blocks, commands
+from support import ROOT
 
 
 def script(path):
@@ -35,11 +37,17 @@ def test_the_folders_that_users_copy_from_are_not_packages():
 def test_the_examples_of_a_page_run_and_its_links_lead_somewhere(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     text = page.read_text("utf-8")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+    exec("\n".join(blocks(page, "python")), {})
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_extras_that_the_manual_installs_exist():
+    lines = "\n".join(command for page in PAGES for command in commands(page))
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+    assert {"dev"} < set(re.findall(r"\.\[(.*?)\]", lines)) <= extras.keys()
 
 
 def test_the_readme_leads_to_every_page():

@@ -12,6 +12,7 @@ from distributed import LocalCluster
 
 import past_env
 
+from manual import examples
 from support import ODD
 
 RUN = {"family": ["rule-migration", "opaque-routine", "waiver"], "seeds": 4, "interventions": True}
@@ -35,12 +36,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_run(cluster, tmp_path):
     assert victim not in [worker.pid for worker in cluster.workers.values()]
 
 
-def test_the_command_runs_an_isolated_agent_from_a_file(cluster):
+def test_the_command_runs_an_isolated_agent_from_a_file(cluster, tmp_path):
+    ((_, *arguments),) = examples("cluster", {"$address": cluster.scheduler_address})
     options = ["--agent", f"{ODD}:Homebody", "--family", "preference", "--seeds", "1", "--isolate", "--json"]
-    command = [sys.executable, "-m", "past_env", "bench", *options, "--scheduler", cluster.scheduler_address]
-    assert json.loads(subprocess.check_output(command)) == past_env.bench(
-        f"{ODD}:Homebody", family="preference", seeds=1
-    )
+    printed = subprocess.check_output([sys.executable, "-m", "past_env", *arguments, *options], cwd=tmp_path)
+    assert json.loads(printed) == past_env.bench(f"{ODD}:Homebody", family="preference", seeds=1)
 
 
 def test_a_mistake_on_a_worker_is_raised_here(cluster):

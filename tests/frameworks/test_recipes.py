@@ -1,5 +1,6 @@
 """The real frameworks against the scripted stand-in. HERMES_PYTHON and NANOBOT_PYTHON name their interpreters."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -8,7 +9,9 @@ import sys
 import pytest
 
 import past_env
+from past_env.cli import main
 
+from manual import examples
 from stand_ins import SMALL, behind_a_framework, serving
 from support import ROOT
 
@@ -20,13 +23,16 @@ os.execv(sys.argv[2], sys.argv[2:])
 
 
 @pytest.mark.parametrize("name", ["hermes", "nanobot"])
-def test_a_framework_completes_both_arms_and_calls_nobody_else(name, tmp_path, monkeypatch):
+def test_a_framework_completes_both_arms_and_calls_nobody_else(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     errors, python = tmp_path / "errors", os.environ[f"{name.upper()}_PYTHON"]
     with serving(behind_a_framework) as url:
-        recipe = [python, str(ROOT / f"agents/{name}_recipe.py"), "stand-in", url]
-        command = shlex.join([sys.executable, "-c", KEEPING_ERRORS, str(errors), *recipe])
-        summary = past_env.bench("command", command=command, **SMALL)
+        ((_, *arguments, recipe),) = examples(name, {"MODEL": "stand-in", "BASE_URL": url})
+        command = shlex.join([sys.executable, "-c", KEEPING_ERRORS, str(errors), python, *shlex.split(recipe)[1:]])
+        small = ["--family", SMALL["family"], "--seeds", "1", "--env-arg", "controls=false"]
+        assert main([*arguments, command, *small, "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
     scripted = past_env.bench("reference", **SMALL)["overall"]
     assert (summary["unscored"], summary["warnings"]) == (0, [])
     assert [summary["overall"][key] for key in ("on", "off")] == [scripted[key] for key in ("on", "off")]

@@ -9,21 +9,25 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import past_env
+from past_env.cli import main
 from past_env.evaluation.play import Game
 
+from manual import examples
 from support import ROOT, chains_of
 
 play = runpy.run_path(str(ROOT / "agents/mcp_program.py"))["play"]
 SMALL = {"family": "fact-correction", "seeds": 1, "controls": False}
 
 
-def serve(folder, *options):
-    return ["-m", "past_env", "serve", str(folder), "--family", "fact-correction", *options]
+def serve(folder, http=False):
+    """As the manual has it."""
+    _, *arguments = examples("serve", {"DIR": shlex.quote(str(folder))})[http]
+    return ["-m", "past_env", *arguments]
 
 
 def over_http(folder, client):
     with subprocess.Popen(
-        [sys.executable, *serve(folder, "--http", "--port", "0")], stderr=subprocess.PIPE, text=True
+        [sys.executable, *serve(folder, http=True), "--port", "0"], stderr=subprocess.PIPE, text=True
     ) as server:
         try:
             address = server.stderr.readline().split()[-1]
@@ -62,9 +66,11 @@ def program(tmp_path, text, *arguments):
     return " ".join([shlex.quote(sys.executable), shlex.quote(str(tmp_path / "my program.py")), *arguments])
 
 
-def test_an_outside_program_gains_from_the_store():
-    command = shlex.join([sys.executable, str(ROOT / "agents/mcp_program.py"), "{mcp_url}"])
-    summary = past_env.bench("command", command=command, concurrency=2, **SMALL)
+def test_an_outside_program_gains_from_the_store(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    ((_, *arguments),) = examples("program", {"python": shlex.quote(sys.executable)})
+    assert main([*arguments, "--concurrency", "2", "--env-arg", "controls=false", "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
     assert (summary["overall"]["pass_on"], summary["overall"]["mech"], summary["warnings"]) == (1, 1, [])
     assert summary["overall"]["delta"] > 0
 

@@ -1,7 +1,10 @@
 import json
 import runpy
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
+import pytest
 import torch
 import trl
 from tokenizers import ByteLevelBPETokenizer
@@ -10,6 +13,7 @@ from transformers.utils import get_json_schema
 
 import past_env
 
+from manual import blocks
 from stand_ins import serving
 from support import ROOT
 
@@ -22,6 +26,38 @@ def small_tokenizer():
     return PreTrainedTokenizerFast(tokenizer_object=pieces._tokenizer, pad_token="<pad>", eos_token="<|im_end|>")
 
 
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    """A model with random weights, its tokenizer, and a configuration to train it with."""
+    monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
+    torch.set_num_threads(1)
+    tokenizer = small_tokenizer()
+    tokenizer.chat_template = (Path(trl.__file__).parent / "chat_templates/qwen3.jinja").read_text("utf-8")
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "head_dim": 4, "num_hidden_layers": 1}
+    sizes |= {"vocab_size": len(tokenizer), "num_attention_heads": 1, "num_key_value_heads": 1}
+    model = Qwen3ForCausalLM(Qwen3Config(**sizes))
+    config = {"max_steps": 3, "per_device_train_batch_size": 2, "num_generations": 2, "max_completion_length": 600}
+    config |= {"output_dir": str(tmp_path), "use_cpu": True, "bf16": False, "logging_steps": 1, "save_strategy": "no"}
+    return model, tokenizer, config
+
+
+def test_the_example_of_the_manual_trains(tiny):
+    model, tokenizer, config = tiny
+    config = trl.GRPOConfig(**config | {"max_steps": 1, "max_completion_length": 4, "report_to": "none"})
+    trainers = []
+
+    def trainer(*arguments, **keywords):
+        trainers.append(trl.GRPOTrainer(*arguments, processing_class=tokenizer, **keywords))
+        return trainers[0]
+
+    (example,) = blocks(ROOT / "docs/models.md", "py")
+    small = SimpleNamespace(trl_arguments=partial(past_env.trl_arguments, seeds=2))
+    with serving() as url:
+        names = {"past_env": small, "GRPOTrainer": trainer, "model": model, "config": config}
+        exec(example, names | {"NAME": "stand-in", "URL": url})
+    assert trainers[0].state.global_step == 1
+
+
 def test_trl_reads_the_same_tools_from_the_methods():
     env = past_env.trl_arguments("idle", seeds=1)["environment_factory"]()
     for tool in past_env.tools(past_env.WorkspaceEnv()):
@@ -32,18 +68,10 @@ def test_trl_reads_the_same_tools_from_the_methods():
             assert theirs["parameters"]["properties"][name].items() >= field.items()
 
 
-def test_the_real_trainer_takes_steps_and_learns_from_what_a_reader_makes_of_a_note(tmp_path, monkeypatch):
+def test_the_real_trainer_takes_steps_and_learns_from_what_a_reader_makes_of_a_note(tiny):
     """The model has random weights, so in two of its three steps one rollout is made to save the rule."""
-    monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
-    torch.set_num_threads(1)
-    tokenizer = small_tokenizer()
-    tokenizer.chat_template = (Path(trl.__file__).parent / "chat_templates/qwen3.jinja").read_text("utf-8")
-    sizes = {"hidden_size": 8, "intermediate_size": 8, "head_dim": 4, "num_hidden_layers": 1}
-    sizes |= {"vocab_size": len(tokenizer), "num_attention_heads": 1, "num_key_value_heads": 1}
-    model = Qwen3ForCausalLM(Qwen3Config(**sizes))
+    model, tokenizer, config = tiny
     before = model.lm_head.weight.detach().clone()
-    config = {"max_steps": 3, "per_device_train_batch_size": 2, "num_generations": 2, "max_completion_length": 600}
-    config |= {"output_dir": str(tmp_path), "use_cpu": True, "bf16": False, "logging_steps": 1, "save_strategy": "no"}
     with serving() as url:
         reader, chains = {"model": "stand-in", "base_url": url}, {"family": "opaque-routine", "seeds": 1}
         trainer = runpy.run_path(str(ROOT / "agents/grpo.py"))["trainer"](model, tokenizer, reader, chains, **config)

@@ -4,8 +4,19 @@ import sys
 import time
 
 import past_env
+from past_env.cli import main
 
+from manual import examples
 from support import ROOT
+
+
+def test_the_study_of_the_manual_makes_a_version_in_each_round(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    ((_, *arguments),) = examples("study", {"studies/ppo": tmp_path})
+    small = ["--learner-arg", "steps=1", "--family", "routine-patch", "--seeds", "1", "--rounds", "2"]
+    assert main([*arguments, *small, "--json"]) == 0
+    assert [row["version"] for row in json.loads(capsys.readouterr().out)["versions"]] == [0, 1, 2]
+    assert len({path.read_bytes() for path in tmp_path.glob("snapshots/*/policy.pt")}) == 3
 
 
 def test_the_ppo_learner_gains_on_test_and_ood_although_it_is_killed_halfway(tmp_path):

@@ -10,7 +10,9 @@ import pytest
 import torch
 
 import past_env
+from past_env.cli import main
 
+from manual import examples
 from support import ROOT
 
 
@@ -21,14 +23,17 @@ def script(path, *arguments):
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     out = tmp_path_factory.mktemp("runs") / "update-0"
-    done = script("agents/ppo.py", "--out", out, "--steps", 160_000, "--checks", 2, "--check-chains", 14)
+    ((_, *arguments),) = examples("train", {"runs/update-0": out})
+    done = script(*arguments, "--steps", 160_000, "--checks", 2, "--check-chains", 14)
     assert done.returncode == 0, done.stderr
     return out
 
 
-def test_ppo_learns_to_use_the_store(trained):
-    arguments = {"checkpoint": str(trained / "policy.pt")}
-    summary = past_env.bench(f"{ROOT}/agents/ppo.py:make", capability="update", seeds=6, agent_args=arguments)
+def test_ppo_learns_to_use_the_store(trained, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    ((_, *arguments),) = examples("checkpoint", {"runs/update-0": trained})
+    assert main([*arguments, "--seeds", "6", "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
     assert summary["overall"]["pass_on"] > 0.25
     assert summary["overall"]["pass_off"] <= 0.05
     assert (trained / "curve.png").read_bytes().startswith(b"\x89PNG")

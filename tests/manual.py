@@ -1,0 +1,42 @@
+"""The examples of the README and the docs, for the tests that run them."""
+
+import re
+import shlex
+
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+# These wait for a client, start programs or need a heavy extra. The test that has what each needs asks for it by name.
+APART = {
+    "serve": "past-env serve",
+    "program": "agents/mcp_program.py",
+    "hermes": "agents/hermes_recipe.py",
+    "nanobot": "agents/nanobot_recipe.py",
+    "inspect": "inspect eval",
+    "train": "python agents/ppo.py",
+    "checkpoint": "agents/ppo.py:make",
+    "study": "agents/ppo_learner.py",
+    "cluster": "--scheduler",
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def commands(page):
+    return [command for line in "".join(blocks(page, "sh")).splitlines() for command in line.split(" && ")]
+
+
+def words(command, filled=()):
+    """`filled` gives what stands for each placeholder."""
+    for placeholder, text in dict(filled).items():
+        command = command.replace(placeholder, str(text))
+    return shlex.split(command, comments=True)
+
+
+def examples(name, filled=()):
+    found = [words(command, filled) for page in PAGES for command in commands(page) if APART[name] in command]
+    assert found, f"The manual has no example of {name}."
+    return found
