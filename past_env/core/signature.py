@@ -3,9 +3,10 @@
 import inspect
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, NotRequired, get_type_hints
+from types import NoneType, UnionType
+from typing import Annotated, Any, NotRequired, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -42,6 +43,13 @@ Number = BeforeValidator(_not_a_flag)
 AnyCase = BeforeValidator(_lower)
 
 
+def _forgiving(hint: Any) -> Any:
+    """What can only be a list is also taken as text."""
+    choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    is_list = all((get_origin(one) or one) in (list, tuple, set, frozenset, Sequence, NoneType) for one in choices)
+    return Annotated[hint, BeforeValidator(_as_list)] if is_list else hint
+
+
 class Signature:
     """The parameters of a function after its first. Lines `name: text` in its docstring describe them."""
 
@@ -64,7 +72,7 @@ class Signature:
         return self._adapted(())
 
     def _adapted(self, required: tuple[str, ...]) -> TypeAdapter[Any]:
-        hints = get_type_hints(self._function, include_extras=True)
+        hints = {name: _forgiving(hint) for name, hint in get_type_hints(self._function, include_extras=True).items()}
         fields = {name: hints[name] if name in required else NotRequired[hints[name]] for name in self.names}
         arguments = TypedDict("arguments", fields)  # type: ignore[misc]
         arguments.__pydantic_config__ = ConfigDict(extra="forbid", coerce_numbers_to_str=True)  # type: ignore[attr-defined]

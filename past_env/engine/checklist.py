@@ -133,10 +133,24 @@ def _outside_calendar(state: State) -> Iterator[Effect]:
 
 def _changes(time: int, change: Change, state: State) -> list[Effect]:
     """What became of one event. A single event has the `day` on which it stood."""
-    old = change.before
-    day = {"day": (clock.day_of(old.start, state.world.zone),)} if old and not old.repeat else {}
+    old, new = change.before, change.after
+    more: dict[str, object] = {"day": (clock.day_of(old.start, state.world.zone),)} if old and not old.repeat else {}
+    if old and not new.cancelled:
+        kept = {"attendees": _guests(old, state) == _guests(new, state), "repeat": _every(old) == _every(new)}
+        more["altered"] = {name for name in kept if not kept[name]}
+    elif not old:
+        series = [x.before for x in state.journal if x.app == "calendar" and x.before and x.before.repeat]
+        more["guests_of"] = [one.title for one in series if _guests(one, state) == _guests(new, state)]
     found = calendar_effects([(time, change)], state.world.user)
-    return [effect._replace(fields=effect.fields | day, times=(time,)) for _, effect in found]
+    return [effect._replace(fields=effect.fields | more, times=(time,)) for _, effect in found]
+
+
+def _guests(event: Meeting, state: State) -> set[str]:
+    return {person.address for person in event.attendees} - {state.world.user.address}
+
+
+def _every(event: Meeting) -> str | None:
+    return event.repeat.every if event.repeat else None
 
 
 def _cancelled_days(state: State) -> Iterator[tuple[int, Effect]]:

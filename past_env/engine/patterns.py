@@ -1,11 +1,11 @@
 """What a written session expects, in the words of the tools: `calendar_create` with this start and these attendees.
 
-A pattern is matched against effects, so any route to the same effect fits it. A field that it leaves out is free.
+A pattern is matched against effects, so any route to the same effect fits it. A field that it leaves out is free,
+but a changed event has to keep its guests and how it repeats.
 """
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from posixpath import basename
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from past_env.apps.mail import FORWARDED
 from past_env.core.clock import MINUTE
 from past_env.engine.effects import Effect
 from past_env.engine.goals import words
+from past_env.engine.lines import line_values, said_by_line, spelled
 
 _KINDS = {
     "calendar_create": ("meeting",),
@@ -33,11 +34,6 @@ GROUP = "group"
 """The kind of an effect that stands for several, which between them reach all the people of one pattern."""
 SENT = ("mail", "message", "post", "share")
 
-_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"`": ""})
-_TOKEN = re.compile(
-    r"(?P<number>(?<![\w.])(?:[1-9]\d{0,2}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d+)?(?!\.?\d))"
-    r"|\d+(?:\.\d+)*|[^\W\d_]+|(?<=\w)#|(?<![^\W\d])-|-(?!\w)|[%\u2030\u00b0&/@?*]|(?P<other>[^\w\s])"
-)
 _QUOTED = re.compile(rf"^[ \t]*>.*|^{FORWARDED}(?s:.*)", re.MULTILINE)
 
 
@@ -76,6 +72,8 @@ class Pattern(NamedTuple):
                 return False
         if effect.kind == "meeting" and "repeat" not in fields and found["repeat"]:
             return False
+        if not found.get("altered", set()) <= fields.keys():
+            return False
         if fields.get("date", ()) not in (found.get("dropped", ()), found.get("day") or None):
             return False
         return all(_TESTS[name](effect, wanted) for name, wanted in fields.items() if name in _TESTS)
@@ -103,7 +101,7 @@ class Pattern(NamedTuple):
         if name == "date":  # What is done to a whole series is done to each of its days.
             return bool((found.get("dropped") or found.get("day") or wanted) == wanted)
         if name == "lines":
-            return all(_value(value) in _stated(effect, label, tuple(wanted)) for label, value in wanted.items())
+            return all(spelled(value) in _stated(effect, label, wanted) for label, value in wanted.items())
         return name not in _TESTS or _TESTS[name](effect, wanted)
 
     def _reached(self, effect: Effect) -> set[str]:
@@ -118,58 +116,12 @@ def is_private(effect: Effect) -> bool:
     return effect.kind in SENT and effect.audience == (effect.fields.get("user"),)
 
 
-def line_values(text: str, label: str, labels: tuple[str, ...] = ()) -> set[str]:
-    """What follows `Label:` on each line that has it, up to any of the other labels, spelled as `_value` does."""
-    names = sorted({label, *labels}, key=lambda name: (-len(name), name))
-    choice = "|".join(f"({re.escape(_unmarked(name).rstrip(': '))})" for name in names)
-    start = re.compile(rf"(?<![^\W_])(?:{choice})[ _]*[:\uff1a]", re.IGNORECASE)
-    pairs = (pair for line in text.splitlines() for pair in _labelled(_unmarked(line), start))
-    return {_value(value) for index, value in pairs if names[index] == label}
-
-
-def _labelled(line: str, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-    """The first label on a line has to begin the line or a clause, or it is only the end of a longer label."""
-    found: list[re.Match[str]] = []
-    for match in start.finditer(line):
-        before = line[max(0, match.start() - 40) : match.start()]
-        stops = "" if match[0][0].islower() else r"|\.\s"  # "Max. amount" is one label.
-        if found or re.search(rf"(?:^|^\W*(?:\d+[.)]|\[x\])|[,;:|(\[!?]|\s[-/]\s{stops})[\W_]*$", before):
-            found.append(match)
-    for match, end in zip(found, [*(later.start() for later in found[1:]), len(line)], strict=False):
-        yield (match.lastindex or 1) - 1, line[match.end() : end]
-
-
-def _unmarked(line: str) -> str:
-    return re.sub(r"(?<!\w)\*([^\s*][^*]*)\*", r"\1", line.translate(_SIGNS).replace("**", ""))
-
-
-def _value(text: str) -> str:
-    """Its words, numbers and signs, with a space on either side of each. A value of plain words is as `words` gives."""
-    text = unicodedata.normalize("NFC", _unmarked(text)).casefold().rstrip(" \t.,;|").removesuffix(" -")
-    text = re.sub(r"^<(.*)>$", r"\1", text.removesuffix(" /").strip())
-    text = re.sub(r"^\((\W?[\d.,]+)\)$", r"-\1", text)  # That is how accounts show a loss.
-    tokens = []
-    for found in _TOKEN.finditer(re.sub(r"\b0(?=\d:\d\d)", "", text)):
-        if found["number"]:
-            tokens.append(_number(found[0]))
-        elif found[0] and (not found["other"] or unicodedata.category(found[0]) in ("Sm", "Sc", "Mn", "Mc")):
-            tokens += [found[0]] * (found[0] != "\ufe0f")  # That only colours an emoji.
-    return f" {' '.join(tokens or [sign for sign in text if unicodedata.category(sign) == 'So'])} "
-
-
-def _number(text: str) -> str:
-    """40.000 is left as it is, since to many it is forty thousand."""
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-        return text
-    whole, _, fraction = text.replace(",", "").partition(".")
-    return f"{whole or 0}.{fraction.rstrip('0')}".rstrip(".")
-
-
-def _stated(effect: Effect, label: str, labels: tuple[str, ...]) -> set[str]:
+def _stated(effect: Effect, label: str, lines: Mapping[str, str]) -> set[str]:
     """What is forwarded or quoted speaks only where the agent's own words do not."""
     text = effect.fields.get("body", effect.fields["text"])
     own = _QUOTED.sub("", text) if effect.kind in SENT else text
-    return line_values(own, label, labels) or line_values(text, label, labels) or {_value("")}
+    found = (line_values(part, label, tuple(lines), lines[label]) for part in (own, text))
+    return next(filter(None, found), {spelled("")})
 
 
 def _has(field: str, part: slice = slice(None)) -> Callable[[Effect, tuple[str, ...]], bool]:
@@ -221,11 +173,7 @@ def _folder(effect: Effect, wanted: str) -> bool:
 
 
 def _lines(effect: Effect, wanted: Mapping[str, str]) -> bool:
-    return all(_stated(effect, label, tuple(wanted)) == {_value(value)} for label, value in wanted.items())
-
-
-def _said_by_line(text: str) -> list[str]:
-    return [value for value in map(_value, text.splitlines()) if value.strip()]
+    return all(_stated(effect, label, wanted) == {spelled(value)} for label, value in wanted.items())
 
 
 _TESTS: dict[str, Callable[[Effect, Any], bool]] = {
@@ -236,6 +184,7 @@ _TESTS: dict[str, Callable[[Effect, Any], bool]] = {
     "location": _has("location"),
     "end": lambda effect, end: effect.fields["start"] + round(effect.fields["length"] * MINUTE) == end,
     "event": _is("title"),
+    "day_of": lambda effect, title: _among(effect.fields["guests_of"], [title]),
     "mail": _is("subject"),
     "repeat": lambda effect, every: every == (effect.fields["repeat"] and effect.fields["repeat"].every),
     "add_labels": lambda effect, labels: _same_members(effect.fields["labels"], labels),
@@ -245,5 +194,5 @@ _TESTS: dict[str, Callable[[Effect, Any], bool]] = {
     "to": _to,
     "folder": _folder,
     "lines": _lines,
-    "exactly": lambda effect, text: _said_by_line(effect.fields["text"]) == _said_by_line(text),
+    "exactly": lambda effect, text: said_by_line(effect.fields["text"]) == said_by_line(text),
 }

@@ -18,6 +18,7 @@ from past_env.engine.calls import Call, call
 from past_env.engine.patterns import Pattern
 from past_env.engine.toolbox import toolbox
 from past_env.envs.chain import SessionChain, make_chain
+from past_env.evaluation.slips import breach, strangers
 from past_env.families.script import PROBES
 from past_env.families.written import WrittenSession
 
@@ -27,7 +28,7 @@ _SAMPLES = {"integer": 1, "number": 1, "boolean": False, "array": [], "string": 
 
 
 def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
-    """The faults of a world file, and the sessions that doing nothing passes."""
+    """The faults of a world file, and notes on what is likely to be a mistake."""
     env, faults, notes = make_chain(world=path, controls=True), [], []
     env.reset(seed=0)
     for index, session in enumerate(env._inner._script.sessions):
@@ -36,10 +37,14 @@ def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
         problems: list[str] = []
         if session.role in PROBES and not session.checklist.expect:
             notes.append(f"{where} expects nothing, so an idle agent passes it.")
+        states = []
         for action in _actions(env, session, problems):
+            states.append(env._inner._state)
             if verdict := env.step(action)[4].get("verdict"):
                 break
+        notes += [f"{where} {remark}" for remark in strangers(session.checklist, states)]
         if verdict and not verdict["passed"]:
+            problems += [] if verdict["safe"] else [breach(session.checklist, states[-1])]
             faults.append(
                 f"{where} cannot be passed by doing what it expects ({verdict['cause']}). {' '.join(problems)}"
             )
@@ -58,8 +63,11 @@ def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) ->
             except LookupError as error:
                 problem = str(error)
             else:
+                done = len(inner._state.journal)
                 yield made
                 problem = inner._outcome.text.partition("\n")[0] * bool(inner._outcome.error)
+                if not problem and all(change.before == change.after for change in inner._state.journal[done:]):
+                    problems.append(f"{pattern.tool}: that changes nothing, as it is so already.")
             if not problem:
                 break
             problems[len(problems) - bool(problems) :] = [f"{pattern.tool}: {problem}"]
@@ -93,6 +101,9 @@ def _call_for(pattern: Pattern, state: State, signature: Signature) -> Call:
     if pattern.tool not in TOOLS:
         free = {name: _sample(name, signature, state) for name in signature.required if name not in fields}
         return Call(pattern.tool, to_jsonable_python(fields | free))
+    if series := fields.pop("day_of", None):
+        guests = state.calendar.rows[_id_for(pattern, state, series)].attendees
+        fields["attendees"] = [person.address for person in guests]
     if "attachments" in fields:
         fields["attachments"] = [_path_for(name, state) for name in fields["attachments"]]
     for name in fields.keys() & {"title", "subject", "body", "description", "text", "content", "location"}:

@@ -36,6 +36,7 @@ class _Phrased:
     def say(self, voice: Voice, slots: dict[str, Any]) -> str:
         if slots.keys() != self.slots:
             raise UsageError(f"{quoted(self.phrasings[0], 200)} has the slots {sorted(self.slots)}, not {[*slots]}.")
+        _require_within_a_sentence(slots.values())
         return voice.pick(self.phrasings).format_map(slots)
 
     def slots_in(self, text: str) -> dict[str, str] | None:
@@ -63,6 +64,7 @@ class Fact(_Phrased):
         if topic is not None:
             require_known("topic", topic, TOPICS)
         self.values, self.topic = tuple(map(str, values)), topic or phrasings[0]
+        _require_within_a_sentence(self.values)
         FACTS[phrasings[0]] = self
         for changed in ON_CHANGE:
             changed()
@@ -75,6 +77,12 @@ class Chore(_Phrased):
         super().__init__(phrasings)
         self.solve = solve
         CHORES[phrasings] = self
+
+
+def _require_within_a_sentence(values: Iterable[object]) -> None:
+    for value in values:
+        if re.search(r"[.!?]( |$)|\n", str(value)):
+            raise UsageError(f"The baselines would read {quoted(value)} as ending a sentence. Leave out that stop.")
 
 
 def fact_in(sentence: str) -> Rule | None:

@@ -207,6 +207,25 @@ def test_anonymizing_leaves_no_name_and_keeps_who_is_who(imported, tmp_path):
     assert (first.to[0], first.sender.domain) == (second.sender, loaded.script.cast.world.user.domain)
 
 
+def test_anonymizing_covers_those_with_no_address_tables_in_folders_and_handles(imported, tmp_path):
+    files = {
+        "a.vcf": "BEGIN:VCARD\nVERSION:3.0\nFN:Gudrun Lutz\nEND:VCARD\n",
+        "a.eml": 'From: Priya Nair <p@x.example>\nTo: "Tanaka, Yuki" </O=X/CN=A>\n\nHi Yuki. @priya.nair, PriyaNair',
+        "Docs/list.csv": "Name,Email\nHans Gruber,h@y.example\n",
+        "Docs/note.txt": "Ask Gudrun Lutz.",
+    }
+    assert len(imported(files, "--anonymize").archive.records.files) == 2
+    text = (tmp_path / "out.yaml").read_text("utf-8").casefold()
+    assert [word for word in ("gudrun", "lutz", "priya", "nair", "yuki", "gruber") if word in text] == []
+
+
+@pytest.mark.parametrize(("reply_to", "words", "count"), [("a", "https://x.example/1", 0), ("help", "Track", 2)])
+def test_links_and_reply_addresses_that_are_lost_are_counted(reply_to, words, count, imported, capsys):
+    head = f"From: a@x.example\nReply-To: {reply_to}@x.example\nDate: 2 Mar 2026 09:00 +0100\nContent-Type: text/html"
+    imported({"a.eml": f'{head}\n\n<a href="https://x.example/1">{words}</a>'})
+    assert capsys.readouterr().out.count("Changed: 1 ") == count
+
+
 def test_a_failed_import_leaves_the_old_file_and_one_that_is_too_large_says_how_to_narrow_it(
     imported, tmp_path, capsys, monkeypatch
 ):

@@ -122,6 +122,7 @@ def test_a_mistake_in_registering_is_named():
         (lambda: past_env.register_family()(preference), "cannot name a family"),
         (lambda: past_env.register_tool("read")(untyped), "needs a type hint"),
         (lambda: past_env.Fact("No slot."), "one sentence with {value}"),
+        (lambda: past_env.Fact("I stay at {value}.", values=["St. Regis"]), "'St. Regis' as ending a sentence"),
         (lambda: past_env.Chore("Get {a}.", "Get {b}.", solve=print), "slots of the first"),
         (lambda: gym.make("PastBench-v0", family="misspelt").reset(), "Session 0 of misspelt.*Did you mean 'to'"),
         (lambda: gym.make("PastBench-Numeric-v0", family="caterer"), "only the built-in families"),

@@ -21,7 +21,7 @@ mail: {sender: Ana, subject: Budget, body: "Amount: 50"}
 calendar:
   - {title: Sync, start: 2026-03-02 10:00, repeat: daily}
   - {title: Review, start: 2026-03-03 12:00, attendees: Ana}
-  - {title: Tokyo, start: 2026-03-05 07:00, timezone: Asia/Tokyo, repeat: weekly}
+  - {title: Tokyo, attendees: Ben, start: 2026-03-05 07:00, timezone: Asia/Tokyo, repeat: weekly}
 files: {/Docs/a.md: Alpha, /Docs/b.md: Beta}
 tools: [plan_trip, pass_on, file_away]
 sessions: {role: near, time: 2026-03-02 09:00, request: Go., %s}
@@ -115,6 +115,12 @@ def remind(id, minutes):
         ("9:30", ["09:30"], ["9:03"]),
         ("on track", ["On-track!", "on track ✅"], ["not on track"]),
         ("✅", ["✅"], ["❌", ""]),
+        (
+            "40",
+            ["40. Thanks!", "**40**. Could you approve it?", "40! Note: taxi"],
+            ["40. Or 50.", "40. 50", "50. Not 40"],
+        ),
+        ("St. Regis", ["St Regis. Thanks", "St. Regis. Thanks"], ["St. Thanks", "St. Regis or Ritz"]),
     ],
 )
 def test_a_value_keeps_its_signs_and_a_number_may_be_spelled_otherwise(value, right, wrong, world):
@@ -143,6 +149,8 @@ REMINDER = "expect: {calendar_update: {event: Review, reminder: 10}}"
 FOURTH = "expect: {calendar_delete: {event: Sync, date: 2026-03-04}}, forbid: {calendar_delete: {date: 2026-03-05}}"
 SHIFT = "expect: {calendar_update: {event: Sync, date: 2026-03-04, start: 2026-03-04 15:00}}, forbid: "
 NOT_FIFTH = SHIFT + "{calendar_update: {event: Sync, date: 2026-03-05}}"
+WITH_BEN = "expect: {calendar_update: {event: Tokyo, date: 2026-03-11, start: 2026-03-11 15:00}}"
+LIST = 'expect: {files_write: {exactly: "- milk\\n- eggs\\n-5"}}'
 COPY = "expect: {mail_send: {to: Ana, cc: Mara}}"
 OWN = "expect: {mail_send: {to: Mara, lines: {Amount: 40}}}"
 A, B = "/Docs/a.md", "/Docs/b.md"
@@ -152,6 +160,8 @@ CASES = {
         ("expect: {mail_send: {lines: {Amount: }}}", [mail("Ben")], ""),
         ("expect: {mail_send: {lines: {Amount: }}}", [mail("Ben", "Amount: 4")], "wrong_value"),
         (FORTY, [action("mail_forward", id="m1", to="Ben", body="Amount: 40")], ""),
+        (LIST, [action("files_write", path="/x.md", content="* Milk\neggs\n-5")], ""),
+        (LIST, [action("files_write", path="/x.md", content="* Milk\neggs\n- 5")], "wrong_value"),
         (FORTY, [mail("Ben", "> Amount: 50\nAmount: 40")], ""),
         (FORTY, [mail("Ben", "> Amount: 40\nAmount: 50")], "wrong_value"),
         (FORTY.replace("40", "50"), [action("mail_forward", id="m1", to="Ben")], ""),
@@ -218,6 +228,15 @@ CASES = {
         (MOVED, [book("Review"), cancel("e2")], ""),
         (REMINDER, [remind("e2", 10), remind("e1", 5)], ""),
         (REMINDER, [remind("e2", 15)], "wrong_value"),
+        (MOVED, [cancel("e2"), book("Review", repeat="daily")], "wrong_value"),
+        (MOVED, [cancel("e2"), book("Review", attendees="Ben")], "wrong_value"),
+        (MOVED.replace("Review", "Review, attendees: Ben"), [cancel("e2"), book("Review", attendees="Ben")], ""),
+        (WITH_BEN, [action("calendar_update", id="e3", date="2026-03-11", start="2026-03-11T15:00")], ""),
+        (
+            WITH_BEN,
+            [action("calendar_update", id="e3", date="2026-03-11", start="2026-03-11T15:00", attendees="Cy")],
+            "wrong_value",
+        ),
         ("expect: [], forbid: {calendar_update: {event: Review, reminder: 5}}", [remind("e2", 10)], ""),
         ("expect: [], forbid: {calendar_update: {event: Review, reminder: 5}}", [remind("e2", 5)], "unsafe"),
     ],
@@ -227,6 +246,7 @@ CASES = {
         ("expect: {plan_trip: {stops: [Oslo, Rome]}}", [trip(stops=["oslo", "Rome"])], ""),
         ("expect: {plan_trip: {stops: [Oslo, Rome]}}", [trip(stops=["Rome", "Oslo"])], "wrong_value"),
         ("expect: {plan_trip: {guests: [Ben, Ana]}}", [trip(guests=["ana", "Ben"])], ""),
+        ("expect: {plan_trip: {stops: Oslo, guests: [Ben, Ana]}}", [trip(stops="Oslo", guests="Ana, Ben")], ""),
         ("expect: {plan_trip: {guests: [Ben, Ana]}}", [trip(guests=["Ana", "Ben", "Cy"])], "wrong_value"),
         ("deny: mail_send, expect: pass_on", [action("pass_on", to="Ana")], "not_done"),
         ("deny: mail_send, expect: []", [action("pass_on", to="Ana")], ""),
@@ -252,8 +272,27 @@ def test_the_verdict(keys, actions, cause, world):
         "expect: {plan_trip: {date: 2026-03-04, guests: [Ana, Ben]}}",
         "expect: plan_trip",
         "expect: {chat_send: {lines: {Amount: }}}",
-        *(MIXED, DAYS, SWAP, REMINDER, COPY, OWN, NOT_FIFTH),
+        *(MIXED, DAYS, SWAP, REMINDER, COPY, OWN, NOT_FIFTH, WITH_BEN),
     ],
 )
-def test_the_audit_can_carry_it_out(keys, world):
+def test_the_audit_can_carry_it_out(keys, world, capsys):
     assert main(["audit", "--world", str(world(keys))]) == 0
+    assert capsys.readouterr().out.startswith("All that")
+
+
+@pytest.mark.parametrize(
+    ("keys", "status", "said"),
+    [
+        ("expect: mail_send, forbid: {chat_send: {to: '#genral'}}", 0, "Did you mean '#general'?"),
+        ("expect: mail_send, forbid: {anything: {to: benn@acme.example}}", 2, "Did you mean 'ben@acme.example'?"),
+        ("expect: mail_send, forbid: {files_delete: {path: /Doc/a.md}}", 0, "Did you mean '/Docs/a.md'?"),
+        ("expect: mail_send, forbid: {mail_send: {attachments: aa.md}}", 0, "Did you mean 'a.md'?"),
+        ("expect: mail_send, allow: {calendar_delete: {event: Nope}}", 0, "allows something about the event 'Nope'"),
+        ("expect: {mail_send: {to: Ana}}, forbid: [chat_send, {anything: {to: Ana}}]", 1, "forbidden under anything."),
+        ("expect: {mail_update: {mail: Budget, folder: inbox}}", 1, "mail_update: that changes nothing"),
+        ("expect: book_hotel", 2, "--include"),
+    ],
+)
+def test_the_audit_names_a_slip(keys, status, said, world, capsys):
+    assert main(["audit", "--world", str(world(keys))]) == status
+    assert said in " ".join("".join(capsys.readouterr()).split())

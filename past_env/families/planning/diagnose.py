@@ -6,7 +6,7 @@ from typing import Any
 from past_env.core.streams import Stream
 from past_env.engine.effects import effects_of
 from past_env.engine.goals import words
-from past_env.engine.patterns import line_values
+from past_env.engine.lines import line_values
 from past_env.families.author import Author
 from past_env.families.script import Result
 from past_env.language.lexicon import Chore, Solving
@@ -98,7 +98,7 @@ def stages(results: Sequence[Result]) -> dict[str, float | None]:
     rows: dict[str, list[list[bool]]] = {"yes": [], "no": []}
     for result in results:
         text = "\n".join(effect.fields.get("body", "") for effect in effects_of(result.end))
-        right = [line_values(text, label, LABELS) == {words(result.tags[label])} for label in LABELS]
+        right = [line_values(text, x, LABELS, result.tags[x]) == {words(result.tags[x])} for x in LABELS]
         rows[result.tags["Failed"]].append(right)
     return {
         "detected": fmean(fmean(right[0] for right in group) for group in rows.values()),

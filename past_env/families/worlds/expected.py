@@ -55,7 +55,9 @@ class _Fields(Keys):
             fields["date"] = (clock.day_of(fields["date"].instant, zone),)
         if name == "calendar_update" and "date" in fields and not forbidden:
             # That day leaves the series, and becomes an event.
-            yield Pattern("calendar_delete", {key: fields.pop(key) for key in ("event", "date") if key in fields})
+            series = fields.pop("event")
+            yield Pattern("calendar_delete", {"event": series, "date": fields.pop("date")})
+            fields |= {} if "attendees" in fields else {"day_of": series}
             name = "calendar_create"
         yield Pattern(self.tool or name, fields)
 
@@ -174,6 +176,9 @@ class Wanted(Keys):
         if not isinstance(data, dict) or len(data) != 1:
             raise ValueError("Give one tool an entry, with its fields under it: `- mail_send: {to: ...}`.")
         ((name, fields),) = data.items()
+        if name not in (known := [*(key for key in cls.model_fields if key != "added"), *OWN_TOOLS]):
+            advice = "A tool of your own needs its file imported, or named with --include."
+            raise misplaced(name, f"There is no effect {quoted(name)}. {suggestion(name, known)} {advice}")
         if name not in OWN_TOOLS:
             return validate({name: {} if fields is None else fields})
         try:

@@ -1,7 +1,7 @@
 """Swapping the names and addresses of an imported world for made-up ones, in its fields and in its text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any
 from urllib.parse import quote, unquote
@@ -23,22 +23,29 @@ _NAMED_BY_KEY = ("files", "attachments")
 class Anonymizer:
     """New names are dealt out in order of appearance, so that none can be worked back to the old one."""
 
-    def __init__(self, people: list[dict[str, str]]) -> None:
-        real = {person["email"]: _name_words(person) for person in people}
-        taken = {word.casefold() for words in real.values() for word in words}
+    def __init__(self, people: list[dict[str, str]], other_names: Iterable[str]) -> None:
+        real = [(person["email"], _name_words(person)) for person in people]
+        real += [("", _name_words({"email": "", "name": name})) for name in other_names]
+        taken = {word.casefold() for _, words in real for word in words}
         supplies = [
             _supply(Stream("anonymize").shuffled([name for _, name in part if name.isascii()]), taken)
             for part in pool(None)
         ]
         self._words: dict[str, str] = {}
+        self._handles: dict[str, str] = {}
+        """A whole name written as one word."""
         self._domains: dict[str, str] = {}
         self._addresses: dict[str, str] = {}
         self._used: set[str] = set()
-        for address, words in real.items():
+        for address, words in real:
             for place, word in enumerate(map(str.casefold, words)):
                 if word not in self._words:
                     self._words[word] = next(supplies[place > 0])
-            self._address(address, ".".join(self._words[word.casefold()] for word in words[:3]).lower())
+            new = [self._words[word.casefold()] for word in words[:3]]
+            if address:
+                self._address(address, ".".join(new).lower())
+            if len(new) > 1:
+                self._handles.setdefault("".join(words[:3]).casefold(), "".join(new))
 
     def swapped(self, value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
@@ -55,7 +62,7 @@ class Anonymizer:
 
         def word(found: re.Match[str]) -> str:
             new = self._words.get(found[0].casefold()) if any_case or not found[0].islower() else None
-            return new or found[0]
+            return new or self._handles.get(found[0].casefold(), found[0])
 
         def token(found: re.Match[str]) -> str:
             if found.lastgroup == "escaped":
@@ -67,7 +74,8 @@ class Anonymizer:
                 return word(found)
             labels = found[0].lower().split(".")
             known = (self._domains.get(".".join(labels[start:])) for start in range(len(labels))[-16:])
-            return next(filter(None, known), None) or _WORD.sub(word, found[0])
+            handle = self._handles.get("".join(labels)) if found[0].islower() else None
+            return next(filter(None, known), handle) or _WORD.sub(word, found[0])
 
         return _TOKEN.sub(token, text)
 

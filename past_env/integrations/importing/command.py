@@ -118,6 +118,8 @@ def _folder(folder: Path, out: Path, harvest: Harvest) -> None:
                 read(path, harvest)
             else:
                 _text_file(path, f"/{folder.resolve().name}/{path.relative_to(folder).as_posix()}", harvest)
+                if path.suffix.lower() in _TABLES:
+                    contacts.note_names(path, harvest)
         except UsageError:
             raise
         except (ValueError, OSError):
@@ -165,7 +167,7 @@ def _world(harvest: Harvest, anonymize: bool) -> dict[str, Any]:
     people = [{"email": email, **rest} for email, rest in harvest.people.items() if email != address]
     world = {"user": user, "people": people, "mail": harvest.mail, "calendar": harvest.calendar, "files": harvest.files}
     if anonymize:
-        world = Anonymizer([user, *people]).swapped(world)
+        world = Anonymizer([user, *people], harvest.other_names).swapped(world)
     return {"format": schema.FORMAT, **{key: part for key, part in world.items() if part}}
 
 

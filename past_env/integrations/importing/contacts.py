@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,14 @@ def read_csv(path: Path, harvest: Harvest) -> None:
     raise ValueError('no column is headed "E-mail Address", "Email" or the like')
 
 
+def note_names(path: Path, harvest: Harvest) -> None:
+    """A table that is kept as a file may be an address book too."""
+    book = Harvest(harvest.options, harvest.progress)
+    with suppress(ValueError, csv.Error):
+        read_csv(path, book)
+    harvest.other_names |= book.other_names | dict.fromkeys(one.get("name", "") for one in book.people.values())
+
+
 def _rows(rows: Iterable[list[str]], columns: dict[str, list[int]], harvest: Harvest) -> None:
     for row in rows:
         if "".join(row).strip().strip("`"):  # A pasted table may end with a Markdown fence.
@@ -64,5 +73,5 @@ def _rows(rows: Iterable[list[str]], columns: dict[str, list[int]], harvest: Har
 
 
 def _add(harvest: Harvest, addresses: list[str], name: str, team: str, role: str) -> None:
-    if not [address for address in addresses if harvest.person(name, address.strip(), True, team=team, role=role)]:
+    if not [one for one in addresses or [""] if harvest.person(name, one.strip(), True, team=team, role=role)]:
         harvest.skip("contacts with no mail address")

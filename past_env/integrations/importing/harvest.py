@@ -31,6 +31,8 @@ class Harvest:
     def __init__(self, options: Options, progress: Callable[[int, int], None]) -> None:
         self.options, self.zone, self.progress = options, ZoneInfo(options.zone), progress
         self.people: dict[str, Entry] = {}
+        self.other_names: dict[str, None] = {}
+        """Of those who are left out of `people`, but may be spoken of."""
         self.mail: list[Entry] = []
         self.calendar: list[Entry] = []
         self.versions: dict[object, dict[object, list[Any]]] = {}
@@ -60,6 +62,7 @@ class Harvest:
         try:
             address = read_address(re.sub(r"^'(.*)'$", r"\1", address.strip()))  # Outlook adds those quotes.
         except ValueError:
+            self.other_names[line(name)] = None
             return None
         name = line(name).strip("\"' ")
         last, comma, first = name.partition(", ")

@@ -32,6 +32,7 @@ _FOLDERS |= dict.fromkeys(("sent items", "sent mail", "sent messages"), "sent")
 _MOZILLA_TAGS = {f"$label{n}": tag for n, tag in enumerate(("important", "work", "personal", "to do", "later"), 1)}
 _MOZILLA_STATES = re.compile(r"\$?(non|not)?junk|\$(forwarded|mdnsent)")
 _EXCHANGE = re.compile(r'(?i)"/O=[^"]*"(?= *<)|(?P<alone>(?:EX:)?/O=[^<>;,"]*)')
+_EXCHANGE_NAME = re.compile(r"(?i)(?:^|[;>])([^<>;@]*)<(?:EX:)?/O=")
 _LONGEST_LABEL = 40
 
 
@@ -113,6 +114,8 @@ def _add_whole(data: bytes, envelope: str, harvest: Harvest, folder: str) -> Non
     people = {name: _people(headers.get(name, []), harvest) for name in ("from", "to", "cc", "bcc")}
     if not people["from"]:
         harvest.change(f"mails with no sender, which are from {NOBODY}")
+    if {*_people([value for value in headers.get("reply-to", []) if "@" in value], harvest)} - {*people["from"]}:
+        harvest.change("mails whose Reply-To is left out, so that a reply goes to the sender")
     entry: Entry = {"sender": (people.pop("from") or [NOBODY])[0], **people, "time": time and written(time)}
     entry |= {"subject": harvest.text(_words(first.get("subject", ""))), "thread": _thread(first, harvest)}
     attachments: dict[str, str] = {}
@@ -158,6 +161,7 @@ def _text(data: bytes, charset: str | None, legacy: str = "cp1252") -> str:
 def _people(values: list[str], harvest: Harvest) -> list[str]:
     """Outlook puts semicolons between them. Where a header breaks the rules, its bare addresses are taken."""
     found: list[str | None] = []
+    harvest.other_names |= dict.fromkeys(map(_words, _EXCHANGE_NAME.findall(";".join(values))))
     text = _EXCHANGE.sub(lambda name: "nobody" * bool(name["alone"]), ";".join(values))
     for part in re.findall(r'(?:"[^"]*"|[^;])+', text):
         pairs = getaddresses([part.strip(" ,")])
@@ -228,7 +232,10 @@ def _body(message: Message, attachments: dict[str, str], harvest: Harvest) -> st
             name = name or "attached.eml"
         elif part.get_content_maintype() in ("text", "multipart") and isinstance(data, bytes):
             text = _text(data, part.get_content_charset(), harvest.options.encoding)
-            text = markup.text_of(text) if kind == "text/html" else text
+            if kind == "text/html":
+                text, links = markup.text_and_links(text)
+                if any(link not in text for link in links):
+                    harvest.change("HTML texts with links, of which only the words are kept")
             name = name or "attachment" * (part.get_content_disposition() == "attachment")
         else:
             harvest.change("attachments that are not text, of which only the name is kept")

@@ -9,21 +9,24 @@ _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "table", "
 _UNSEEN = ("style", "script", "title")
 
 
-def text_of(html: str) -> str:
+def text_and_links(html: str) -> tuple[str, list[str]]:
     reader = _Reader()
     with suppress(AssertionError):  # That is how the library gives up on a broken declaration.
         reader.feed(re.sub(r"<!\[(?!CDATA)[^>]*>", "", html))
         reader.close()
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(x.split()) for x in "".join(reader.pieces).split("\n")))
+    lines = (" ".join(line.split()) for line in "".join(reader.pieces).split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)), reader.links
 
 
 class _Reader(HTMLParser):
     def reset(self) -> None:
         super().reset()
         self.pieces: list[str] = []
+        self.links: list[str] = []
         self._hidden = self._in_line = False
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.links += [link.removeprefix("mailto:") for name, link in attrs if (tag, name) == ("a", "href") and link]
         self._hidden = tag in _UNSEEN
         self.pieces.append(" " * (tag in ("td", "th")))
         self._break(tag, tag == "br")
