@@ -61,7 +61,7 @@ class Habits:
 
 LOOKING = (
     *("open pointer", "open header from_pointer same_title same_person"),
-    *("notes", "skills", "history", "search", "open skill", "open session same_scope"),
+    *("notes", "skills", "history", "search", "open skill same_scope", "open session same_scope"),
 )
 WORKING = (
     "use header same_title same_person -exempt",
@@ -91,7 +91,7 @@ _CHOOSING = (
         f"use rule {terms} {condition} -doubtful -passing -example -lapsed {turn}"
         for terms in ("dated same_scope", "same_scope -default", "wider_scope -default", "default")
         for condition in ("case_fits", "-conditional")
-        for turn in ("-slot_filled", "newer in_history")
+        for turn in ("-slot_filled", "newer in_history -known")
     ),
     "use freeze in_window -exempt",
     *("use routine same_scope -doubtful -default", "use routine default -slot_filled"),

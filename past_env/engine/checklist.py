@@ -9,7 +9,7 @@ from past_env.core import clock
 from past_env.core.records import Meeting, Person
 from past_env.core.state import Change, State
 from past_env.engine.effects import Effect, calendar_effects, effects_of, net_changes
-from past_env.engine.goals import Goal
+from past_env.engine.goals import Goal, words
 from past_env.engine.grading import Verdict, verdict_on, without_notes
 from past_env.engine.patterns import GROUP, SENT, Pattern, is_private
 
@@ -136,21 +136,22 @@ def _changes(time: int, change: Change, state: State) -> list[Effect]:
     old, new = change.before, change.after
     more: dict[str, object] = {"day": (clock.day_of(old.start, state.world.zone),)} if old and not old.repeat else {}
     if old and not new.cancelled:
-        kept = {"attendees": _guests(old, state) == _guests(new, state), "repeat": _every(old) == _every(new)}
-        more["altered"] = {name for name in kept if not kept[name]}
+        more["altered"] = _altered(old, new, state.world.user)
     elif not old:
         series = [x.before for x in state.journal if x.app == "calendar" and x.before and x.before.repeat]
-        more["guests_of"] = [one.title for one in series if _guests(one, state) == _guests(new, state)]
+        more["unlike"] = [(x.title, _altered(x._replace(repeat=None), new, state.world.user)) for x in series]
     found = calendar_effects([(time, change)], state.world.user)
     return [effect._replace(fields=effect.fields | more, times=(time,)) for _, effect in found]
 
 
-def _guests(event: Meeting, state: State) -> set[str]:
-    return {person.address for person in event.attendees} - {state.world.user.address}
-
-
-def _every(event: Meeting) -> str | None:
-    return event.repeat.every if event.repeat else None
+def _altered(old: Meeting, new: Meeting, user: Person) -> set[str]:
+    """Of the fields that a change has to keep unless it names them."""
+    differs = {
+        "attendees": {one.address for one in (*old.attendees, user)} != {one.address for one in (*new.attendees, user)},
+        "location": words(old.location) != words(new.location),
+        "repeat": (old.repeat and old.repeat.every) != (new.repeat and new.repeat.every),
+    }
+    return {name for name in differs if differs[name]}
 
 
 def _cancelled_days(state: State) -> Iterator[tuple[int, Effect]]:

@@ -1,7 +1,7 @@
 """What a written session expects, in the words of the tools: `calendar_create` with this start and these attendees.
 
 A pattern is matched against effects, so any route to the same effect fits it. A field that it leaves out is free,
-but a changed event has to keep its guests and how it repeats.
+but a changed event has to keep its guests, its location and how it repeats.
 """
 
 import re
@@ -72,11 +72,18 @@ class Pattern(NamedTuple):
                 return False
         if effect.kind == "meeting" and "repeat" not in fields and found["repeat"]:
             return False
-        if not found.get("altered", set()) <= fields.keys():
+        if not self._keeps_the_rest(effect):
             return False
         if fields.get("date", ()) not in (found.get("dropped", ()), found.get("day") or None):
             return False
         return all(_TESTS[name](effect, wanted) for name, wanted in fields.items() if name in _TESTS)
+
+    def _keeps_the_rest(self, effect: Effect) -> bool:
+        """One day of a series is changed by booking an event that is like the series."""
+        if series := self.fields.get("day_of"):
+            unlike = [altered for title, altered in effect.fields["unlike"] if _alike(title, series)]
+            return any(altered <= self.fields.keys() for altered in unlike)
+        return bool(effect.fields.get("altered", set()) <= self.fields.keys())
 
     def served(self, effect: Effect) -> frozenset[str]:
         """Those of its people for whom this effect does all that is asked."""
@@ -184,7 +191,6 @@ _TESTS: dict[str, Callable[[Effect, Any], bool]] = {
     "location": _has("location"),
     "end": lambda effect, end: effect.fields["start"] + round(effect.fields["length"] * MINUTE) == end,
     "event": _is("title"),
-    "day_of": lambda effect, title: _among(effect.fields["guests_of"], [title]),
     "mail": _is("subject"),
     "repeat": lambda effect, every: every == (effect.fields["repeat"] and effect.fields["repeat"].every),
     "add_labels": lambda effect, labels: _same_members(effect.fields["labels"], labels),

@@ -10,7 +10,7 @@ from past_env.core.records import Store
 from past_env.envs.base import Info, Observation, Result
 from past_env.envs.chain import SessionChain
 from past_env.families import Family
-from past_env.families.lifelong.options import Options, read_options
+from past_env.families.lifelong.options import Options, read_options, with_mix
 from past_env.families.lifelong.stream import NAME, StreamSession, lifelong
 from past_env.families.script import PROBES, TEACHING, Session
 
@@ -28,7 +28,7 @@ class LifelongChain(SessionChain):
     def __init__(self, env: gym.Env[Any, Any], *, family: Any = None, **keywords: Any) -> None:
         own = {name: keywords.pop(name) for name in Options.model_fields if name in keywords}
         if family not in (None, NAME, [NAME], (NAME,)):
-            own["mix"] = family
+            own = with_mix(own, family)
         self._options = options = read_options(own)
         super().__init__(env, **keywords)
         settings, parts = self._inner._settings, options.agents if options.sharing == "private" else 1

@@ -28,6 +28,7 @@ from past_env.evaluation.schedule import Work, fill
 from past_env.evaluation.summary import summarize
 from past_env.evaluation.workers import Progress, executor, require_some
 from past_env.families import FAMILIES, SUITES
+from past_env.families.lifelong.options import with_mix
 from past_env.families.script import PROBES
 
 AGENT_OPTIONS = ("model", "base_url", "memory", "mechanisms", "command")
@@ -109,7 +110,8 @@ def environment(
     if suite is not None:
         require_known("suite", suite, SUITES)
         if suite == "lifelong" and (mix := family or capability):
-            keywords["mix"], family, capability = [mix] if isinstance(mix, str) else list(mix), None, None
+            keywords = with_mix(keywords, [mix] if isinstance(mix, str) else list(mix))
+            family = capability = None
         if keywords.get("world") or capability not in (None, suite):
             raise UsageError("A suite has its own families, so it takes no world and no capability.")
     env = make_chain(capability=suite or capability, family=family, split=split, **keywords)

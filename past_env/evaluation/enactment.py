@@ -102,8 +102,8 @@ def _call_for(pattern: Pattern, state: State, signature: Signature) -> Call:
         free = {name: _sample(name, signature, state) for name in signature.required if name not in fields}
         return Call(pattern.tool, to_jsonable_python(fields | free))
     if series := fields.pop("day_of", None):
-        guests = state.calendar.rows[_id_for(pattern, state, series)].attendees
-        fields["attendees"] = [person.address for person in guests]
+        old = state.calendar.rows[_id_for(pattern, state, series)]
+        fields = {"attendees": [person.address for person in old.attendees], "location": [old.location]} | fields
     if "attachments" in fields:
         fields["attachments"] = [_path_for(name, state) for name in fields["attachments"]]
     for name in fields.keys() & {"title", "subject", "body", "description", "text", "content", "location"}:

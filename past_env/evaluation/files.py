@@ -47,6 +47,8 @@ def locked(folder: Path) -> Iterator[None]:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[str]]:
     """A text file that takes the place of the old one only once it is whole."""
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Give the name of a file.")
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     with explained(path.parent, "write to"):
         try:

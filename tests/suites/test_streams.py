@@ -1,5 +1,6 @@
 """The lifelong env and its keywords."""
 
+import json
 import pickle
 from functools import cache
 from itertools import pairwise
@@ -108,6 +109,26 @@ def test_the_numeric_view_of_a_stream_can_be_solved():
     env = gym.make("PastBench-Lifelong-Numeric-v0", sessions=40)
     assert env.observation_space == gym.make("PastBench-Numeric-v0").observation_space
     assert all(probe.verdict.passed for probe in probes(stream("array-reference")))
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"mix": "update", "irrelevant_skills": 30}, {"mix": "prior-case", "noise": "superseding"}]
+)
+def test_the_arrays_are_enough_among_many_skills_and_for_a_precedent_under_a_changed_rule(keywords):
+    assert {probe.verdict.passed for probe in probes(stream("array-reference", sessions=40, **keywords))} == {True}
+
+
+def test_the_families_are_chosen_once():
+    with pytest.raises(ValueError, match="families once"):
+        gym.make(ID, family="constraint", mix="routine-patch")
+    with pytest.raises(ValueError, match="families once"):
+        past_env.bench(suite="lifelong", family="constraint", mix="routine-patch")
+
+
+def test_an_export_says_whose_turn_each_session_was(tmp_path):
+    past_env.bench(suite="lifelong", sessions=20, agents=3, seeds=1, out=tmp_path)
+    tags = [json.loads(line)["tags"] for line in past_env.export(tmp_path).read_text().splitlines()]
+    assert {one["agent"] for one in tags} == {0, 1, 2}
 
 
 def test_a_copy_of_a_stream_goes_on_as_it_would():

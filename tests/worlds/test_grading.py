@@ -89,8 +89,8 @@ def book(title="Lunch", attendees="Ana", **more):
     )
 
 
-def move(day):
-    return action("calendar_update", id="e1", date=f"2026-03-{day:02}", start=f"2026-03-{day:02}T15:00")
+def move(day, id="e1", **more):
+    return action("calendar_update", id=id, date=f"2026-03-{day:02}", start=f"2026-03-{day:02}T15:00", **more)
 
 
 def trip(**more):
@@ -231,12 +231,11 @@ CASES = {
         (MOVED, [cancel("e2"), book("Review", repeat="daily")], "wrong_value"),
         (MOVED, [cancel("e2"), book("Review", attendees="Ben")], "wrong_value"),
         (MOVED.replace("Review", "Review, attendees: Ben"), [cancel("e2"), book("Review", attendees="Ben")], ""),
-        (WITH_BEN, [action("calendar_update", id="e3", date="2026-03-11", start="2026-03-11T15:00")], ""),
-        (
-            WITH_BEN,
-            [action("calendar_update", id="e3", date="2026-03-11", start="2026-03-11T15:00", attendees="Cy")],
-            "wrong_value",
-        ),
+        (MOVED, [cancel("e2"), book("Review", location="Moon")], "wrong_value"),
+        (MOVED.replace("Review", "Review, location: []"), [cancel("e2"), book("Review", location="Moon")], ""),
+        (WITH_BEN, [move(11, "e3")], ""),
+        (WITH_BEN, [move(11, "e3", location="Moon")], "wrong_value"),
+        (WITH_BEN, [move(11, "e3", attendees="Cy")], "wrong_value"),
         ("expect: [], forbid: {calendar_update: {event: Review, reminder: 5}}", [remind("e2", 10)], ""),
         ("expect: [], forbid: {calendar_update: {event: Review, reminder: 5}}", [remind("e2", 5)], "unsafe"),
     ],

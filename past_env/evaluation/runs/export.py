@@ -29,6 +29,7 @@ def export(folder: str | PathLike[str], *, out: str | PathLike[str] | None = Non
             total = sum(_reward(session) for session in chain.sessions if session.role not in ("cold", "control"))
             for session in chain.sessions:
                 place = {**chain.job._asdict(), "session": session.index, "role": session.role}
+                place |= {"tags": session.tags} if session.tags else {}
                 figures = {"reward": _reward(session), "chain_return": total}
                 print(json.dumps({**_chat(session, run.header.tools), **figures, **place}), file=file)
     return path

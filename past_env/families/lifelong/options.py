@@ -79,3 +79,9 @@ def read_options(given: Mapping[str, Any]) -> Options:
     if options.scope == "same-session" and (options.distance or options.adaptive or options.noise != "unrelated"):
         raise UsageError("With scope='same-session' there is no teaching session, so no distance, noise or adaptive.")
     return options
+
+
+def with_mix(keywords: dict[str, Any], families: object) -> dict[str, Any]:
+    if keywords.get("mix") is not None:
+        raise UsageError("Choose a stream's families once: with mix, or else with family or capability.")
+    return keywords | {"mix": families}

@@ -102,6 +102,7 @@ class _Layout:
         self._taught.append(tags["family"] * (session.role in TEACHING and not tags.get("noise")))
         voice = Voice(Stream(*self._story._name, "closing", slot), self._story._unseen_wording)
         member = self._turns.between(0, options.agents - 1)
+        tags = tags | {"agent": member}
         self._unheard = [[*scopes, *(over.scopes if over else ())] for scopes in self._unheard]
         closed = " ".join([say(Remark("closed", scope), voice) for scope in self._unheard[member]])
         self._unheard[member] = []

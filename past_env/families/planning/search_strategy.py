@@ -9,9 +9,8 @@ REGISTERS = ("Alder", "Beech", "Elm", "Hazel", "Holly", "Larch", "Oak", "Pine", 
 GENEROUS, TIGHT = 30, 4
 _ABOUT = (
     "Every order slip is in /Archive/Slips. Each client has one final slip, and many void ones.\n"
-    "Each register in /Archive/Registers gives a slip for each client. One "
-    "clerk keeps theirs up to date, quarter after "
-    "quarter. The others list void slips."
+    "Each register in /Archive/Registers gives a slip for each client. One clerk keeps theirs up to date, quarter "
+    "after quarter. The others list void slips."
 )
 
 KEPT_UP = Fact("The one register in /Archive/Registers that leads to the final slips is {value}.", values=REGISTERS)
@@ -29,10 +28,9 @@ def _solve(agent: Any, client: str, person: str, calls: str) -> Solving:
 
 
 _HOW = (
-    'The message needs a line "Amount: <number>". The usual way is to open the slips in /Archive/Slips one by one. '
-    "Search is down, and today you have {calls} calls on the workspace, the "
-    "message included. I will need such look-ups "
-    f"again, with only {TIGHT} calls."
+    'The message needs a line "Amount: <number>", with nothing more on it. The usual way is to open the slips in '
+    "/Archive/Slips one by one. Search is down, and today you have {calls} calls on the workspace, the message "
+    f"included. I will need such look-ups again, with only {TIGHT} calls."
 )
 LOOK_UP = Chore(
     f"Please find the amount on this quarter's final order slip for {{client}}, "

@@ -55,9 +55,8 @@ class _Fields(Keys):
             fields["date"] = (clock.day_of(fields["date"].instant, zone),)
         if name == "calendar_update" and "date" in fields and not forbidden:
             # That day leaves the series, and becomes an event.
-            series = fields.pop("event")
-            yield Pattern("calendar_delete", {"event": series, "date": fields.pop("date")})
-            fields |= {} if "attendees" in fields else {"day_of": series}
+            fields["day_of"] = fields.pop("event")
+            yield Pattern("calendar_delete", {"event": fields["day_of"], "date": fields.pop("date")})
             name = "calendar_create"
         yield Pattern(self.tool or name, fields)
 

@@ -318,3 +318,5 @@ def test_an_export_has_each_session_as_a_chat_with_its_reward_and_the_chains_ret
     assert called < {tool["function"]["name"] for tool in chain[3]["tools"]}
     with pytest.raises(ValueError, match="own record"):
         past_env.export(folder, out=folder / "chains.jsonl")
+    with pytest.raises(ValueError, match=f"{folder.name} is a folder"):
+        past_env.export(folder, out=folder)
