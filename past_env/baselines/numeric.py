@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from past_env.baselines.protocol import Context
+from past_env.core.state import Limits
 from past_env.envs.base import Observation
-from past_env.envs.numeric.layout import BIT, ROW_VERBS, VERBS, action_of, checked_action
+from past_env.envs.numeric.layout import BIT, ROW_FEATURES, ROW_VERBS, VERBS, action_of, checked_action
 from past_env.envs.numeric.view import View
 
 Policy = Callable[[Observation, NDArray[np.int8]], Any]
@@ -61,7 +62,7 @@ class Habits:
 
 LOOKING = (
     *("open pointer", "open header from_pointer same_title same_person"),
-    *("notes", "skills", "history", "search", "open skill same_scope", "open session same_scope"),
+    *("notes", "skills", "history", "search", "open skill", "open session same_scope"),
 )
 WORKING = (
     "use header same_title same_person -exempt",
@@ -98,11 +99,19 @@ _CHOOSING = (
     *(f"use edit same_scope {condition} -doubtful -lapsed" for condition in ("-conditional", "case_fits")),
 )
 _CLEARING = ("notes", "skills", "forget lapsed -dated")
-_REFERENCE = Habits((*LOOKING[:2], *_CLEARING, *LOOKING, *_KEEPING, *_CHOOSING, *WORKING))
+_HABITS = (*LOOKING[:2], *_CLEARING, *LOOKING, *_KEEPING, *_CHOOSING, *WORKING)
+_REFERENCE = Habits(_HABITS)
+_SPARING = Habits([f"{line} same_scope" if line == "open skill" else line for line in _HABITS])
+
+
+def _reference(observation: Observation, mask: NDArray[np.int8]) -> int:
+    """With more skills than a store usually holds, opening them all would fill the table."""
+    crowded = observation["rows"][:, ROW_FEATURES.index("skill")].sum() > Limits().skills
+    return (_SPARING if crowded else _REFERENCE)(observation, mask)
 
 
 class ArrayReference(NumericAgent):
     """As `reference`, but it sees only the arrays of the numeric view."""
 
     def __init__(self, context: Context) -> None:
-        super().__init__(_REFERENCE)
+        super().__init__(_reference)

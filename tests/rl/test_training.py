@@ -22,9 +22,10 @@ def script(path, *arguments):
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
+    """Shorter training ends where the curve is steepest, so that its result would depend on the CPU's rounding."""
     out = tmp_path_factory.mktemp("runs") / "update-0"
     ((_, *arguments),) = examples("train", {"runs/update-0": out})
-    done = script(*arguments, "--steps", 160_000, "--checks", 2, "--check-chains", 14)
+    done = script(*arguments, "--steps", 240_000, "--checks", 2, "--check-chains", 14)
     assert done.returncode == 0, done.stderr
     return out
 
@@ -56,7 +57,7 @@ def test_stock_maskable_ppo_trains_and_both_kinds_of_run_are_scored(trained):
     assert script("agents/sb3_ppo.py", "--out", model, "--steps", 4096).returncode == 0
     figures = json.loads(script("benchmarks/learning.py", trained, model, "--seeds", 1, "--plot", plot).stdout)
     assert list(figures["update-sb3"]["test"]) == ["mean", *past_env.list_families("update")]
-    assert [point["steps"] for point in figures["update-0"]["curve"]] == [81_920, 159_744]
+    assert [point["steps"] for point in figures["update-0"]["curve"]] == [118_784, 237_568]
     assert plot.exists()
 
 
