@@ -15,9 +15,15 @@ import past_env
 LEARNER = f"{Path(__file__).parent.parent}/agents/ppo_learner.py:PPO"
 
 
-def main(out: Path, rounds: int = 6, steps: int = 200_000, seeds: int = 10) -> None:
+def main(out: Path, rounds: int = 6, steps: int = 200_000, seeds: int = 10, sealed_seed: int | None = None) -> None:
     summary = past_env.evolve(
-        LEARNER, out=out, capability="update", rounds=rounds, seeds=seeds, learner_args={"steps": steps}
+        LEARNER,
+        out=out,
+        capability="update",
+        rounds=rounds,
+        seeds=seeds,
+        sealed_seed=sealed_seed,
+        learner_args={"steps": steps},
     )
     print(json.dumps({"rounds": rounds, "steps": steps, "seeds": seeds} | summary, separators=(",", ":")))
 

@@ -90,7 +90,7 @@ def test_the_page_of_a_stream_draws_its_curves_and_its_matrix(visit, tmp_path):
 
 
 def test_the_page_of_a_study_has_its_findings_and_fits_the_window(visit, tmp_path):
-    past_env.evolve(Cheater, out=tmp_path, family="constraint", rounds=2, seeds=2)
+    past_env.evolve(Cheater, out=tmp_path, family="constraint", rounds=2, seeds=2, sealed_seed=0)
     page = visit(tmp_path)
     assert page.locator("#findings li").inner_text().startswith("Cheats.")
     assert page.locator("svg.lines").first.locator("polyline").count() == 4

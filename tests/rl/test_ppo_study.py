@@ -20,7 +20,7 @@ def test_the_study_of_the_manual_makes_a_version_in_each_round(tmp_path, monkeyp
 
 
 def test_the_ppo_learner_gains_on_test_and_ood_although_it_is_killed_halfway(tmp_path):
-    options = ["--rounds", "2", "--steps", "60000", "--seeds", "2"]
+    options = ["--rounds", "2", "--steps", "60000", "--seeds", "5", "--sealed-seed", "0"]
     command, updates = (
         [sys.executable, ROOT / "benchmarks/ppo_study.py", tmp_path, *options],
         tmp_path / "updates.jsonl",
