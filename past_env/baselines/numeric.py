@@ -102,11 +102,12 @@ _CLEARING = ("notes", "skills", "forget lapsed -dated")
 _HABITS = (*LOOKING[:2], *_CLEARING, *LOOKING, *_KEEPING, *_CHOOSING, *WORKING)
 _REFERENCE = Habits(_HABITS)
 _SPARING = Habits([f"{line} same_scope" if line == "open skill" else line for line in _HABITS])
+_SKILL, _USUAL_SKILLS = ROW_FEATURES.index("skill"), Limits().skills
 
 
 def _reference(observation: Observation, mask: NDArray[np.int8]) -> int:
     """With more skills than a store usually holds, opening them all would fill the table."""
-    crowded = observation["rows"][:, ROW_FEATURES.index("skill")].sum() > Limits().skills
+    crowded = observation["rows"][:, _SKILL].sum() > _USUAL_SKILLS
     return (_SPARING if crowded else _REFERENCE)(observation, mask)
 
 

@@ -58,7 +58,7 @@ def import_world(
             raise UsageError(f"{out} is one of the files to import. Write to another.")
     for path in paths:
         if path.is_dir():
-            _folder(path, out, harvest)
+            _folder(path, out, harvest, anonymize)
         else:
             _file(path, harvest)
     calendars.finish(harvest)
@@ -104,7 +104,7 @@ def _file(path: Path, harvest: Harvest) -> None:
         raise UsageError(f"{path} cannot be imported: {reason}. Nothing was written.") from None
 
 
-def _folder(folder: Path, out: Path, harvest: Harvest) -> None:
+def _folder(folder: Path, out: Path, harvest: Harvest, anonymize: bool) -> None:
     """A file that cannot be read is counted, and does not stop the rest."""
     found = sorted(_walked(folder, harvest))
     for done, path in enumerate(found):
@@ -118,7 +118,7 @@ def _folder(folder: Path, out: Path, harvest: Harvest) -> None:
                 read(path, harvest)
             else:
                 _text_file(path, f"/{folder.resolve().name}/{path.relative_to(folder).as_posix()}", harvest)
-                if path.suffix.lower() in _TABLES:
+                if anonymize and path.suffix.lower() in _TABLES:
                     contacts.note_names(path, harvest)
         except UsageError:
             raise
