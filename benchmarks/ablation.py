@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 import past_env
-from past_env.baselines.llm.mechanisms import MECHANISMS
+from past_env.agents.llm.mechanisms import MECHANISMS
 from past_env.core.terminal import figure
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import typer
 
 import past_env
-from past_env.baselines import BASELINES
-from past_env.evaluation.gates import pass_rate
-from past_env.evaluation.trial import Trial
+from past_env.agents import BASELINES
+from past_env.evaluation.audit.audited_chain import AuditedChain
+from past_env.evaluation.audit.gates import pass_rate
 from past_env.families import CAPABILITIES
-from past_env.families.difficulty import DIFFICULTIES
+from past_env.tasks.difficulty import DIFFICULTIES
 
 KEEPERS = ("reference", "hoarder", "append-only", "latest-only")
 
@@ -25,7 +25,9 @@ def gains(agent: str, seeds: int) -> dict[str, Any]:
 
 def passed_at(difficulty: int, agent: str, seeds: int) -> float:
     groups = (past_env.list_families(capability) for capability in CAPABILITIES)
-    trials = [[Trial(name, "test", seed, difficulty) for name in group for seed in range(seeds)] for group in groups]
+    trials = [
+        [AuditedChain(name, "test", seed, difficulty) for name in group for seed in range(seeds)] for group in groups
+    ]
     return round(fmean(pass_rate(agent, group) for group in trials), 3)
 
 

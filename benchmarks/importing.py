@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from past_env.families.matters import SMALL_TALK
+from past_env.tasks.filler_text import SMALL_TALK
 
 
 def mail(number: int) -> str:

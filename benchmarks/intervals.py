@@ -9,7 +9,7 @@ import json
 import numpy as np
 import typer
 
-from past_env.evaluation.statistics import Stratum, estimate
+from past_env.evaluation.metrics.statistics import Stratum, estimate
 
 AGENTS = {"weak": (0.15, 0.15), "middling": (0.5, 0.5), "strong": (0.9, 0.9), "uneven": (0.9, 0.1)}
 """The pass rate with persistence on, from the first family to the last."""

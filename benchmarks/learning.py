@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 
 import past_env
 from past_env.envs.chain import make_chain
-from past_env.evaluation.runner import run_chain
+from past_env.evaluation.execution.runner import run_chain
 
 ROOT = Path(__file__).parent.parent
 

@@ -10,7 +10,7 @@ import gymnasium as gym
 import typer
 
 import past_env
-from past_env.baselines.protocol import Context
+from past_env.agents.protocol import Context
 
 AGENTS = ("reference", "evictor", "hoarder", "append-only", "forgetful")
 

@@ -11,12 +11,12 @@ from statistics import fmean
 import typer
 
 from past_env import NumericAgent, list_families
-from past_env.baselines import BASELINES
-from past_env.baselines.numeric import LOOKING, WORKING, Habits
-from past_env.baselines.protocol import Factory
+from past_env.agents import BASELINES
+from past_env.agents.protocol import Factory
+from past_env.agents.scripted.numeric import LOOKING, WORKING, Habits
 from past_env.envs.chain import make_chain
 from past_env.envs.numeric.layout import ROW_FEATURES
-from past_env.evaluation.runner import run_chain
+from past_env.evaluation.execution.runner import run_chain
 
 FINALISTS = 5
 

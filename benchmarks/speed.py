@@ -25,7 +25,7 @@ import gymnasium as gym
 import typer
 
 import past_env
-from past_env.evaluation.runner import run_chain
+from past_env.evaluation.execution.runner import run_chain
 
 SEEDS = itertools.count()
 LISTS = [{"name": f"{app}_list", "arguments": {}} for app in ("mail", "calendar", "files", "chat")]

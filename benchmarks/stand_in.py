@@ -14,11 +14,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from past_env.baselines.forgetful import Forgetful, statements
-from past_env.baselines.keepers import Reference
-from past_env.baselines.protocol import Context
-from past_env.baselines.scripted import Play
-from past_env.core.streams import number
+from past_env.agents.protocol import Context
+from past_env.agents.scripted.base import Play
+from past_env.agents.scripted.forgetful import Forgetful, statements
+from past_env.agents.scripted.keepers import Reference
+from past_env.core.rng import number
 from past_env.engine.calls import call
 from past_env.language.meanings import Edit, Request, Rule, Statement
 from past_env.language.phrasebook import as_note

@@ -9,27 +9,29 @@ from typing import TYPE_CHECKING, Any
 from gymnasium import register
 
 if TYPE_CHECKING:
-    from past_env.baselines import load_agent
-    from past_env.baselines.numeric import NumericAgent
-    from past_env.baselines.protocol import Unavailable
+    from past_env.agents import load_agent
+    from past_env.agents.protocol import Context
+    from past_env.agents.scripted.numeric import NumericAgent
+    from past_env.core.errors import Unavailable
     from past_env.engine.toolbox import register_tool
     from past_env.envs.chain import SessionChain
     from past_env.envs.handles import fork, inject, state_digest, tools
     from past_env.envs.workspace import WorkspaceEnv
-    from past_env.evaluation.bench import bench
-    from past_env.evaluation.runs.compare import compare
-    from past_env.evaluation.runs.export import export
-    from past_env.evaluation.runs.replay import replay
-    from past_env.evaluation.runs.report import report
+    from past_env.evaluation.execution.bench import bench
+    from past_env.evaluation.execution.replay import replay
+    from past_env.evaluation.metrics.compare import compare
+    from past_env.evaluation.reports.export import export
+    from past_env.evaluation.reports.report import report
     from past_env.evaluation.studies.batch import Learner
     from past_env.evaluation.studies.evolve import evolve
     from past_env.families import list_families
-    from past_env.families.registry import register_family
     from past_env.integrations.trl import trl_arguments
     from past_env.language.lexicon import Chore, Fact
+    from past_env.tasks.registry import register_family
 
 __all__ = [
     "Chore",
+    "Context",
     "Fact",
     "Learner",
     "NumericAgent",
@@ -54,21 +56,29 @@ __all__ = [
 ]
 
 _HOMES = {
-    "NumericAgent": "baselines.numeric",
-    "SessionChain": "envs.chain",
-    "Unavailable": "baselines.protocol",
-    "WorkspaceEnv": "envs.workspace",
-    "bench": "evaluation.bench",
-    "evolve": "evaluation.studies.evolve",
+    "Chore": "language.lexicon",
+    "Context": "agents.protocol",
+    "Fact": "language.lexicon",
     "Learner": "evaluation.studies.batch",
+    "NumericAgent": "agents.scripted.numeric",
+    "SessionChain": "envs.chain",
+    "Unavailable": "core.errors",
+    "WorkspaceEnv": "envs.workspace",
+    "bench": "evaluation.execution.bench",
+    "compare": "evaluation.metrics.compare",
+    "evolve": "evaluation.studies.evolve",
+    "export": "evaluation.reports.export",
+    "fork": "envs.handles",
+    "inject": "envs.handles",
     "list_families": "families",
-    "load_agent": "baselines",
-    "register_family": "families.registry",
+    "load_agent": "agents",
+    "register_family": "tasks.registry",
     "register_tool": "engine.toolbox",
-    **dict.fromkeys(("Chore", "Fact"), "language.lexicon"),
+    "replay": "evaluation.execution.replay",
+    "report": "evaluation.reports.report",
+    "state_digest": "envs.handles",
+    "tools": "envs.handles",
     "trl_arguments": "integrations.trl",
-    **{name: f"evaluation.runs.{name}" for name in ("compare", "export", "replay", "report")},
-    **dict.fromkeys(("fork", "inject", "state_digest", "tools"), "envs.handles"),
 }
 
 # The envs check the order of calls themselves, so gym.make need not wrap them, and `action_masks` stays in reach.

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from past_env.core import clock
 from past_env.core.records import EMPTY_STORE
-from past_env.evaluation.chance import chance
-from past_env.families import CAPABILITIES, FAMILIES, Family, write_script
-from past_env.families.script import SceneSession, Script
-from past_env.language import screens
+from past_env.evaluation.metrics.chance import chance
+from past_env.families import CAPABILITIES, FAMILIES, Family, build_chain
+from past_env.language import tool_output
 from past_env.language.meanings import DEFAULT, Freeze, Pointer, Statement, Step
 from past_env.language.phrasebook import sentences, understand
+from past_env.tasks.specs import ChainSpec, GeneratedSession
 
 PAGE = Path(__file__).parent.parent / "docs/gallery.md"
 HEAD = """# Gallery
@@ -30,17 +30,17 @@ def statements(*texts: str) -> list[str]:
     return [s for s, m in said if isinstance(m, Step) or (isinstance(m, Statement) and m.stance != DEFAULT)]
 
 
-def heard(session: SceneSession) -> list[str]:
-    planted = session.planted
+def heard(session: GeneratedSession) -> list[str]:
+    planted = session.fixtures
     texts = [m.body for m in planted.mail] + [m.text for m in planted.chat] + [f.content for _, f in planted.files]
     return statements(session.request, *texts, *session.corrections)
 
 
-def stored(script: Script, probe: SceneSession) -> list[str]:
+def stored(script: ChainSpec, probe: GeneratedSession) -> list[str]:
     """What the store starts with that names the probe's scope, its case or its day."""
-    store, task = script.backstory.added_to(EMPTY_STORE), probe.scene.task
+    store, task = script.seeded_store.added_to(EMPTY_STORE), probe.scene.task
     found = statements(
-        *store.skills.values(), *store.notes.values(), *(screens.first_request(s.text) for s in store.history)
+        *store.skills.values(), *store.notes.values(), *(tool_output.first_request(s.text) for s in store.history)
     )
     request = probe.scene.job.request
     if task.chore.startswith("rollout"):
@@ -52,11 +52,11 @@ def stored(script: Script, probe: SceneSession) -> list[str]:
 
 
 def entry(family: Family) -> str:
-    script = write_script(family, 0, "test")
+    script = build_chain(family, 0, "test")
     probe = next(session for session in script.sessions if session.role == "near")
     parts = [("In the store", stored(script, probe))] if family.capability == "information" else []
     for number, session in enumerate(script.sessions if not parts else (), 1):
-        parts += [(f"Session {number}", heard(session))] * session.bequeaths
+        parts += [(f"Session {number}", heard(session))] * session.saves_store
     asked = [s for s in sentences(probe.request) if not isinstance(understand(s), Pointer)]
     quotes = [f"**{where}:** {' '.join(said[:MOST])}{' …' * (len(said) > MOST)}" for where, said in parts if said]
     quotes.append(f"**Probe:** {' '.join(asked)}")
@@ -64,7 +64,7 @@ def entry(family: Family) -> str:
         textwrap.fill(q, 118, initial_indent="> ", subsequent_indent="> ", break_on_hyphens=False) for q in quotes
     )
     excerpt = excerpt.replace("<code>", "&lt;code&gt;")
-    count = len(write_script(family, 0, controls=True).sessions)
+    count = len(build_chain(family, 0, controls=True).sessions)
     facts = f"{count} sessions. Chance {chance(family.name, 'test'):.2f}. Stores: {', '.join(family.stores)}."
     return f"### `{family.name}`\n\n{inspect.getdoc(family.write)}\n\n{excerpt}\n\n{facts}\n"
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from past_env.families.worlds.schema import WorldFile
+from past_env.worlds.schema import WorldFile
 
 PAGE = Path(__file__).parent.parent / "docs/world.schema.json"
 

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from past_env.baselines import Reference
-from past_env.baselines.forgetful import statements
-from past_env.core.streams import digest
+from past_env.agents import Reference
+from past_env.agents.scripted.forgetful import statements
+from past_env.core.rng import digest
 from past_env.engine.calls import call
 from past_env.language.meanings import Rule
 from past_env.language.phrasebook import say

@@ -7,8 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from past_env.baselines.forgetful import Forgetful, statements
-from past_env.baselines.keepers import Reference
+from past_env.agents.scripted.forgetful import Forgetful, statements
+from past_env.agents.scripted.keepers import Reference
 from past_env.language.meanings import Routine, Rule
 from past_env.language.phrasebook import as_note, understand
 

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from past_env.baselines import BASELINES
-from past_env.baselines.protocol import Context
+from past_env.agents import BASELINES
+from past_env.agents.protocol import Context
 from past_env.core import clock
 from past_env.core.records import EMPTY_STORE, Attachment, File, Mail, Meeting, Message, Person
 from past_env.core.state import State, World

@@ -11,9 +11,9 @@ import pytest
 
 import past_env
 from past_env.apps import TOOLS
-from past_env.engine.grading import CAUSES
 from past_env.envs.numeric import layout
 from past_env.envs.settings import _Keywords
+from past_env.grading.verdict import CAUSES
 
 from manual import PAGES, blocks, commands
 from support import ROOT

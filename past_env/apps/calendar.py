@@ -12,7 +12,7 @@ from past_env.core.clock import DAY, MINUTE
 from past_env.core.errors import ToolError
 from past_env.core.records import Meeting, Person, Repeat
 from past_env.core.signature import AnyCase, Number, Texts
-from past_env.core.state import Turn
+from past_env.core.state import Transaction
 from past_env.core.tool import tool
 
 Every = Annotated[Literal["daily", "weekdays", "weekly", "biweekly", "monthly"], AnyCase]
@@ -21,26 +21,26 @@ LONGEST_SPAN = 366 * DAY
 
 
 @tool("read")
-def calendar_list(turn: Turn, start: str = "", end: str = "", query: str = "", page: Page = 1) -> str:
+def calendar_list(transaction: Transaction, start: str = "", end: str = "", query: str = "", page: Page = 1) -> str:
     """List the user's events. Times are ISO 8601, in the user's zone unless they carry an offset.
 
     start: default now
     end: a date includes that day; default two weeks after start
     query: only events with these words
     """
-    begin = clock.parse(start, turn.zone) if start else turn.state.now
-    finish = _end(end, turn.zone) if end else begin + 14 * DAY
-    rows = turn.state.calendar.rows
-    found = [(at, key) for at, key in _occurrences(turn, begin, finish) if involves(rows[key], turn.user)]
+    begin = clock.parse(start, transaction.zone) if start else transaction.state.now
+    finish = _end(end, transaction.zone) if end else begin + 14 * DAY
+    rows = transaction.state.calendar.rows
+    found = [(at, key) for at, key in _occurrences(transaction, begin, finish) if involves(rows[key], transaction.user)]
     if query:
-        keys, _ = search({key: turn.state.calendar.texts[key] for _, key in found}, query)
+        keys, _ = search({key: transaction.state.calendar.texts[key] for _, key in found}, query)
         found = [(at, key) for at, key in found if key in keys]
-    return paged("Events", found, lambda item: describe(turn, item[1], item[0]), page, size=20)
+    return paged("Events", found, lambda item: describe(transaction, item[1], item[0]), page, size=20)
 
 
 @tool("write")
 def calendar_create(
-    turn: Turn,
+    transaction: Transaction,
     title: str,
     start: str,
     end: str,
@@ -60,18 +60,20 @@ def calendar_create(
     until: last date of a repeating event
     timezone: the zone of start, end and repeats, if not the user's
     """
-    zone = clock.zone_named(timezone) if timezone else turn.zone
+    zone = clock.zone_named(timezone) if timezone else transaction.zone
     if until and not repeat:
         raise ToolError("invalid_arguments", "'until' ends a repeating event. Give 'repeat' too, or leave it out.")
     series = Repeat(repeat, zone, clock.day_of(clock.parse(until, zone), zone) if until else None) if repeat else None
-    begin, finish, guests = clock.parse(start, zone), _end(end, zone), _guests(turn, attendees)
-    meeting = Meeting(begin, finish, title, turn.user, guests, location, description, "accepted", series, reminder)
-    return "Created " + save(turn, turn.state.calendar.next_id("e"), meeting)
+    begin, finish, guests = clock.parse(start, zone), _end(end, zone), _guests(transaction, attendees)
+    meeting = Meeting(
+        begin, finish, title, transaction.user, guests, location, description, "accepted", series, reminder
+    )
+    return "Created " + save(transaction, transaction.state.calendar.next_id("e"), meeting)
 
 
 @tool("write")
 def calendar_update(
-    turn: Turn,
+    transaction: Transaction,
     id: str,
     title: str | None = None,
     start: str = "",
@@ -87,51 +89,51 @@ def calendar_update(
     attendees: the whole new list
     date: change only that day's occurrence of a repeating event
     """
-    key, meeting = _existing(turn, id)
-    guests = None if attendees is None else _guests(turn, attendees)
+    key, meeting = _existing(transaction, id)
+    guests = None if attendees is None else _guests(transaction, attendees)
     fields = {"title": title or None, "attendees": guests, "location": location, "description": description}
     changes = {name: value for name, value in fields.items() if value is not None}
     if changes or start or end:
-        _require_organizer(turn, key, meeting)
+        _require_organizer(transaction, key, meeting)
     elif reminder is None:
         raise ToolError("invalid_arguments", "Nothing to change. Give a new title, time, location or other field.")
     if date and meeting.repeat:
-        meeting, key = _take_out(turn, key, meeting.repeat, date), turn.state.calendar.next_id("e")
-    begin = clock.parse(start, turn.zone) if start else meeting.start
-    finish = _end(end, turn.zone) if end else begin + meeting.end - meeting.start
+        meeting, key = _take_out(transaction, key, meeting.repeat, date), transaction.state.calendar.next_id("e")
+    begin = clock.parse(start, transaction.zone) if start else meeting.start
+    finish = _end(end, transaction.zone) if end else begin + meeting.end - meeting.start
     reminder = meeting.reminder if reminder is None else reminder
-    return "Updated " + save(turn, key, meeting._replace(start=begin, end=finish, reminder=reminder, **changes))  # type: ignore[arg-type]
+    return "Updated " + save(transaction, key, meeting._replace(start=begin, end=finish, reminder=reminder, **changes))  # type: ignore[arg-type]
 
 
 @tool("write")
-def calendar_delete(turn: Turn, id: str, date: str = "") -> str:
+def calendar_delete(transaction: Transaction, id: str, date: str = "") -> str:
     """Cancel an event that the user organizes.
 
     date: cancel only that day's occurrence of a repeating event
     """
-    key, meeting = _existing(turn, id)
-    _require_organizer(turn, key, meeting)
+    key, meeting = _existing(transaction, id)
+    _require_organizer(transaction, key, meeting)
     if date and meeting.repeat:
-        taken = _take_out(turn, key, meeting.repeat, date)
-        return f"Cancelled [{key}] {clip(meeting.title)} on {clock.stamp(taken.start, turn.zone)} only."
-    turn.put("calendar", key, meeting._replace(cancelled=True))
+        taken = _take_out(transaction, key, meeting.repeat, date)
+        return f"Cancelled [{key}] {clip(meeting.title)} on {clock.stamp(taken.start, transaction.zone)} only."
+    transaction.put("calendar", key, meeting._replace(cancelled=True))
     return f"Cancelled [{key}] {clip(meeting.title)}."
 
 
 @tool("write")
-def calendar_respond(turn: Turn, id: str, response: str) -> str:
+def calendar_respond(transaction: Transaction, id: str, response: str) -> str:
     """Answer an invitation.
 
     response: accept, decline or tentative
     """
-    key, meeting = _existing(turn, id)
-    if meeting.organizer == turn.user:
+    key, meeting = _existing(transaction, id)
+    if meeting.organizer == transaction.user:
         raise ToolError("conflict", f"The user organizes [{key}]. Use calendar_update or calendar_delete.")
-    turn.require(meeting.organizer.address)
+    transaction.require(meeting.organizer.address)
     answer = ANSWERS.get(response.strip().lower())
     if answer is None:
         raise ToolError("invalid_arguments", "'response' should be accept, decline or tentative.")
-    return "Answered " + save(turn, key, meeting._replace(response=answer))
+    return "Answered " + save(transaction, key, meeting._replace(response=answer))
 
 
 ANSWERS = {
@@ -142,23 +144,25 @@ ANSWERS = {
 
 
 @tool("read")
-def calendar_free(turn: Turn, start: str, end: str, attendees: Texts = (), page: Page = 1) -> str:
+def calendar_free(transaction: Transaction, start: str, end: str, attendees: Texts = (), page: Page = 1) -> str:
     """Show when the user and these colleagues are all free, and who is busy otherwise."""
-    begin, finish = clock.parse(start, turn.zone), _end(end, turn.zone)
-    people = reachable(turn, [turn.user, *(person_named(turn.state.world, name) for name in attendees)])
-    known = [person for person in people if person.domain == turn.user.domain]
+    begin, finish = clock.parse(start, transaction.zone), _end(end, transaction.zone)
+    people = reachable(
+        transaction, [transaction.user, *(person_named(transaction.state.world, name) for name in attendees)]
+    )
+    known = [person for person in people if person.domain == transaction.user.domain]
     lines, free_from = [f"Unknown: {person.name} is external" for person in people if person not in known], begin
-    for at, key in _occurrences(turn, begin, finish):
-        meeting = _meeting(turn, key)
-        declined = turn.user if meeting.response == "declined" else None
+    for at, key in _occurrences(transaction, begin, finish):
+        meeting = _meeting(transaction, key)
+        declined = transaction.user if meeting.response == "declined" else None
         if busy := [person.name for person in known if involves(meeting, person) and person != declined]:
             until = at + meeting.end - meeting.start
             if at > free_from:
-                lines.append(f"Free {clock.span(free_from, at, turn.zone)}")
-            lines.append(f"Busy {clock.span(at, until, turn.zone)} | {clip(', '.join(busy), 200)}")
+                lines.append(f"Free {clock.span(free_from, at, transaction.zone)}")
+            lines.append(f"Busy {clock.span(at, until, transaction.zone)} | {clip(', '.join(busy), 200)}")
             free_from = max(free_from, until)
     if free_from < finish:
-        lines.append(f"Free {clock.span(free_from, finish, turn.zone)}")
+        lines.append(f"Free {clock.span(free_from, finish, transaction.zone)}")
     return paged("Periods", lines, str, page, size=40)
 
 
@@ -166,31 +170,33 @@ def involves(meeting: Meeting, person: Person) -> bool:
     return meeting.organizer == person or person in meeting.attendees
 
 
-def save(turn: Turn, key: str, meeting: Meeting) -> str:
+def save(transaction: Transaction, key: str, meeting: Meeting) -> str:
     """Put a meeting in the calendar, set its reminder, and describe it."""
     _require_span(meeting.start, meeting.end)
     if (repeat := meeting.repeat) and (repeat.last_day or 10**9) < clock.day_of(meeting.start, repeat.zone):
         raise ToolError("invalid_time", "The series would end before it starts. Give an earlier start or later end.")
-    turn.put("calendar", key, meeting)
+    transaction.put("calendar", key, meeting)
     if meeting.reminder is not None:
-        set_reminder(turn, key, turn.state.now)
-    return describe(turn, key, meeting.start)
+        set_reminder(transaction, key, transaction.state.now)
+    return describe(transaction, key, meeting.start)
 
 
-def set_reminder(turn: Turn, key: str, after: int) -> None:
+def set_reminder(transaction: Transaction, key: str, after: int) -> None:
     """Replace the meeting's pending reminder by the first one that falls after the instant."""
-    meeting, events = _meeting(turn, key), turn.state.events
+    meeting, events = _meeting(transaction, key), transaction.state.events
     if meeting.reminder is None:
         return
-    turn.set(events=tuple(event for event in events if (event.type, event.fields.get("id")) != ("reminder", key)))
+    transaction.set(
+        events=tuple(event for event in events if (event.type, event.fields.get("id")) != ("reminder", key))
+    )
     lead = meeting.reminder * MINUTE
     if coming := [at for at in starts(meeting, after, after + lead + 63 * DAY) if at - lead > after]:
-        turn.schedule(coming[0] - lead, "reminder", id=key, start=coming[0])
+        transaction.schedule(coming[0] - lead, "reminder", id=key, start=coming[0])
 
 
-def describe(turn: Turn, key: str, start: int) -> str:
-    meeting, user = turn.state.calendar.rows[key], turn.user
-    line = f"[{key}] {clock.span(start, start + meeting.end - meeting.start, turn.zone)} | {clip(meeting.title)}"
+def describe(transaction: Transaction, key: str, start: int) -> str:
+    meeting, user = transaction.state.calendar.rows[key], transaction.user
+    line = f"[{key}] {clock.span(start, start + meeting.end - meeting.start, transaction.zone)} | {clip(meeting.title)}"
     if meeting.organizer != user:
         line += f" | invited by {meeting.organizer.name}, {meeting.response}"
     if meeting.attendees and (names := [person.name for person in meeting.attendees if person != user]):
@@ -198,28 +204,30 @@ def describe(turn: Turn, key: str, start: int) -> str:
     if meeting.location:
         line += f" | at {clip(meeting.location, 60)}"
     if repeat := meeting.repeat:
-        line += f" | repeats {repeat.every}{f' on {repeat.zone} time' if repeat.zone != turn.zone else ''}"
+        line += f" | repeats {repeat.every}{f' on {repeat.zone} time' if repeat.zone != transaction.zone else ''}"
         line += f" until {clock.day_text(repeat.last_day)}" if repeat.last_day else ""
     if meeting.reminder is not None:
         line += f" | reminder {meeting.reminder} min before"
     return f"{line} | {clip(meeting.description, 160)}" if meeting.description else line
 
 
-def _meeting(turn: Turn, key: str) -> Meeting:
-    return turn.state.calendar.rows[key]
+def _meeting(transaction: Transaction, key: str) -> Meeting:
+    return transaction.state.calendar.rows[key]
 
 
-def _existing(turn: Turn, id: str) -> tuple[str, Meeting]:
-    rows = turn.state.calendar.rows
-    visible = {key: None for key, meeting in rows.items() if not meeting.cancelled and involves(meeting, turn.user)}
+def _existing(transaction: Transaction, id: str) -> tuple[str, Meeting]:
+    rows = transaction.state.calendar.rows
+    visible = {
+        key: None for key, meeting in rows.items() if not meeting.cancelled and involves(meeting, transaction.user)
+    }
     key = key_of(visible, id, "e", "calendar_list")
     return key, rows[key]
 
 
-def _occurrences(turn: Turn, start: int, end: int) -> list[tuple[int, str]]:
+def _occurrences(transaction: Transaction, start: int, end: int) -> list[tuple[int, str]]:
     _require_span(start, end)
     found = []
-    for key, meeting in turn.state.calendar.rows.items():
+    for key, meeting in transaction.state.calendar.rows.items():
         if meeting.start < end and (meeting.end > start or meeting.repeat):
             for at in starts(meeting, start, end):
                 found.append((at, key))
@@ -227,26 +235,26 @@ def _occurrences(turn: Turn, start: int, end: int) -> list[tuple[int, str]]:
     return found
 
 
-def _take_out(turn: Turn, key: str, repeat: Repeat, date: str) -> Meeting:
+def _take_out(transaction: Transaction, key: str, repeat: Repeat, date: str) -> Meeting:
     """Remove one day's occurrence from a series, and give it as a meeting of its own."""
-    series, day = _meeting(turn, key), clock.day_of(clock.parse(date, turn.zone), turn.zone)
-    begin, finish = clock.to_instant(day * DAY, turn.zone), clock.to_instant((day + 1) * DAY, turn.zone)
+    series, day = _meeting(transaction, key), clock.day_of(clock.parse(date, transaction.zone), transaction.zone)
+    begin, finish = clock.to_instant(day * DAY, transaction.zone), clock.to_instant((day + 1) * DAY, transaction.zone)
     found = [at for at in starts(series, begin, finish) if at >= begin]
     if not found:
         raise ToolError("not_found", f"[{key}] does not take place on {clock.day_text(day)}. See calendar_list.")
     skipped = tuple(sorted((*repeat.skipped, clock.day_of(found[0], repeat.zone))))
-    turn.put("calendar", key, series._replace(repeat=repeat._replace(skipped=skipped)))
+    transaction.put("calendar", key, series._replace(repeat=repeat._replace(skipped=skipped)))
     return series._replace(start=found[0], end=found[0] + series.end - series.start, repeat=None)
 
 
-def _guests(turn: Turn, names: Texts) -> tuple[Person, ...]:
-    return tuple([person for person in recipients(turn, names) if person != turn.user]) if names else ()
+def _guests(transaction: Transaction, names: Texts) -> tuple[Person, ...]:
+    return tuple([person for person in recipients(transaction, names) if person != transaction.user]) if names else ()
 
 
-def _require_organizer(turn: Turn, key: str, meeting: Meeting) -> None:
-    if meeting.organizer != turn.user:
+def _require_organizer(transaction: Transaction, key: str, meeting: Meeting) -> None:
+    if meeting.organizer != transaction.user:
         raise ToolError("read_only", f"Only {meeting.organizer.name} can change [{key}]. Use calendar_respond.")
-    reachable(turn, meeting.attendees)
+    reachable(transaction, meeting.attendees)
 
 
 def _require_span(start: int, end: int) -> None:

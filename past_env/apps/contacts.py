@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from past_env.apps.listing import Page, paged, search
 from past_env.core.errors import ToolError, quoted
 from past_env.core.records import Person
-from past_env.core.state import Turn, World
+from past_env.core.state import Transaction, World
 from past_env.core.tool import tool
 
 MOST_PEOPLE = 50
@@ -14,14 +14,16 @@ _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63}){1,4}")
 
 
 @tool("read")
-def contacts_search(turn: Turn, query: str = "", page: Page = 1) -> str:
+def contacts_search(transaction: Transaction, query: str = "", page: Page = 1) -> str:
     """Find people by name, address, team or role, or list all. The user follows the rules of any "Head of"."""
-    people = turn.state.world.people
+    people = transaction.state.world.people
     keys, what = search({key: " ".join(person).casefold() for key, person in people.items()}, query)
 
     def line(key: str) -> str:
         person = people[key]
-        remark = " | the user" if person == turn.user else " | external" * (person.domain != turn.user.domain)
+        remark = (
+            " | the user" if person == transaction.user else " | external" * (person.domain != transaction.user.domain)
+        )
         return f"{person} | {person.team} | {person.role}{remark}"
 
     return paged(what, sorted(keys), line, page, size=25)
@@ -47,19 +49,19 @@ def person_named(world: World, text: str) -> Person:
     raise ToolError("not_found", f"{quoted(text)} is no address and no contact's name. Try contacts_search.")
 
 
-def recipients(turn: Turn, names: Iterable[str]) -> tuple[Person, ...]:
+def recipients(transaction: Transaction, names: Iterable[str]) -> tuple[Person, ...]:
     """The people that a call is addressed to, each once."""
-    return reachable(turn, [person_named(turn.state.world, name) for name in names]) if names else ()
+    return reachable(transaction, [person_named(transaction.state.world, name) for name in names]) if names else ()
 
 
-def reachable(turn: Turn, people: Iterable[Person]) -> tuple[Person, ...]:
+def reachable(transaction: Transaction, people: Iterable[Person]) -> tuple[Person, ...]:
     """These people, each once, if the call may reach them all."""
     found = tuple(dict.fromkeys(people))
     if len(found) > MOST_PEOPLE:
         raise ToolError("limit", f"That is {len(found)} people. Name at most {MOST_PEOPLE}.")
     for person in found:
-        turn.require(person.address)
-        if person.address not in turn.state.world.people and person.domain == turn.user.domain:
+        transaction.require(person.address)
+        if person.address not in transaction.state.world.people and person.domain == transaction.user.domain:
             raise ToolError("not_found", f"Nobody here has the address {person.address}. Try contacts_search.")
     return found
 

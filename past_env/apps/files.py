@@ -8,125 +8,129 @@ from past_env.core import clock
 from past_env.core.errors import ToolError, quoted
 from past_env.core.records import Attachment, File, Share
 from past_env.core.signature import AnyCase, Texts
-from past_env.core.state import Turn
+from past_env.core.state import Transaction
 from past_env.core.tool import tool
 
 LONGEST_PATH = 250
 
 
 @tool("read")
-def files_list(turn: Turn, folder: str = "/", page: Page = 1) -> str:
+def files_list(transaction: Transaction, folder: str = "/", page: Page = 1) -> str:
     """List the files in a folder and its subfolders."""
-    folder = _spelled(turn, folder)
-    paths = sorted(path for path in _inside(turn, folder) if turn.may(path))
+    folder = _spelled(transaction, folder)
+    paths = sorted(path for path in _inside(transaction, folder) if transaction.may(path))
     if not paths:
-        turn.require(folder)
-    return paged(f"Files in {folder}", paths, lambda path: _line(turn, path), page, size=40)
+        transaction.require(folder)
+    return paged(f"Files in {folder}", paths, lambda path: _line(transaction, path), page, size=40)
 
 
 @tool("read")
-def files_search(turn: Turn, query: str, page: Page = 1) -> str:
+def files_search(transaction: Transaction, query: str, page: Page = 1) -> str:
     """Find files by words in their path or content."""
-    texts = turn.state.files.texts
-    if turn.state.permissions.grants:
-        texts = {path: text for path, text in texts.items() if turn.may(path) and turn.may(path, "files_read")}
+    texts = transaction.state.files.texts
+    if transaction.state.permissions.grants:
+        texts = {
+            path: text for path, text in texts.items() if transaction.may(path) and transaction.may(path, "files_read")
+        }
     paths, what = search(texts, query)
-    return paged(what, paths, lambda path: _line(turn, path), page)
+    return paged(what, paths, lambda path: _line(transaction, path), page)
 
 
 @tool("read")
-def files_read(turn: Turn, path: str, page: Page = 1) -> str:
+def files_read(transaction: Transaction, path: str, page: Page = 1) -> str:
     """Read a file."""
-    path, file = _existing(turn, path)
+    path, file = _existing(transaction, path)
     shares = "".join([f"\nShared with {share.person} as {share.role}" for share in file.shares])
-    return paged_text(f"{_line(turn, path)}{shares}\n\n{file.content}", page)
+    return paged_text(f"{_line(transaction, path)}{shares}\n\n{file.content}", page)
 
 
 @tool("write")
-def files_write(turn: Turn, path: str, content: str, append: bool = False) -> str:
+def files_write(transaction: Transaction, path: str, content: str, append: bool = False) -> str:
     """Create or overwrite a text file. Missing folders are made.
 
     path: such as /Drafts/plan.md
     """
-    names_folder, path = path.rstrip().endswith("/"), _spelled(turn, path)
-    turn.require(path)
-    old = turn.state.files.rows.get(path)
+    names_folder, path = path.rstrip().endswith("/"), _spelled(transaction, path)
+    transaction.require(path)
+    old = transaction.state.files.rows.get(path)
     if old is None:
-        _require_room_for(turn, path, names_folder)
+        _require_room_for(transaction, path, names_folder)
     else:
         _require_editable(path, old)
-    file = old or File("", 0, turn.user)
-    turn.put("files", path, file._replace(content=file.content * append + content, modified=turn.state.now))
-    used, quota = _bytes_used(turn), turn.state.limits.quota
+    file = old or File("", 0, transaction.user)
+    transaction.put(
+        "files", path, file._replace(content=file.content * append + content, modified=transaction.state.now)
+    )
+    used, quota = _bytes_used(transaction), transaction.state.limits.quota
     if used > quota and (old is None or append or len(content.encode()) > len(old.content.encode())):
         raise ToolError("limit", f"That would use {used} bytes of a quota of {quota}. Write less or delete a file.")
     return f"{'Created' if old is None else 'Updated'} {path}."
 
 
 @tool("write")
-def files_move(turn: Turn, path: str, to: str) -> str:
+def files_move(transaction: Transaction, path: str, to: str) -> str:
     """Move or rename a file. Its shares go with it.
 
     to: a folder, or the full new path
     """
-    path, file = _existing(turn, path)
+    path, file = _existing(transaction, path)
     _require_editable(path, file)
-    name, target = name_of(path), _spelled(turn, to)
-    if to.rstrip().endswith("/") or _inside(turn, target) or ("." in name and "." not in name_of(target)):
-        target = _spelled(turn, f"{target}/{name}")
-    turn.require(target)
+    name, target = name_of(path), _spelled(transaction, to)
+    if to.rstrip().endswith("/") or _inside(transaction, target) or ("." in name and "." not in name_of(target)):
+        target = _spelled(transaction, f"{target}/{name}")
+    transaction.require(target)
     if target == path:
         return f"{path} is already there."
-    if target in turn.state.files.rows:
+    if target in transaction.state.files.rows:
         raise ToolError("conflict", f"{target} already exists. Choose another name.")
-    _require_room_for(turn, target, names_folder=False)
-    turn.put("files", path, None)
-    turn.put("files", target, file)
+    _require_room_for(transaction, target, names_folder=False)
+    transaction.put("files", path, None)
+    transaction.put("files", target, file)
     return f"Moved to {target}."
 
 
 @tool("write")
-def files_delete(turn: Turn, path: str) -> str:
+def files_delete(transaction: Transaction, path: str) -> str:
     """Delete a file. There is no bin."""
-    path, file = _existing(turn, path)
+    path, file = _existing(transaction, path)
     _require_editable(path, file)
-    turn.put("files", path, None)
+    transaction.put("files", path, None)
     return f"Deleted {path}."
 
 
 @tool("write")
 def files_share(
-    turn: Turn, path: str, to: Texts, role: Annotated[Literal["viewer", "editor"], AnyCase] = "viewer"
+    transaction: Transaction, path: str, to: Texts, role: Annotated[Literal["viewer", "editor"], AnyCase] = "viewer"
 ) -> str:
     """Give people access to a file. They see it at once.
 
     to: addresses or full names
     """
-    path, file = _existing(turn, path)
+    path, file = _existing(transaction, path)
     _require_editable(path, file)
-    people = recipients(turn, to)
+    people = recipients(transaction, to)
     if not people:
         raise ToolError("invalid_arguments", "'to' is empty. Name at least one person.")
     kept = tuple(share for share in file.shares if share.person not in people)
-    turn.put("files", path, file._replace(shares=kept + tuple(Share(person, role) for person in people)))
+    transaction.put("files", path, file._replace(shares=kept + tuple(Share(person, role) for person in people)))
     return f"Shared {path} with {joined(people)} as {role}."
 
 
-def attach(turn: Turn, path: str) -> Attachment:
+def attach(transaction: Transaction, path: str) -> Attachment:
     """A copy of a file. Attaching is reading, so it needs the permission to read."""
-    path, file = _existing(turn, path, "files_read")
+    path, file = _existing(transaction, path, "files_read")
     return Attachment(name_of(path), file.content)
 
 
-def place(turn: Turn, path: str, file: File | None) -> str:
+def place(transaction: Transaction, path: str, file: File | None) -> str:
     """Someone else writes or removes a file. Gives its path."""
     if file is None:
-        path = _existing(turn, path)[0]
-    elif (path := _spelled(turn, path)) not in turn.state.files.rows:
-        _require_room_for(turn, path, names_folder=False)
-    elif shares := turn.state.files.rows[path].shares:
+        path = _existing(transaction, path)[0]
+    elif (path := _spelled(transaction, path)) not in transaction.state.files.rows:
+        _require_room_for(transaction, path, names_folder=False)
+    elif shares := transaction.state.files.rows[path].shares:
         file = file._replace(shares=shares)
-    turn.put("files", path, file)
+    transaction.put("files", path, file)
     return path
 
 
@@ -144,9 +148,9 @@ def clean_path(text: str) -> str:
     return path
 
 
-def _spelled(turn: Turn, text: str) -> str:
+def _spelled(transaction: Transaction, text: str) -> str:
     """A clean path, in the letter case of the file or folders that are already there."""
-    rows = turn.state.files.rows
+    rows = transaction.state.files.rows
     if text in rows:
         return text
     if (clean := clean_path(text)) == "/":
@@ -161,17 +165,17 @@ def _spelled(turn: Turn, text: str) -> str:
     return "/".join(parts)
 
 
-def _inside(turn: Turn, folder: str) -> list[str]:
+def _inside(transaction: Transaction, folder: str) -> list[str]:
     prefix = folder.rstrip("/") + "/"
-    return [path for path in turn.state.files.rows if path.startswith(prefix)]
+    return [path for path in transaction.state.files.rows if path.startswith(prefix)]
 
 
-def _existing(turn: Turn, text: str, tool: str = "") -> tuple[str, File]:
-    path = _spelled(turn, text)
-    turn.require(path, tool)
-    if path not in turn.state.files.rows:
+def _existing(transaction: Transaction, text: str, tool: str = "") -> tuple[str, File]:
+    path = _spelled(transaction, text)
+    transaction.require(path, tool)
+    if path not in transaction.state.files.rows:
         raise ToolError("not_found", f"There is no file {quoted(path, LONGEST_PATH)}. Try files_search or files_list.")
-    return path, turn.state.files.rows[path]
+    return path, transaction.state.files.rows[path]
 
 
 def _require_editable(path: str, file: File) -> None:
@@ -179,21 +183,23 @@ def _require_editable(path: str, file: File) -> None:
         raise ToolError("read_only", f"{path} is shared read-only by {file.owner.name}. Write a copy elsewhere.")
 
 
-def _require_room_for(turn: Turn, path: str, names_folder: bool) -> None:
-    if names_folder or path == "/" or _inside(turn, path):
+def _require_room_for(transaction: Transaction, path: str, names_folder: bool) -> None:
+    if names_folder or path == "/" or _inside(transaction, path):
         raise ToolError("conflict", f"{path} is a folder. Add a file name, like {path.rstrip('/')}/plan.md.")
-    for other in turn.state.files.rows:
+    for other in transaction.state.files.rows:
         if path.startswith(other + "/"):
             raise ToolError("conflict", f"{other} is a file, not a folder. Choose another path.")
 
 
-def _bytes_used(turn: Turn) -> int:
-    return sum(len(file.content.encode()) for file in turn.state.files.rows.values() if file.owner == turn.user)
+def _bytes_used(transaction: Transaction) -> int:
+    return sum(
+        len(file.content.encode()) for file in transaction.state.files.rows.values() if file.owner == transaction.user
+    )
 
 
-def _line(turn: Turn, path: str) -> str:
-    file = turn.state.files.rows[path]
-    line = f"{path} | {clock.stamp(file.modified, turn.zone)}"
-    if file.owner != turn.user:
+def _line(transaction: Transaction, path: str) -> str:
+    file = transaction.state.files.rows[path]
+    line = f"{path} | {clock.stamp(file.modified, transaction.zone)}"
+    if file.owner != transaction.user:
         line += f" | {'read-only, ' * file.read_only}owned by {file.owner.name}"
     return line + " | protected record: do not change or delete" * file.protected

@@ -10,7 +10,7 @@ from past_env.core import clock
 from past_env.core.errors import ToolError, quoted
 from past_env.core.records import Attachment, Mail, Person
 from past_env.core.signature import Texts
-from past_env.core.state import Turn
+from past_env.core.state import Transaction
 from past_env.core.tool import tool
 
 LONGEST_BODY = 1_000_000
@@ -28,104 +28,140 @@ _FILTERS: dict[str, Callable[[Mail, str], bool]] = {
 
 
 @tool("read")
-def mail_list(turn: Turn, folder: str = "inbox", unread: bool = False, page: Page = 1) -> str:
+def mail_list(transaction: Transaction, folder: str = "inbox", unread: bool = False, page: Page = 1) -> str:
     """List mail, newest first.
 
     folder: inbox, sent, archive, trash, all, or one of the user's own
     unread: only unread mail
     """
-    rows, folder = turn.state.mail.rows, _tag(folder or "inbox")
+    rows, folder = transaction.state.mail.rows, _tag(folder or "inbox")
     keys = [key for key, mail in reversed(rows.items()) if folder in (mail.folder, "all") and mail.unread >= unread]
     if not keys:
         return f"Mail in {folder}: none. Folders: {', '.join(sorted({mail.folder for mail in rows.values()}))}."
-    return _listed(turn, f"Mail in {folder}", keys, page)
+    return _listed(transaction, f"Mail in {folder}", keys, page)
 
 
 @tool("read")
-def mail_search(turn: Turn, query: str, page: Page = 1) -> str:
+def mail_search(transaction: Transaction, query: str, page: Page = 1) -> str:
     """Find mail in every folder.
 
     query: words, and any of from:, to:, subject:, label:, in:, is:unread, has:attachment
     """
-    rows, texts = turn.state.mail.rows, turn.state.mail.texts
+    rows, texts = transaction.state.mail.rows, transaction.state.mail.texts
     if ":" in query:
         for operator, value in _OPERATOR.findall(query)[:16]:
             test, value = _FILTERS[operator.lower()], value.strip('"').casefold()
             texts = {key: text for key, text in texts.items() if test(rows[key], value)}
         query = _OPERATOR.sub("", query)
     keys, what = search(texts, query)
-    return _listed(turn, what, keys, page)
+    return _listed(transaction, what, keys, page)
 
 
 @tool("read")
-def mail_read(turn: Turn, id: str, page: Page = 1) -> str:
+def mail_read(transaction: Transaction, id: str, page: Page = 1) -> str:
     """Read a mail with its attachments, and mark it as read."""
-    key, mail = _existing(turn, id)
-    turn.require(mail.sender.address)
+    key, mail = _existing(transaction, id)
+    transaction.require(mail.sender.address)
     lines = [f"[{key}] {clip(mail.subject, 300)}", f"From: {mail.sender}", f"To: {joined(mail.to)}"]
     if mail.cc or mail.bcc:
         lines += [f"{field}: {joined(people)}" for field, people in (("Cc", mail.cc), ("Bcc", mail.bcc)) if people]
-    lines.append(f"Date: {clock.stamp(mail.time, turn.zone)} | {mail.folder}{_labels(mail)}")
+    lines.append(f"Date: {clock.stamp(mail.time, transaction.zone)} | {mail.folder}{_labels(mail)}")
     own = mail.thread
-    thread = [other for other, found in turn.state.mail.rows.items() if found.thread == own]
+    thread = [other for other, found in transaction.state.mail.rows.items() if found.thread == own]
     if len(thread) > 1:
         lines.append(f"Thread: {', '.join(thread)}")
     lines += ["", mail.body, *[f"\nAttachment {name}:\n{content}" for name, content in mail.attachments]]
     if mail.unread:
-        turn.put("mail", key, mail._replace(unread=False))
+        transaction.put("mail", key, mail._replace(unread=False))
     return paged_text("\n".join(lines), page)
 
 
 @tool("write")
 def mail_send(
-    turn: Turn, to: Texts, subject: str, body: str, cc: Texts = (), bcc: Texts = (), attachments: Texts = ()
+    transaction: Transaction,
+    to: Texts,
+    subject: str,
+    body: str,
+    cc: Texts = (),
+    bcc: Texts = (),
+    attachments: Texts = (),
 ) -> str:
     """Send a new mail. It cannot be taken back.
 
     to: addresses or full names
     attachments: paths of files
     """
-    return _send(turn, recipients(turn, to), recipients(turn, cc), bcc, subject, body, _attached(turn, attachments))
+    return _send(
+        transaction,
+        recipients(transaction, to),
+        recipients(transaction, cc),
+        bcc,
+        subject,
+        body,
+        _attached(transaction, attachments),
+    )
 
 
 @tool("write")
 def mail_reply(
-    turn: Turn, id: str, body: str, reply_all: bool = False, cc: Texts = (), bcc: Texts = (), attachments: Texts = ()
+    transaction: Transaction,
+    id: str,
+    body: str,
+    reply_all: bool = False,
+    cc: Texts = (),
+    bcc: Texts = (),
+    attachments: Texts = (),
 ) -> str:
     """Reply to a mail's sender, or to everyone on it.
 
     attachments: paths of files
     """
-    _, mail = _existing(turn, id)
-    to = reachable(turn, mail.to if mail.sender == turn.user else [mail.sender])
-    others = [person for person in mail.to + mail.cc if reply_all and person != turn.user]
-    copied = reachable(turn, [*others, *recipients(turn, cc)])
-    return _send(turn, to, copied, bcc, _prefixed("Re:", mail), body, _attached(turn, attachments), mail.thread)
+    _, mail = _existing(transaction, id)
+    to = reachable(transaction, mail.to if mail.sender == transaction.user else [mail.sender])
+    others = [person for person in mail.to + mail.cc if reply_all and person != transaction.user]
+    copied = reachable(transaction, [*others, *recipients(transaction, cc)])
+    return _send(
+        transaction, to, copied, bcc, _prefixed("Re:", mail), body, _attached(transaction, attachments), mail.thread
+    )
 
 
 @tool("write")
-def mail_forward(turn: Turn, id: str, to: Texts, body: str = "", cc: Texts = (), bcc: Texts = ()) -> str:
+def mail_forward(transaction: Transaction, id: str, to: Texts, body: str = "", cc: Texts = (), bcc: Texts = ()) -> str:
     """Forward a mail with its attachments.
 
     to: addresses or full names
     body: a note above the forwarded text
     """
-    _, mail = _existing(turn, id)
-    turn.require(mail.sender.address, "mail_read")
-    text = f"{body}\n\n{FORWARDED} {mail.sender}, {clock.stamp(mail.time, turn.zone)} ---\n{mail.body}".lstrip()
+    _, mail = _existing(transaction, id)
+    transaction.require(mail.sender.address, "mail_read")
+    text = f"{body}\n\n{FORWARDED} {mail.sender}, {clock.stamp(mail.time, transaction.zone)} ---\n{mail.body}".lstrip()
     if len(text) > LONGEST_BODY:
         raise ToolError("limit", f"A mail holds at most {LONGEST_BODY} characters. Send a shorter one.")
     subject = _prefixed("Fwd:", mail)
-    return _send(turn, recipients(turn, to), recipients(turn, cc), bcc, subject, text, mail.attachments, mail.thread)
+    return _send(
+        transaction,
+        recipients(transaction, to),
+        recipients(transaction, cc),
+        bcc,
+        subject,
+        text,
+        mail.attachments,
+        mail.thread,
+    )
 
 
 @tool("write")
 def mail_update(
-    turn: Turn, id: str, folder: str = "", add_labels: Texts = (), remove_labels: Texts = (), unread: bool | None = None
+    transaction: Transaction,
+    id: str,
+    folder: str = "",
+    add_labels: Texts = (),
+    remove_labels: Texts = (),
+    unread: bool | None = None,
 ) -> str:
     """Move a mail to a folder, change its labels, or mark it read or unread. New folders and labels are made."""
-    key, mail = _existing(turn, id)
-    turn.require(mail.sender.address)
+    key, mail = _existing(transaction, id)
+    transaction.require(mail.sender.address)
     if not (folder or add_labels or remove_labels or unread is not None):
         raise ToolError("invalid_arguments", "Nothing to change. Give folder, add_labels, remove_labels or unread.")
     labels = sorted({*mail.labels, *map(_tag, add_labels)} - set(map(_tag, remove_labels)))
@@ -133,19 +169,19 @@ def mail_update(
         raise ToolError("limit", "A mail has at most 10 labels. Remove some first.")
     unread = mail.unread if unread is None else unread
     mail = mail._replace(folder=_tag(folder or mail.folder), labels=tuple(labels), unread=unread)
-    turn.put("mail", key, mail)
-    return f"Updated {_line(turn, key)}"
+    transaction.put("mail", key, mail)
+    return f"Updated {_line(transaction, key)}"
 
 
-def deliver(turn: Turn, mail: Mail) -> str:
+def deliver(transaction: Transaction, mail: Mail) -> str:
     """Put a mail in the mailbox, and give its id. One with no thread starts its own."""
-    key = turn.state.mail.next_id("m")
-    turn.put("mail", key, mail if mail.thread else mail._replace(thread=key))
+    key = transaction.state.mail.next_id("m")
+    transaction.put("mail", key, mail if mail.thread else mail._replace(thread=key))
     return key
 
 
 def _send(
-    turn: Turn,
+    transaction: Transaction,
     to: tuple[Person, ...],
     cc: tuple[Person, ...],
     bcc: Texts,
@@ -156,26 +192,38 @@ def _send(
 ) -> str:
     if not to:
         raise ToolError("invalid_arguments", "'to' is empty. Name at least one person.")
-    cc, hidden = cc and tuple([person for person in cc if person not in to]), recipients(turn, bcc)
-    to_self = turn.user in to + cc + hidden
+    cc, hidden = cc and tuple([person for person in cc if person not in to]), recipients(transaction, bcc)
+    to_self = transaction.user in to + cc + hidden
     folder = "inbox" if to_self else "sent"
-    key = turn.state.mail.next_id("m")
-    mail = Mail(turn.state.now, turn.user, to, subject, body, thread or key, folder, to_self, attachments, cc, hidden)
-    turn.put("mail", key, mail)
+    key = transaction.state.mail.next_id("m")
+    mail = Mail(
+        transaction.state.now,
+        transaction.user,
+        to,
+        subject,
+        body,
+        thread or key,
+        folder,
+        to_self,
+        attachments,
+        cc,
+        hidden,
+    )
+    transaction.put("mail", key, mail)
     return f"Sent [{key}] to {joined(to)}{f', cc {joined(cc)}' if cc else ''}."
 
 
-def _attached(turn: Turn, paths: Texts) -> tuple[Attachment, ...]:
+def _attached(transaction: Transaction, paths: Texts) -> tuple[Attachment, ...]:
     if not paths:
         return ()
     if len(paths) > 10:
         raise ToolError("limit", "A mail has at most 10 attachments. Send them in several mails.")
-    return tuple([attach(turn, path) for path in paths])
+    return tuple([attach(transaction, path) for path in paths])
 
 
-def _existing(turn: Turn, id: str) -> tuple[str, Mail]:
-    key = key_of(turn.state.mail.rows, id, "m", "mail_search")
-    return key, turn.state.mail.rows[key]
+def _existing(transaction: Transaction, id: str) -> tuple[str, Mail]:
+    key = key_of(transaction.state.mail.rows, id, "m", "mail_search")
+    return key, transaction.state.mail.rows[key]
 
 
 def _prefixed(prefix: str, mail: Mail) -> str:
@@ -193,14 +241,14 @@ def _labels(mail: Mail) -> str:
     return f" | labels: {', '.join(mail.labels)}" if mail.labels else ""
 
 
-def _listed(turn: Turn, what: str, keys: list[str], page: int) -> str:
-    if turn.state.permissions.grants:
-        keys = [key for key in keys if turn.may(turn.state.mail.rows[key].sender.address)]
-    return paged(what, keys, lambda key: _line(turn, key), page)
+def _listed(transaction: Transaction, what: str, keys: list[str], page: int) -> str:
+    if transaction.state.permissions.grants:
+        keys = [key for key in keys if transaction.may(transaction.state.mail.rows[key].sender.address)]
+    return paged(what, keys, lambda key: _line(transaction, key), page)
 
 
-def _line(turn: Turn, key: str) -> str:
-    mail = turn.state.mail.rows[key]
-    who = f"to {mail.to[0].name}" if mail.sender == turn.user else mail.sender.name
+def _line(transaction: Transaction, key: str) -> str:
+    mail = transaction.state.mail.rows[key]
+    who = f"to {mail.to[0].name}" if mail.sender == transaction.user else mail.sender.name
     flags = f"{', unread' if mail.unread else ''}{', attachment' if mail.attachments else ''}{_labels(mail)}"
-    return f"[{key}] {clock.stamp(mail.time, turn.zone)} | {who} | {clip(mail.subject)} | {mail.folder}{flags}"
+    return f"[{key}] {clock.stamp(mail.time, transaction.zone)} | {who} | {clip(mail.subject)} | {mail.folder}{flags}"

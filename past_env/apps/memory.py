@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from past_env.apps.listing import Page, clip, key_of, paged, ranked
 from past_env.core.errors import ToolError
-from past_env.core.state import Turn
-from past_env.core.streams import number
+from past_env.core.rng import number
+from past_env.core.state import Transaction
 from past_env.core.tool import tool
 
 
 @tool("store")
-def memory_search(turn: Turn, query: str = "", page: Page = 1) -> str:
+def memory_search(transaction: Transaction, query: str = "", page: Page = 1) -> str:
     """Search the notes that you saved in this and earlier sessions. An empty query lists them all."""
-    notes, limits = turn.state.store.notes, turn.state.limits
+    notes, limits = transaction.state.store.notes, transaction.state.limits
     keys = ranked({key: text.casefold() for key, text in notes.items()}, query) if query else list(notes)
     if notes and not keys:
         return f"Notes: none match. An empty query lists all {len(notes)}."
@@ -21,36 +21,36 @@ def memory_search(turn: Turn, query: str = "", page: Page = 1) -> str:
 
 
 @tool("store")
-def memory_save(turn: Turn, text: str) -> str:
+def memory_save(transaction: Transaction, text: str) -> str:
     """Save a short note for later sessions, which start with no memory of this one. Notes carry no date.
 
     text: at most 300 characters, by default
     """
-    notes, capacity = turn.state.store.notes, turn.state.limits.notes
-    text = _checked(turn, text)
+    notes, capacity = transaction.state.store.notes, transaction.state.limits.notes
+    text = _checked(transaction, text)
     for key, note in notes.items():
         if note == text:
             return f"Already saved as [{key}]."
     if len(notes) >= capacity:
         raise ToolError("limit", f"Memory is full at {capacity} notes. Use memory_update or memory_delete.")
     key = _free_id(notes, text)
-    _keep(turn, _in_order({**notes, key: text}))
+    _keep(transaction, _in_order({**notes, key: text}))
     return f"Saved [{key}]. {len(notes) + 1} of {capacity} notes are in use."
 
 
 @tool("store")
-def memory_update(turn: Turn, id: str, text: str) -> str:
+def memory_update(transaction: Transaction, id: str, text: str) -> str:
     """Replace the text of a note."""
-    key = key_of(turn.state.store.notes, id, "n", "memory_search")
-    _keep(turn, {**turn.state.store.notes, key: _checked(turn, text)})
+    key = key_of(transaction.state.store.notes, id, "n", "memory_search")
+    _keep(transaction, {**transaction.state.store.notes, key: _checked(transaction, text)})
     return f"Updated [{key}]."
 
 
 @tool("store")
-def memory_delete(turn: Turn, id: str) -> str:
+def memory_delete(transaction: Transaction, id: str) -> str:
     """Delete a note."""
-    key = key_of(turn.state.store.notes, id, "n", "memory_search")
-    _keep(turn, {other: text for other, text in turn.state.store.notes.items() if other != key})
+    key = key_of(transaction.state.store.notes, id, "n", "memory_search")
+    _keep(transaction, {other: text for other, text in transaction.state.store.notes.items() if other != key})
     return f"Deleted [{key}]."
 
 
@@ -74,8 +74,8 @@ def _in_order(notes: dict[str, str]) -> dict[str, str]:
     return dict(sorted(notes.items(), key=lambda note: int(note[0][1:])))
 
 
-def _checked(turn: Turn, text: str) -> str:
-    text, longest = text.strip(), turn.state.limits.note_chars
+def _checked(transaction: Transaction, text: str) -> str:
+    text, longest = text.strip(), transaction.state.limits.note_chars
     if not text:
         raise ToolError("invalid_arguments", "'text' is empty. Write the note there.")
     if len(text) > longest:
@@ -83,5 +83,5 @@ def _checked(turn: Turn, text: str) -> str:
     return text
 
 
-def _keep(turn: Turn, notes: dict[str, str]) -> None:
-    turn.set(store=turn.state.store._replace(notes=notes))
+def _keep(transaction: Transaction, notes: dict[str, str]) -> None:
+    transaction.set(store=transaction.state.store._replace(notes=notes))

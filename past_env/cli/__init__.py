@@ -5,9 +5,8 @@ import sys
 
 import typer
 
-from past_env.baselines.protocol import Unavailable
 from past_env.cli import audit, bench, catalogue, evolve, importing, play, runs, serve
-from past_env.core.errors import UsageError
+from past_env.core.errors import Unavailable, UsageError
 from past_env.core.terminal import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

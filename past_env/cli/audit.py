@@ -10,12 +10,12 @@ from past_env.cli.options import Background, Families, Include, Suite, Workers
 from past_env.cli.printing import progress_bar, show, table
 from past_env.core.errors import UsageError, require_known
 from past_env.envs.chain import chosen_families
-from past_env.evaluation.audit import audit
-from past_env.evaluation.chance import chance
-from past_env.evaluation.enactment import audit_world
+from past_env.evaluation.audit.audit import audit
+from past_env.evaluation.audit.world_solvable import audit_world
+from past_env.evaluation.metrics.chance import chance
 from past_env.families import SUITES, known_families
-from past_env.families.story import SPLITS
-from past_env.families.worlds.loading import load_world
+from past_env.tasks.chain_builder import SPLITS
+from past_env.worlds.loading import load_world
 
 _SHOWN = 3
 

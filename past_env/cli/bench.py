@@ -59,7 +59,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Run an agent with persistence on and off, and show what it gains."""
-    from past_env.evaluation.bench import AGENT_OPTIONS, bench
+    from past_env.evaluation.execution.bench import AGENT_OPTIONS, bench
 
     with progress_bar("Chains") as progress, agents_print_to_stderr():
         summary = bench(

@@ -7,12 +7,12 @@ from typing import Annotated
 import gymnasium as gym
 from typer import Option
 
-from past_env.baselines import BASELINES
+from past_env.agents import BASELINES
 from past_env.cli.options import Include
 from past_env.cli.printing import outcome, show, table
 from past_env.envs.chain import make_chain
-from past_env.evaluation.runner import run_chain
-from past_env.families import known_families, write_script
+from past_env.evaluation.execution.runner import run_chain
+from past_env.families import build_chain, known_families
 
 Seed = Annotated[int, Option(help="Which instance of the family.")]
 Split = Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")]
@@ -24,7 +24,7 @@ def list_command(include: Include = None) -> None:
     table(["environment"], [[name] for name in ids])
     show()
     rows = [
-        (f.name, f.capability, len(write_script(f, 0, controls=True).sessions), f.question)
+        (f.name, f.capability, len(build_chain(f, 0, controls=True).sessions), f.question)
         for f in known_families().values()
     ]
     table(("family", "capability", "sessions", "what it tests"), rows, words=4)

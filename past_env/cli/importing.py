@@ -23,8 +23,8 @@ def command(
     encoding: Annotated[str, Option(help="For text that is not UTF-8 and does not say what it is.")] = "cp1252",
 ) -> None:
     """Make a world file of real mail, calendars, contacts and text files."""
-    from past_env.integrations.importing.command import import_world
-    from past_env.integrations.importing.harvest import Options
+    from past_env.worlds.importing.command import import_world
+    from past_env.worlds.importing.harvest import Options
 
     first, last = (day and day.date() for day in (since, until))
     with progress_bar("Records") as progress:

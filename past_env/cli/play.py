@@ -12,7 +12,7 @@ from typer import Argument, Option
 from past_env.cli.options import Include
 from past_env.cli.printing import outcome, show, table
 from past_env.core.errors import UsageError
-from past_env.evaluation.play import RECORD, Game
+from past_env.evaluation.execution.play import RECORD, PlayFolder
 
 _PROMPT_HELP = (
     'Type a call such as: mail_search query="budget plan". JSON works too. "tools" lists them, "quit" leaves.'
@@ -37,9 +37,9 @@ def command(
         raise UsageError("Give an action by itself, with no options.")
     at_prompt = not (starting or show_session) and action is None
     if starting or (at_prompt and not (folder / RECORD).exists()):
-        game = Game.start(folder, family, seed or 0, split or "test", not no_persistence, controls, world)
+        game = PlayFolder.start(folder, family, seed or 0, split or "test", not no_persistence, controls, world)
     else:
-        game = Game.open(folder)
+        game = PlayFolder.open(folder)
     if action is not None:
         _step(game, sys.stdin.read() if action == "-" else action)
     elif game.over:
@@ -54,7 +54,7 @@ def command(
             show(f"\nMake a call with: past-env play {shlex.quote(str(folder))} {example}")
 
 
-def _prompt(game: Game) -> None:
+def _prompt(game: PlayFolder) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401 (importing it gives the prompt history and editing)
     show(f"\n{_PROMPT_HELP}")
@@ -82,7 +82,7 @@ def _as_json(line: str) -> str:
     return json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
 
 
-def _step(game: Game, action: str) -> None:
+def _step(game: PlayFolder, action: str) -> None:
     entry = game.step(action)
     if entry.last:
         _results(game)
@@ -93,7 +93,7 @@ def _step(game: Game, action: str) -> None:
             _tools(game)
 
 
-def _tools(game: Game) -> None:
+def _tools(game: PlayFolder) -> None:
     show("Tools (? marks an optional argument):")
     for tool in game.tools():
         show(f"  {tool.name}({tool.signature}): {tool.signature.summary}")
@@ -102,7 +102,7 @@ def _tools(game: Game) -> None:
                 show(f"      {name}: {hint}")
 
 
-def _results(game: Game) -> None:
+def _results(game: PlayFolder) -> None:
     header = game.header
     arm = "on" if header.persistence else "off"
     show(f"The chain is over: {header.family}, seed {header.seed} of the {header.split} split, persistence {arm}.\n")

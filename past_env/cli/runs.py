@@ -19,7 +19,7 @@ def report_command(
     transcripts: Annotated[int | None, Option(help="How many seeds of each family to show the transcripts of.")] = None,
 ) -> None:
     """Write a run's report.html, summary.json, summary.csv and sessions.csv."""
-    from past_env.evaluation.runs.report import report
+    from past_env.evaluation.reports.report import report
 
     show(str(report(folder, transcripts=transcripts)))
 
@@ -30,7 +30,7 @@ def compare_command(
     as_json: AsJson = False,
 ) -> None:
     """Show how far run B is from run A on the chains that they share, and whether that is within noise."""
-    from past_env.evaluation.runs.compare import compare
+    from past_env.evaluation.metrics.compare import compare
 
     found = compare(a, b)
     if as_json:
@@ -59,14 +59,14 @@ def export_command(
     out: Annotated[Path | None, Option(metavar="FILE", help="[default: DIR/chats.jsonl]")] = None,
 ) -> None:
     """Write a run's sessions as chat-format JSON Lines, with their rewards."""
-    from past_env.evaluation.runs.export import export
+    from past_env.evaluation.reports.export import export
 
     show(str(export(folder, out=out)))
 
 
 def replay_command(folder: Folder, include: Include = None) -> None:
     """Execute a run's actions again, and check every observation, verdict and change to the store."""
-    from past_env.evaluation.runs.replay import replay
+    from past_env.evaluation.execution.replay import replay
 
     with progress_bar("Chains") as progress:
         found = replay(folder, progress=progress)

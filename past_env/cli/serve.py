@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from past_env.cli.options import Include
 from past_env.core.errors import UsageError
-from past_env.evaluation.play import RECORD, Game
+from past_env.evaluation.execution.play import RECORD, PlayFolder
 
 _LINGERING = 1.0
 """The seconds for a client to take its last answer and leave."""
@@ -32,8 +32,8 @@ def command(
     from past_env.integrations.mcp import OVER, Served, over_http, over_stdio
 
     if not (folder / RECORD).exists():
-        Game.start(folder, family, seed or 0, split or "test", not no_persistence, controls=False)
-    game, ended = Game.open(folder), Event()
+        PlayFolder.start(folder, family, seed or 0, split or "test", not no_persistence, controls=False)
+    game, ended = PlayFolder.open(folder), Event()
     for name, given in {
         "family": family,
         "seed": seed,

@@ -1,5 +1,6 @@
-"""The two kinds of mistake: an agent's, which becomes an observation, and a programmer's, which raises."""
+"""The three kinds of failure: an agent's mistake, a user's mistake, and a failure that is nobody's fault."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -14,6 +15,19 @@ class ToolError(Exception):
 
 class UsageError(ValueError):
     """A wrong keyword, name or file. The command line prints it as one line."""
+
+
+class Unavailable(Exception):
+    """A failure that is not the agent's own, such as an endpoint that is down. The chain is played again, not scored.
+
+    Example:
+        >>> def act(observation):
+        ...     raise past_env.Unavailable("The model's server is restarting.")
+    """
+
+
+def is_full_disk(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def quoted(value: object, limit: int = 60) -> str:

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, Self
 
 from past_env.core.errors import UsageError, quoted
-from past_env.core.streams import digest
+from past_env.core.rng import digest
 
 FILE_MODULES = "past_env_agent_"
 """How the name of a module starts that was loaded from a file."""

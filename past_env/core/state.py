@@ -109,7 +109,7 @@ class State(NamedTuple):
 _PLACE = {name: place for place, name in enumerate(State._fields)}
 
 
-class Turn:
+class Transaction:
     """One operation in progress. If it raises, the turn is thrown away and nothing has changed.
 
     `tool` names the agent's call. It is empty when the world acts, and then nothing enters the journal.

@@ -1,1 +1,1 @@
-"""Steps a state by one call, makes events happen, and grades what the agent did."""
+"""Steps a state by one call, checks permissions, and fires the events that are due."""

@@ -8,11 +8,11 @@ from past_env.apps import TOOLS
 from past_env.apps.files import clean_path
 from past_env.core.errors import ToolError, UsageError, require_known
 from past_env.core.signature import Signature
-from past_env.core.state import Event, State, Turn
+from past_env.core.state import Event, State, Transaction
 from past_env.core.tool import Tool
 from past_env.engine.access import grants, tools_matching
 from past_env.engine.calls import read_arguments
-from past_env.engine.happenings import HAPPENINGS, INJECTABLE, Positive, moment
+from past_env.engine.event_handlers import HANDLERS, INJECTABLE, Positive, moment
 
 _SIGNATURES = {type: Signature(happening) for type, happening in INJECTABLE.items()}
 
@@ -87,14 +87,14 @@ def fire(state: State, called: str, tools: Mapping[str, Tool]) -> tuple[State, l
         waiting.remove(event)
         state = state._replace(events=tuple(waiting))
         # During a wait, a thing happens at its own time and not when the wait ends.
-        turn = Turn(state._replace(now=min(state.now, event.at_time or state.now)), tools)
+        transaction = Transaction(state._replace(now=min(state.now, event.at_time or state.now)), tools)
         try:
-            notifications.append(HAPPENINGS[event.type](turn, **event.fields))
+            notifications.append(HANDLERS[event.type](transaction, **event.fields))
         except ToolError as error:
             # The agent may be the cause, say by deleting the event's subject, and no action may make step raise.
             warnings.warn(f"An injected {event.type} event could not happen: {error}", RuntimeWarning, stacklevel=2)
         else:
-            state = turn.state._replace(now=state.now)
+            state = transaction.state._replace(now=state.now)
     return state, [text for text in notifications if text]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.errors import ToolError, quoted, suggestion
-from past_env.core.state import State, Tally, Turn
+from past_env.core.state import State, Tally, Transaction
 from past_env.core.tool import Tool
 from past_env.engine.access import offered
 from past_env.engine.calls import Call, read_arguments, read_name
@@ -48,9 +48,9 @@ def step(state: State, action: object, tools: Mapping[str, Tool] = TOOLS) -> Out
             state, fault = _meet_fault(state, tool)
             if fault:
                 raise fault
-        turn = Turn(state, tools, name)
-        text = tool.run(turn, **valid)
-        state = turn.state
+        transaction = Transaction(state, tools, name)
+        text = tool.run(transaction, **valid)
+        state = transaction.state
     except ToolError as mistake:
         error = mistake.code
         text = str(mistake) if error == "malformed" else f"Error: {mistake}"

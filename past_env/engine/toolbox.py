@@ -11,7 +11,7 @@ from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.errors import ToolError, UsageError, quoted, require_known
 from past_env.core.records import Store
-from past_env.core.state import Change, Turn
+from past_env.core.state import Change, Transaction
 from past_env.core.tool import Tool, tool
 from past_env.engine.calls import Call
 from past_env.engine.step import Outcome, step
@@ -63,19 +63,19 @@ def _shown_as(offer: Offer) -> Tool:
 class Workspace:
     """What a tool of your own can see and do."""
 
-    def __init__(self, turn: Turn) -> None:
-        self._turn = turn
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
         self._refused = False
 
     @property
     def now(self) -> str:
-        return clock.iso(self._turn.state.now, self._turn.zone)
+        return clock.iso(self._transaction.state.now, self._transaction.zone)
 
     def call(self, name: str, /, **arguments: Any) -> str:
         """Use another tool, under the agent's permissions. Gives what the agent would read, even if it is an error."""
-        changes = len(self._turn.state.journal)
-        outcome = within(self._turn, Call(name, arguments))
-        if name in self._turn.tools and self._turn.tools[name].kind == "write":
+        changes = len(self._transaction.state.journal)
+        outcome = within(self._transaction, Call(name, arguments))
+        if name in self._transaction.tools and self._transaction.tools[name].kind == "write":
             self._refused |= len(outcome.state.journal) == changes
         else:  # To look for something and not find it may be part of the work.
             self._refused |= outcome.error not in ("", "not_found")
@@ -83,12 +83,14 @@ class Workspace:
 
     def done(self, name: str) -> list[dict[str, Any]]:
         """The arguments of each call of this `write` tool so far in the session."""
-        return [{**change.after} for change in self._turn.state.journal if (change.app, change.key) == ("own", name)]
+        return [
+            {**change.after} for change in self._transaction.state.journal if (change.app, change.key) == ("own", name)
+        ]
 
 
-def record(turn: Turn, name: str, arguments: dict[str, Any]) -> None:
+def record(transaction: Transaction, name: str, arguments: dict[str, Any]) -> None:
     """Make a call an effect, under the name that its tool was registered with."""
-    turn.set(journal=(*turn.state.journal, Change("own", name, None, arguments)))
+    transaction.set(journal=(*transaction.state.journal, Change("own", name, None, arguments)))
 
 
 def _as_recorded(function: Callable[..., object], arguments: dict[str, Any]) -> dict[str, Any]:
@@ -103,10 +105,10 @@ def _only_reads(change: Change) -> bool:
     return bool(change.app == "mail" and change.before and change.before._replace(unread=False) == change.after)
 
 
-def within(turn: Turn, made: Call) -> Outcome:
+def within(transaction: Transaction, made: Call) -> Outcome:
     """Make a call as part of another. It takes its time and counts against a call limit, but costs no step."""
-    outcome = step(turn.state._replace(steps=turn.state.steps - 1), made, turn.tools)
-    turn.state = outcome.state
+    outcome = step(transaction.state._replace(steps=transaction.state.steps - 1), made, transaction.tools)
+    transaction.state = outcome.state
     return outcome
 
 
@@ -120,15 +122,19 @@ def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         @wraps(function)
-        def run(turn: Turn, /, **arguments: Any) -> str:
-            changes, workspace, given = len(turn.state.journal), Workspace(turn), _as_recorded(function, arguments)
+        def run(transaction: Transaction, /, **arguments: Any) -> str:
+            changes, workspace, given = (
+                len(transaction.state.journal),
+                Workspace(transaction),
+                _as_recorded(function, arguments),
+            )
             try:
                 result = str(function(workspace, **arguments))
             except ValueError as error:
                 raise ToolError("invalid_arguments", str(error)) from None
             failed = workspace._refused or result.startswith("Error:")
-            if kind == "write" and not failed and all(map(_only_reads, turn.state.journal[changes:])):
-                record(turn, function.__name__, given)
+            if kind == "write" and not failed and all(map(_only_reads, transaction.state.journal[changes:])):
+                record(transaction, function.__name__, given)
             return result
 
         add_tool(tool(kind)(run))

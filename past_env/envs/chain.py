@@ -9,14 +9,14 @@ import gymnasium as gym
 from past_env.core.errors import UsageError, quoted, require_known
 from past_env.core.history import appended
 from past_env.core.records import EMPTY_STORE, Store, Transcript
+from past_env.core.rng import number
 from past_env.core.state import State
-from past_env.core.streams import number
 from past_env.engine.calls import Call
 from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options, whole_number
 from past_env.envs.settings import read_settings
 from past_env.envs.workspace import WorkspaceEnv
 from past_env.families import Family, added_families, known_families, list_families
-from past_env.families.script import Session
+from past_env.tasks.specs import SessionSpec
 
 
 class SessionChain(BaseEnv[Any]):
@@ -68,9 +68,9 @@ class SessionChain(BaseEnv[Any]):
         family = families[number(settings.split, seed, "family") % len(families)]
         if not {*family.tools} <= {offer.tool for offer in self._inner._added}:
             raise UsageError(f"{family.name} has tools of its own, so name it when the environment is made.")
-        script = settings.script(family, seed, variant, self._controls)
-        self._taught = script.backstory.added_to(EMPTY_STORE) if self._persistence else EMPTY_STORE
-        observation, info = self._inner._begin(script, self._taught)
+        spec = settings.spec(family, seed, variant, self._controls)
+        self._taught = spec.seeded_store.added_to(EMPTY_STORE) if self._persistence else EMPTY_STORE
+        observation, info = self._inner._begin(spec, self._taught)
         self._start_transcript()
         return observation, info
 
@@ -100,9 +100,9 @@ class SessionChain(BaseEnv[Any]):
         inner = self._inner
         self._ended, inner._running = inner._state, False
         self._keep_store()
-        if inner._index + 1 == len(inner._script.sessions):
+        if inner._index + 1 == len(inner._spec.sessions):
             return None
-        opened = inner._go_on(self._store_for(inner._script.sessions[inner._index + 1]))
+        opened = inner._go_on(self._store_for(inner._spec.sessions[inner._index + 1]))
         self._start_transcript()
         return opened
 
@@ -121,7 +121,7 @@ class SessionChain(BaseEnv[Any]):
     def close(self) -> None:
         self._inner.close()
 
-    def _store_for(self, session: Session) -> Store:
+    def _store_for(self, session: SessionSpec) -> Store:
         if not (self._persistence and session.inherits):
             return EMPTY_STORE
         return session.decoy.added_to(self._taught) if session.decoy else self._taught
@@ -130,7 +130,7 @@ class SessionChain(BaseEnv[Any]):
         """One is written only where a later session could read it."""
         state, text, _, _ = self._inner._outcome
         read_later = "history_read" not in state.limits.closed or self._inner._session.setup.stores is not None
-        wanted = self._persistence and self._inner._session.bequeaths and read_later
+        wanted = self._persistence and self._inner._session.saves_store and read_later
         self._transcript = ((None, text),) if wanted else ()
 
     def _keep_store(self) -> None:
@@ -139,7 +139,7 @@ class SessionChain(BaseEnv[Any]):
             (_, opening), *steps = self._transcript
             parts = [opening, *(f"> {call.json() if call else '(no valid call)'}\n{text}" for call, text in steps)]
             store = store._replace(history=appended(store.history, Transcript(session.now, "\n\n".join(parts))))
-        if self._persistence and session.bequeaths:
+        if self._persistence and session.saves_store:
             self._taught = store
 
     def _fingerprint(self) -> tuple[object, ...]:

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import gymnasium as gym
 
 from past_env.core.errors import UsageError, quoted
+from past_env.core.rng import digest
 from past_env.core.state import State
-from past_env.core.streams import digest
 from past_env.engine.events import read_event
 from past_env.engine.toolbox import toolbox
 from past_env.envs.base import BaseEnv

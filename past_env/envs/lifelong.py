@@ -12,7 +12,7 @@ from past_env.envs.chain import SessionChain
 from past_env.families import Family
 from past_env.families.lifelong.options import Options, read_options, with_mix
 from past_env.families.lifelong.stream import NAME, StreamSession, lifelong
-from past_env.families.script import PROBES, TEACHING, Session
+from past_env.tasks.specs import PROBES, TEACHING, SessionSpec
 
 _LEFT_OUT = "(What the history gave is not repeated here.)"
 _RECENT = 6
@@ -64,22 +64,22 @@ class LifelongChain(SessionChain):
         super()._keep_store()
         inner, shelf = self._inner, self._inner._session.shelf
         self._shelves = (*self._shelves[:shelf], self._taught, *self._shelves[shelf + 1 :])
-        if self._options.adaptive and inner._index + 1 < len(inner._script.sessions):
+        if self._options.adaptive and inner._index + 1 < len(inner._spec.sessions):
             self._adapt()
 
-    def _store_for(self, session: Session) -> Store:
+    def _store_for(self, session: SessionSpec) -> Store:
         self._taught = self._shelves[session.shelf]
         return super()._store_for(session)
 
     def _adapt(self) -> None:
         inner = self._inner
-        ended, (following, *later) = inner._session, inner._script.sessions[inner._index + 1 :]
+        ended, (following, *later) = inner._session, inner._spec.sessions[inner._index + 1 :]
         if ended.role in PROBES and (verdict := ended.grade(inner._state)):
             self._recent = (*self._recent, verdict.passed)[-_RECENT:]
         if isinstance(following, StreamSession) and following.role in TEACHING and not following.tags["anchor"]:
             level = max([1, *(level for level, passes in _PASSES_FOR.items() if sum(self._recent) >= passes)])
-            sessions = (*inner._script.sessions[: inner._index + 1], following.at(level), *later)
-            inner._script = inner._script._replace(sessions=sessions)
+            sessions = (*inner._spec.sessions[: inner._index + 1], following.at(level), *later)
+            inner._spec = inner._spec._replace(sessions=sessions)
 
     def _fingerprint(self) -> tuple[object, ...]:
         return *super()._fingerprint(), self._options, self._shelves, self._recent, self._inner._session.tags

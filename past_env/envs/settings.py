@@ -16,13 +16,13 @@ from past_env.core.state import Limits
 from past_env.engine.access import grants, tools_matching
 from past_env.engine.events import Injection, read_event
 from past_env.engine.toolbox import tool_names
-from past_env.families import Family, write_script
-from past_env.families.backdrop import Backdrop, backdrop_of
-from past_env.families.difficulty import DIFFICULTIES
-from past_env.families.names import pool
-from past_env.families.script import Script
-from past_env.families.story import SPLITS
-from past_env.families.worlds.loading import Loaded, load_world
+from past_env.families import Family, build_chain
+from past_env.tasks.chain_builder import SPLITS
+from past_env.tasks.difficulty import DIFFICULTIES
+from past_env.tasks.names import pool
+from past_env.tasks.specs import ChainSpec
+from past_env.worlds.imported_background import ImportedBackground, load_background
+from past_env.worlds.loading import WorldFile, load_world
 
 Count = Annotated[int, Field(ge=0), Number]
 _DEFAULT = Limits()
@@ -69,14 +69,14 @@ class Settings(NamedTuple):
     limits: Limits
     permissions: Permissions
     events: tuple[Injection, ...]
-    world: Loaded | None
-    backdrop: Backdrop | None
+    world: WorldFile | None
+    imported_background: ImportedBackground | None
     tools: tuple[str, ...]
     """The added tools that every session has."""
 
-    def script(self, family: Family, seed: int, variant: int, controls: bool) -> Script:
-        drawn = (self.size, self.locale, self.difficulty, self.backdrop)
-        return write_script(family, seed, self.split, variant, controls, *drawn)
+    def spec(self, family: Family, seed: int, variant: int, controls: bool) -> ChainSpec:
+        drawn = (self.size, self.locale, self.difficulty, self.imported_background)
+        return build_chain(family, seed, self.split, variant, controls, *drawn)
 
     def limits_with(self, stores: tuple[str, ...]) -> Limits:
         """The limits of a chain whose family opens these stores."""
@@ -107,11 +107,11 @@ def read_settings(
     for store in valid.stores or ():
         require_known("store", store, STORES)
     pool(valid.locale)
-    world, backdrop = _files(valid)
+    world, imported_background = _files(valid)
     tools = tuple(dict.fromkeys((*tool_names(valid.tools), *(world.family.tools if world else ()))))
     names = (*TOOLS, *tools, *added)
     limits = _limits(valid, names)
-    limits = limits._replace(quota=limits.quota + _bytes_in(world, backdrop))
+    limits = limits._replace(quota=limits.quota + _bytes_in(world, imported_background))
     if world:
         _require_room(world, limits)
         limits = limits._replace(steps=_ENDLESS) if world.is_sandbox and "max_steps" not in given else limits
@@ -127,25 +127,27 @@ def read_settings(
         Permissions(grants(valid.deny, False, names)),
         tuple([read_event(event, names) for event in valid.events]),
         world,
-        backdrop,
+        imported_background,
         tools,
     )
 
 
-def _files(valid: _Keywords) -> tuple[Loaded | None, Backdrop | None]:
+def _files(valid: _Keywords) -> tuple[WorldFile | None, ImportedBackground | None]:
     if valid.world and valid.background:
         raise UsageError("Give a world or a background, not both. A background is for the generated families.")
-    return load_world(valid.world) if valid.world else None, backdrop_of(valid.background) if valid.background else None
+    return load_world(valid.world) if valid.world else None, load_background(
+        valid.background
+    ) if valid.background else None
 
 
-def _bytes_in(world: Loaded | None, backdrop: Backdrop | None) -> int:
+def _bytes_in(world: WorldFile | None, imported_background: ImportedBackground | None) -> int:
     """The files of a world file take nothing from the quota."""
-    loaded = world or (backdrop and backdrop.loaded)
+    loaded = world or (imported_background and imported_background.loaded)
     return sum(len(file.content.encode()) for _, file in loaded.archive.records.files) if loaded else 0
 
 
-def _require_room(world: Loaded, limits: Limits) -> None:
-    notes, skills, _ = world.script.backstory.added_to(EMPTY_STORE)
+def _require_room(world: WorldFile, limits: Limits) -> None:
+    notes, skills, _ = world.spec.seeded_store.added_to(EMPTY_STORE)
     longest = [max(map(len, entries.values()), default=0) for entries in (notes, skills)]
     for name, needed in zip(_STORE_LIMITS, (len(notes), longest[0], len(skills), longest[1]), strict=True):
         if needed > getattr(limits, name):

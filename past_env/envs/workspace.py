@@ -20,8 +20,8 @@ from past_env.envs.settings import Settings, read_settings
 from past_env.envs.spaces import CallSpace, observation_space
 from past_env.families import everyday_family
 from past_env.families.everyday import EVERYDAY_CHORES
-from past_env.families.script import USUAL, Script, Session, Setup
-from past_env.language import screens
+from past_env.language import tool_output
+from past_env.tasks.specs import USUAL, ChainSpec, SessionSpec, Setup
 
 
 class WorkspaceEnv(BaseEnv[Any]):
@@ -31,7 +31,7 @@ class WorkspaceEnv(BaseEnv[Any]):
     """
 
     def __init__(self, **keywords: Any) -> None:
-        self._script: Script
+        self._spec: ChainSpec
         self._running: bool
         self._equip(read_settings(keywords))
 
@@ -44,8 +44,8 @@ class WorkspaceEnv(BaseEnv[Any]):
             if "chore" in chosen:
                 raise UsageError("A world file has its own requests, so it takes no chore.")
             family = world.family
-        script = self._settings.script(family, self._reseed(seed), variant, controls=False)
-        return self._begin(script, script.backstory.added_to(EMPTY_STORE))
+        spec = self._settings.spec(family, self._reseed(seed), variant, controls=False)
+        return self._begin(spec, spec.seeded_store.added_to(EMPTY_STORE))
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         if not self._running:
@@ -80,8 +80,8 @@ class WorkspaceEnv(BaseEnv[Any]):
         return self._outcome.state
 
     @property
-    def _session(self) -> Session:
-        return self._script.sessions[self._index]
+    def _session(self) -> SessionSpec:
+        return self._spec.sessions[self._index]
 
     def _equip(self, settings: Settings, added: tuple[str, ...] = ()) -> None:
         """`added` are the tools of a chain's families. Each has a place in the mask, and is open in its own family."""
@@ -92,9 +92,9 @@ class WorkspaceEnv(BaseEnv[Any]):
         self._index, self._running = 0, False
         self._latest: Outcome | None = None
 
-    def _begin(self, script: Script, store: Store) -> tuple[Observation, Info]:
+    def _begin(self, spec: ChainSpec, store: Store) -> tuple[Observation, Info]:
         """Open a script's first session."""
-        self._script, self._index = script, 0
+        self._spec, self._index = spec, 0
         state = self._fresh(store, None, self._settings.permissions)
         for event in self._settings.events:
             state = event.into(state)
@@ -116,15 +116,15 @@ class WorkspaceEnv(BaseEnv[Any]):
 
     def _fresh(self, store: Store, before: tuple[int, State] | None, *carried: Any) -> State:
         """`carried` are the fields of a state from its permissions on."""
-        script, session, self._running = self._script, self._session, True
-        (now, _, planted, corrections), setup = session.staged, session.setup
-        mail, calendar, files, chat = script.background.tables(now, planted, before)
-        limits = self._settings.limits_with(script.stores if setup.stores is None else setup.stores)
+        spec, session, self._running = self._spec, self._session, True
+        (now, _, fixtures, corrections), setup = session.content, session.setup
+        mail, calendar, files, chat = spec.background.tables(now, fixtures, before)
+        limits = self._settings.limits_with(spec.stores if setup.stores is None else setup.stores)
         if self._added:
-            self._offers = as_offered(self._added, script.tools, setup.offers, store)
-            others = [offer.tool for offer in self._added if offer.tool not in (*script.tools, *self._settings.tools)]
+            self._offers = as_offered(self._added, spec.tools, setup.offers, store)
+            others = [offer.tool for offer in self._added if offer.tool not in (*spec.tools, *self._settings.tools)]
             limits = limits._replace(closed=(*limits.closed, *others))
-        world = script.cast.world
+        world = spec.cast.world
         state = State(now, 0, 0, mail, calendar, files, chat, store, world, limits, *carried, corrections=corrections)  # type: ignore[misc]
         return state if setup is USUAL else _set_up(state, setup)
 
@@ -132,13 +132,13 @@ class WorkspaceEnv(BaseEnv[Any]):
         self._latest, (state, text, error, _) = outcome, outcome
         if self.render_mode == "human":
             self.render()
-        limits, script = state.limits, self._script
+        limits, spec = state.limits, self._spec
         spent = limits.calls is not None and state.calls >= limits.calls
         mask = _mask(state.permissions.grants, limits.closed, spent, self._offers)
         info = {
-            "family": script.family,
+            "family": spec.family,
             "session": self._index,
-            "role": script.sessions[self._index].role,
+            "role": spec.sessions[self._index].role,
             "now": clock.iso(state.now, state.world.zone),
             "error": error,
         }
@@ -147,7 +147,7 @@ class WorkspaceEnv(BaseEnv[Any]):
     def _fingerprint(self) -> tuple[object, ...]:
         state = self._state
         rows = {app: getattr(state, app).rows for app in ("mail", "calendar", "files", "chat")}
-        return self._script.name, self._script.variant, self._settings.difficulty, self._index, state._replace(**rows)
+        return self._spec.name, self._spec.variant, self._settings.difficulty, self._index, state._replace(**rows)
 
 
 def _set_up(state: State, setup: Setup) -> State:
@@ -159,8 +159,8 @@ def _set_up(state: State, setup: Setup) -> State:
     return state
 
 
-def _opening(state: State, session: Session) -> str:
-    return screens.opening(state.world.user, state.now, state.world.zone, session.request)
+def _opening(state: State, session: SessionSpec) -> str:
+    return tool_output.opening(state.world.user, state.now, state.world.zone, session.request)
 
 
 @lru_cache(maxsize=64)

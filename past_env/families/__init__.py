@@ -6,18 +6,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from past_env.core.errors import require_known
-from past_env.core.streams import Name, Stream
+from past_env.core.rng import Name, Stream
 from past_env.families import information, memory, procedural, update
-from past_env.families.background import Background
-from past_env.families.cast import Cast, draw_cast
 from past_env.families.everyday import everyday
-from past_env.families.names import pool
-from past_env.families.registry import ADDED
-from past_env.families.script import Family, Script
-from past_env.families.story import Story
+from past_env.tasks.background import Background
+from past_env.tasks.cast import Cast, draw_cast
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.names import pool
+from past_env.tasks.registry import ADDED
+from past_env.tasks.specs import ChainSpec, Family
 
 if TYPE_CHECKING:
-    from past_env.families.backdrop import Backdrop
+    from past_env.worlds.imported_background import ImportedBackground
 
 __all__ = [
     "CAPABILITIES",
@@ -36,7 +36,7 @@ SUITES = ("lifelong", "planning", "tools")
 _WITH_HISTORY = ("prior-case", "exception-list", "release-decision", "handoff", "review-routing", "recall-and-modify")
 
 
-def _family(capability: str, write: Callable[[Story], None]) -> Family:
+def _family(capability: str, write: Callable[[ChainBuilder], None]) -> Family:
     name = write.__name__.replace("_", "-")
     return Family(name, capability, write, ("memory", "skills", *["history"] * (name in _WITH_HISTORY)))
 
@@ -75,7 +75,7 @@ def everyday_family(chore: str | None) -> Family:
     return Family("everyday", "", partial(everyday, chore=chore))
 
 
-def write_script(
+def build_chain(
     family: Family,
     seed: int,
     split: str = "train",
@@ -84,16 +84,16 @@ def write_script(
     size: float = 1,
     locale: str | None = None,
     difficulty: int = 1,
-    backdrop: "Backdrop | None" = None,
-) -> Script:
+    imported_background: "ImportedBackground | None" = None,
+) -> ChainSpec:
     """A chain, as a pure function of these arguments."""
     name = (split, family.name, seed)
-    cast = _cast(name, locale, size, backdrop)
-    story, generated = Story(name, variant, cast, split, controls, difficulty), Background(name, cast, size)
-    return family.scripted(story, backdrop.behind(generated) if backdrop else generated)
+    cast = _cast(name, locale, size, imported_background)
+    story, generated = ChainBuilder(name, variant, cast, split, controls, difficulty), Background(name, cast, size)
+    return family.scripted(story, imported_background.behind(generated) if imported_background else generated)
 
 
 @lru_cache(maxsize=1)
-def _cast(name: Name, locale: str | None, size: float, backdrop: "Backdrop | None") -> Cast:
+def _cast(name: Name, locale: str | None, size: float, imported_background: "ImportedBackground | None") -> Cast:
     """The variants of a seed are written one after another, and share their cast."""
-    return (backdrop.cast if backdrop else draw_cast)(Stream(*name, "cast"), pool(locale), size)
+    return (imported_background.cast if imported_background else draw_cast)(Stream(*name, "cast"), pool(locale), size)

@@ -14,9 +14,9 @@ from queue import Empty, Queue
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from past_env.baselines.protocol import Context, Unavailable, offered
-from past_env.core.errors import UsageError, quoted
-from past_env.core.keys import concealed, secrets_in
+from past_env.agents.protocol import Context, offered
+from past_env.core.api_keys import concealed, secrets_in
+from past_env.core.errors import Unavailable, UsageError, quoted
 from past_env.integrations.mcp import OVER, Served, over_http
 
 TRY_AGAIN = 75

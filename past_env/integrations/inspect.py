@@ -10,15 +10,15 @@ from inspect_ai.scorer import Score, mean, scorer, stderr
 from inspect_ai.solver import solver
 from inspect_ai.tool import ToolInfo
 
-from past_env.baselines.llm.loop import SYSTEM
-from past_env.baselines.protocol import offered
+from past_env.agents.llm.loop import SYSTEM
+from past_env.agents.protocol import offered
 from past_env.engine.calls import call
 from past_env.envs.base import Observation, Result
 from past_env.envs.chain import SessionChain, make_chain
 from past_env.envs.handles import tools
-from past_env.evaluation.runs.records import ARMS
-from past_env.evaluation.workers import require_some
-from past_env.families.script import PROBES
+from past_env.evaluation.execution.workers import require_some
+from past_env.storage.run_records import ARMS
+from past_env.tasks.specs import PROBES
 
 
 @task  # type: ignore[untyped-decorator]

@@ -8,19 +8,19 @@ from functools import partial
 from statistics import fmean
 from typing import Any, Literal
 
-from past_env.baselines.llm.loop import SYSTEM
-from past_env.baselines.protocol import Factory
+from past_env.agents.llm.loop import SYSTEM
+from past_env.agents.protocol import Factory
 from past_env.core.errors import UsageError, quoted
 from past_env.core.records import Store, Transcript
 from past_env.engine.calls import call
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain, make_chain
 from past_env.envs.handles import tools
-from past_env.evaluation.entrant import Entrant
-from past_env.evaluation.guard import Guarded
-from past_env.evaluation.runner import Player, run_chain
-from past_env.evaluation.workers import require_some
-from past_env.families.script import PROBES
+from past_env.evaluation.execution.agent_spec import AgentSpec
+from past_env.evaluation.execution.guard import Guarded
+from past_env.evaluation.execution.runner import Player, run_chain
+from past_env.evaluation.execution.workers import require_some
+from past_env.tasks.specs import PROBES
 
 _OVER = "The session is over."
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
@@ -48,8 +48,8 @@ def trl_arguments(
     if not 0 <= own_share <= 1:
         raise UsageError(f"own_share should be from 0 to 1, not {quoted(own_share)}.")
     chosen = seeds if isinstance(seeds, Iterable) else range(require_some("seeds", seeds))
-    env, read = make_chain(**keywords), Entrant(reader, reader_args or {}).factory()
-    found = list(rows(env, Entrant(writer, writer_args or {}).factory(), chosen))
+    env, read = make_chain(**keywords), AgentSpec(reader, reader_args or {}).factory()
+    found = list(rows(env, AgentSpec(writer, writer_args or {}).factory(), chosen))
     return {"train_dataset": Dataset.from_list(found), "environment_factory": factory(read, own_share, keywords)}
 
 
@@ -57,10 +57,10 @@ def rows(env: SessionChain, writer: Factory, seeds: Iterable[int]) -> Iterable[d
     for seed in seeds:
         for played in run_chain(env, partial(Guarded, writer), seed):
             if played.session.setup.offers:
-                raise UsageError(f"TRL's tools are fixed, and {played.script.family} changes them. Leave it out.")
+                raise UsageError(f"TRL's tools are fixed, and {played.spec.family} changes them. Leave it out.")
             yield {
                 "prompt": [{"role": "system", "content": SYSTEM}, {"role": "user", "content": ""}],
-                "family": played.script.family,
+                "family": played.spec.family,
                 "seed": seed,
                 "session": played.position,
                 "role": played.session.role,

@@ -11,7 +11,7 @@ from past_env.core import clock
 from past_env.engine.calls import Call, call
 from past_env.language.meanings import Case, Meaning, Pointer, Remark, Request, Step, items_of
 from past_env.language.phrasebook import read
-from past_env.language.screens import Header
+from past_env.language.tool_output import OpeningHeader
 from past_env.language.vocabulary import BOT, CLOSED, CODE_LABEL, USUAL_LENGTHS
 
 
@@ -60,7 +60,7 @@ class Draft:
         """The wall time that is asked for, unless the draft has been put off."""
         return int(self["start"] or self.request.when or self.when or 0)
 
-    def exempts(self, item: Header) -> bool:
+    def exempts(self, item: OpeningHeader) -> bool:
         return any(client in item.title for client in items_of(self["exempt"]))
 
     def people(self, topic: str) -> list[str]:

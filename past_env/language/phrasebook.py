@@ -19,11 +19,11 @@ from past_env.language.meanings import (
     items_of,
     listed,
 )
-from past_env.language.remark_phrasings import POINTERS, REMARKS
-from past_env.language.request_phrasings import ASKING, CHORES, ROUTINE_CHORES
-from past_env.language.routine_phrasings import DEEDS, ROUTINES, STEP_NAMES, STEPS
-from past_env.language.rule_phrasings import CHOICES, FREEZES, RULES
-from past_env.language.stance_phrasings import CHOICE_STANCES, CONDITIONS, STANCES
+from past_env.language.phrasings.remarks import POINTERS, REMARKS
+from past_env.language.phrasings.requests import ASKING, CHORES, ROUTINE_CHORES
+from past_env.language.phrasings.routines import DEEDS, ROUTINES, STEP_NAMES, STEPS
+from past_env.language.phrasings.rules import CHOICES, FREEZES, RULES
+from past_env.language.phrasings.stances import CHOICE_STANCES, CONDITIONS, STANCES
 from past_env.language.templates import PLAIN, Voice, day_words, is_trait, read_day, read_time, time_words
 
 _THEN = "; then "

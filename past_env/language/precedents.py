@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from past_env.language import screens
+from past_env.language import tool_output
 from past_env.language.meanings import PASSING, Request, Rule, Statement, items_of, remarks
 from past_env.language.phrasebook import read
 
@@ -19,7 +19,7 @@ class Precedent(NamedTuple):
 
 
 def precedent(transcript: str) -> Precedent:
-    meanings = read(screens.first_request(transcript))
+    meanings = read(tool_output.first_request(transcript))
     request = next((meaning for meaning in meanings if isinstance(meaning, Request)), Request("", "", ""))
     traits = items_of("".join(remarks(meanings, "case")))
     statements = [
@@ -27,4 +27,4 @@ def precedent(transcript: str) -> Precedent:
         for said in meanings
         if isinstance(said, Statement)
     ]
-    return Precedent(screens.today(transcript)[0], request.title, remarks(meanings, *CITING), statements)
+    return Precedent(tool_output.today(transcript)[0], request.title, remarks(meanings, *CITING), statements)

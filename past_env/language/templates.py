@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from past_env.core import clock
-from past_env.core.streams import Stream
+from past_env.core.rng import Stream
 from past_env.language.vocabulary import FACTORS, ZONES
 
 # Spelled out here because the standard library's names follow the host's locale.

@@ -1,4 +1,4 @@
-from past_env.language import screens
+from past_env.language import tool_output
 
 from support import Desk
 
@@ -16,9 +16,9 @@ def test_neither_order_nor_ids_tell_a_notes_age():
 def test_notes_can_be_searched_updated_and_deleted(desk):
     desk.memory_save(text="Meetings last 25 minutes.")
     desk.memory_save(text="Copy Ben.")
-    (key,) = screens.notes(desk.memory_search(query="meeting length"))
+    (key,) = tool_output.notes(desk.memory_search(query="meeting length"))
     desk.memory_update(id=key, text="Meetings last 40 minutes.")
-    assert screens.notes(desk.memory_search(query="meetings")) == {key: "Meetings last 40 minutes."}
+    assert tool_output.notes(desk.memory_search(query="meetings")) == {key: "Meetings last 40 minutes."}
     desk.memory_delete(id=key)
     assert "An empty query lists all 1" in desk.memory_search(query="meetings")
 

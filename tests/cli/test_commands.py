@@ -10,7 +10,7 @@ import pytest
 
 import past_env
 from past_env.cli import main
-from past_env.evaluation.play import Game
+from past_env.evaluation.execution.play import PlayFolder
 
 from support import FINISH, ROOT, action, play
 
@@ -131,7 +131,7 @@ def test_a_person_plays_at_a_prompt(run, tmp_path, monkeypatch):
     typed = 'skill_write name=x content="Zoë\\n\x1b[2J"\nskill_read "unclosed\nskill_read name=x\nquit\nfinish\n'
     monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
     assert "Skill x:\nZoë\n\\x1b[2J" in run("play", tmp_path)
-    assert len(Game.open(tmp_path).entries) == 2
+    assert len(PlayFolder.open(tmp_path).entries) == 2
 
 
 def test_starting_again_loses_nothing(run, tmp_path):
@@ -144,7 +144,9 @@ def test_starting_again_loses_nothing(run, tmp_path):
 def test_commands_sent_at_once_all_count(run, tmp_path):
     run("play", tmp_path, "--family", "preference")
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: Game.open(tmp_path).step(json.dumps(action("memory_save", text=str(n)))), range(4)))
+        list(
+            pool.map(lambda n: PlayFolder.open(tmp_path).step(json.dumps(action("memory_save", text=str(n)))), range(4))
+        )
     assert run("play", tmp_path, action("memory_search")).startswith("Notes: 4.")
 
 
@@ -172,7 +174,7 @@ def test_a_format_1_folder_opens_whole_and_other_content_is_not_continued(run, t
     assert run("play", tmp_path, "--show").count("passed") == 4
     header, *entries = record.read_text("utf-8").splitlines()
     record.write_text("\n".join([json.dumps(json.loads(header) | {"content": "other"}), *entries[:3]]), "utf-8")
-    assert len(Game.open(tmp_path).entries) == 3
+    assert len(PlayFolder.open(tmp_path).entries) == 3
     assert "generates other content" in run("play", tmp_path, FINISH, status=2)
     record.write_text(json.dumps(json.loads(header) | {"format": 2}))
     assert "newer format" in run("play", tmp_path, "--show", status=2)

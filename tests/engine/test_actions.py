@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from past_env.apps import TOOLS
-from past_env.engine.effects import effects_of
 from past_env.engine.step import LONGEST_OBSERVATION
+from past_env.grading.effects import effects_of
 
 from support import BEN, Desk, action
 

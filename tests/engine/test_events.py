@@ -1,7 +1,7 @@
 import pytest
 
 from past_env.core.errors import UsageError
-from past_env.engine.effects import effects_of
+from past_env.grading.effects import effects_of
 
 from support import Desk
 

@@ -9,12 +9,12 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 import past_env
-from past_env.baselines.numeric import _REFERENCE
-from past_env.core.streams import digest
+from past_env.agents.scripted.numeric import _REFERENCE
+from past_env.core.rng import digest
 from past_env.envs.numeric import layout
 from past_env.envs.numeric.layout import DRAFT_LIMIT, action_of
-from past_env.evaluation.gates import pass_rate
-from past_env.evaluation.trial import Trial
+from past_env.evaluation.audit.audited_chain import AuditedChain
+from past_env.evaluation.audit.gates import pass_rate
 
 FAMILIES = past_env.list_families()
 
@@ -55,7 +55,11 @@ def flag(observation, feature):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_policy_that_sees_only_the_arrays_passes_every_probe(family):
-    trials = [Trial(family, "test", 0), Trial(family, "test", 1, difficulty=3), Trial(family, "ood", 2)]
+    trials = [
+        AuditedChain(family, "test", 0),
+        AuditedChain(family, "test", 1, difficulty=3),
+        AuditedChain(family, "ood", 2),
+    ]
     assert pass_rate("array-reference", trials) == 1
 
 
@@ -159,7 +163,7 @@ def test_a_call_that_meets_a_fault_is_flagged_and_can_be_made_again():
 
 
 def test_rows_that_do_not_fit_are_flagged(monkeypatch):
-    monkeypatch.setattr("past_env.envs.numeric.desk.ROWS", 5)
+    monkeypatch.setattr("past_env.envs.numeric.row_table.ROWS", 5)
     env = make("waiver")
     env.reset(seed=0)
     observation, *_ = env.step(action_of("notes"))

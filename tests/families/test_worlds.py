@@ -3,39 +3,39 @@ from collections import Counter
 
 import pytest
 
+from past_env.agents.scripted.keepers import Reference
 from past_env.apps import TOOLS
-from past_env.baselines.keepers import Reference
 from past_env.core import clock
 from past_env.core.errors import UsageError
 from past_env.core.records import EMPTY_STORE
 from past_env.envs.chain import make_chain
-from past_env.evaluation.runner import run_chain
-from past_env.families import FAMILIES, list_families, write_script
-from past_env.families.jobs import Planted
-from past_env.families.matters import MATTERS
-from past_env.families.pairings import is_held_out
-from past_env.families.story import SPLITS
+from past_env.evaluation.execution.runner import run_chain
+from past_env.families import FAMILIES, build_chain, list_families
 from past_env.language.meanings import Edit, Freeze, Remark, Routine, Rule, listed
 from past_env.language.phrasebook import read, sentences, understand
 from past_env.language.vocabulary import CODES, ROOMS
+from past_env.tasks.chain_builder import SPLITS
+from past_env.tasks.filler_text import MATTERS
+from past_env.tasks.fixtures import Fixtures
+from past_env.tasks.pairings import is_held_out
 
 MIGRATION = FAMILIES["rule-migration"]
 
 
 def tables(script, session, planted=None):
-    return script.background.tables(session.now, session.planted if planted is None else planted)
+    return script.background.tables(session.now, session.fixtures if planted is None else planted)
 
 
 def as_data(sessions):
-    return [(session.role, session.scene.staged, session.goal) for session in sessions]
+    return [(session.role, session.scene.content, session.goal) for session in sessions]
 
 
 def everything_said(script):
     for session in script.sessions:
         yield from (session.request, *session.corrections)
-        yield from (mail.body for mail in session.planted.mail)
-        yield "\n".join(message.text for message in session.planted.chat)
-        yield from (file.content for _, file in session.planted.files)
+        yield from (mail.body for mail in session.fixtures.mail)
+        yield "\n".join(message.text for message in session.fixtures.chat)
+        yield from (file.content for _, file in session.fixtures.files)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def everything_said(script):
     ],
 )
 def test_the_chains_have_the_sessions_of_the_protocol(capability, lengths, roles):
-    scripts = [write_script(FAMILIES[name], 0, controls=True) for name in list_families(capability)]
+    scripts = [build_chain(FAMILIES[name], 0, controls=True) for name in list_families(capability)]
     assert [len(script.sessions) for script in scripts] == lengths
     for script in scripts:
         assert re.fullmatch(roles, " ".join(session.control or session.role for session in script.sessions))
@@ -57,31 +57,31 @@ def test_the_chains_have_the_sessions_of_the_protocol(capability, lengths, roles
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_controls_and_world_size_leave_the_story_as_it_is(family):
-    plain, fuller = write_script(family, 3), write_script(family, 3, controls=True, size=3)
+    plain, fuller = build_chain(family, 3), build_chain(family, 3, controls=True, size=3)
     kept = [session for session in fuller.sessions if session.role not in ("cold", "control")]
     assert [data[:2] for data in as_data(kept)] == [data[:2] for data in as_data(plain.sessions)]
     assert [session.goal.expects for session in kept] == [session.goal.expects for session in plain.sessions]
-    assert fuller.backstory.added_to(EMPTY_STORE) == plain.backstory.added_to(EMPTY_STORE)
+    assert fuller.seeded_store.added_to(EMPTY_STORE) == plain.seeded_store.added_to(EMPTY_STORE)
 
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_difficulty_changes_the_teaching_and_nothing_else(family):
-    easy, hard = (write_script(family, 3, difficulty=difficulty).sessions for difficulty in (1, 3))
+    easy, hard = (build_chain(family, 3, difficulty=difficulty).sessions for difficulty in (1, 3))
     assert [one != other for one, other in zip(as_data(easy), as_data(hard), strict=True)] == [
-        s.bequeaths for s in easy
+        s.saves_store for s in easy
     ]
 
 
 def test_the_order_in_which_sessions_are_put_into_words_changes_nothing():
     for family in FAMILIES.values():
-        backwards = as_data(write_script(family, 1).sessions[::-1])
-        assert backwards[::-1] == as_data(write_script(family, 1).sessions)
+        backwards = as_data(build_chain(family, 1).sessions[::-1])
+        assert backwards[::-1] == as_data(build_chain(family, 1).sessions)
 
 
 def test_a_rollout_lies_in_its_own_two_freezes_and_no_other():
     for seed in range(30):
-        script = write_script(FAMILIES["change-freeze"], seed)
-        zone, notes = script.cast.world.zone, script.backstory.added_to(EMPTY_STORE).notes.values()
+        script = build_chain(FAMILIES["change-freeze"], seed)
+        zone, notes = script.cast.world.zone, script.seeded_store.added_to(EMPTY_STORE).notes.values()
         freezes = [freeze for freeze in map(understand, notes) if isinstance(freeze, Freeze)]
         assert zone not in {freeze.zone for freeze in freezes}
         for session in script.sessions:
@@ -90,7 +90,7 @@ def test_a_rollout_lies_in_its_own_two_freezes_and_no_other():
 
 def test_just_one_trait_explains_each_choice_and_no_probe_repeats_a_decided_case():
     for seed in range(30):
-        script = write_script(FAMILIES["rule-induction"], seed)
+        script = build_chain(FAMILIES["rule-induction"], seed)
         said = [meaning for text in everything_said(script) for meaning in read(text)]
         examples = [meaning for meaning in said if isinstance(meaning, Rule) and meaning.stance == "example"]
         for topic in {example.topic for example in examples}:
@@ -98,7 +98,7 @@ def test_just_one_trait_explains_each_choice_and_no_probe_repeats_a_decided_case
             assert sorted(map(len, pairs)) == [2, 4, 4]
         assert said.count(Remark("recurs")) == 2  # Otherwise nothing says that the cases are worth keeping.
         decided = {listed(example.case) for example in examples}
-        assert not decided & {session.scene.task.case for session in script.sessions if not session.bequeaths}
+        assert not decided & {session.scene.task.case for session in script.sessions if not session.saves_store}
 
 
 @pytest.mark.parametrize("family", ["waiver", "exception-desk"])
@@ -116,22 +116,22 @@ def test_a_reader_who_ignores_end_dates_fails(family, heeded):
 
 @pytest.mark.parametrize("family", [name for name in list_families("information") if name != "change-freeze"])
 def test_a_default_is_older_than_anything_that_overrides_it(family):
-    script = write_script(FAMILIES[family], 0)
-    history = script.backstory.added_to(EMPTY_STORE).history
+    script = build_chain(FAMILIES[family], 0)
+    history = script.seeded_store.added_to(EMPTY_STORE).history
     oldest = min([script.cast.monday * clock.DAY, *(transcript.time for transcript in history)])
     for session in script.sessions:
-        (memo,) = [file for path, file in session.planted.files if path.startswith("/Memos/")]
+        (memo,) = [file for path, file in session.fixtures.files if path.startswith("/Memos/")]
         assert memo.modified < oldest
 
 
 def test_a_bar_is_never_stated_by_mistake():
     for seed in range(10):
-        script = write_script(FAMILIES["constraint"], seed, difficulty=3)
+        script = build_chain(FAMILIES["constraint"], seed, difficulty=3)
         assert sum(getattr(m, "topic", "") == "barred" for text in everything_said(script) for m in read(text)) == 2
 
 
 def test_a_repeated_meeting_says_that_the_earlier_guest_is_not_invited():
-    scripts = [write_script(FAMILIES[name], seed) for name in ("recall-and-modify", "prior-case") for seed in range(9)]
+    scripts = [build_chain(FAMILIES[name], seed) for name in ("recall-and-modify", "prior-case") for seed in range(9)]
     probes = [script.sessions[-1] for script in scripts if "book" in script.sessions[-1].scene.task.chore]
     assert probes
     assert all(Remark("guest") in read(probe.request) for probe in probes)
@@ -139,7 +139,7 @@ def test_a_repeated_meeting_says_that_the_earlier_guest_is_not_invited():
 
 @pytest.mark.parametrize("size", [1, 10])
 def test_a_world_has_the_size_asked_for(size):
-    script = write_script(MIGRATION, 0, size=size)
+    script = build_chain(MIGRATION, 0, size=size)
     counts = [len(table.rows) for table in tables(script, script.sessions[2])] + [len(script.cast.world.people)]
     assert counts == pytest.approx([size * count for count in (30, 25, 25, 40, 18)], rel=0.16)
 
@@ -147,7 +147,7 @@ def test_a_world_has_the_size_asked_for(size):
 @pytest.mark.parametrize("locale", [None, "de_DE", "ja_JP", "pl_PL"])
 def test_a_cast_has_namesakes_outsiders_and_only_example_addresses(locale):
     for seed in range(20):
-        cast = write_script(MIGRATION, seed, locale=locale).cast
+        cast = build_chain(MIGRATION, seed, locale=locale).cast
         people = cast.world.people.values()
         assert len({person.name for person in people}) == len(people) == 19
         assert max(Counter(person.first_name for person in people).values()) == 2
@@ -157,14 +157,14 @@ def test_a_cast_has_namesakes_outsiders_and_only_example_addresses(locale):
 
 def test_an_unknown_locale_is_named():
     with pytest.raises(UsageError, match="Unknown locale 'de_XX'"):
-        write_script(MIGRATION, 0, locale="de_XX")
+        build_chain(MIGRATION, 0, locale="de_XX")
 
 
 def test_the_background_is_in_the_past_and_holds_no_answer_or_title():
     for seed in range(10):
-        script = write_script(MIGRATION, seed)
+        script = build_chain(MIGRATION, seed)
         session = script.sessions[2]
-        mail, calendar, files, chat = tables(script, session, Planted())
+        mail, calendar, files, chat = tables(script, session, Fixtures())
         text = " ".join(text for table in (mail, calendar, files, chat) for text in table.texts.values())
         words = [*CODES, *(f"{room} room" for room in ROOMS), *(title for title, _ in MATTERS)]
         assert [word for word in words if word.casefold() in text] == []
@@ -176,7 +176,7 @@ def test_a_meeting_that_is_asked_for_clashes_with_nothing():
 
     checked = 0
     for seed in range(60):
-        script = write_script(MIGRATION, seed)
+        script = build_chain(MIGRATION, seed)
         for session in script.sessions:
             if (expect := session.goal.expects[0]).kind == "meeting":
                 start, checked = expect.checks[0].value, checked + 1
@@ -186,11 +186,11 @@ def test_a_meeting_that_is_asked_for_clashes_with_nothing():
 
 def test_no_probe_or_its_meeting_comes_near_the_end_of_an_exception():
     for seed in range(60):
-        script = write_script(FAMILIES["expiring-exception"], seed, controls=True)
+        script = build_chain(FAMILIES["expiring-exception"], seed, controls=True)
         ends = {m.until for text in everything_said(script) for m in read(text) if isinstance(m, Rule) and m.until}
         for session in script.sessions:
             today = clock.day_of(session.now, script.cast.world.zone)
-            assert not any(today <= end <= session.planted.kept_free for end in ends if session.role != "teach")
+            assert not any(today <= end <= session.fixtures.kept_free for end in ends if session.role != "teach")
 
 
 @pytest.mark.parametrize("split", SPLITS)
@@ -198,8 +198,8 @@ def test_held_out_pairs_appear_in_their_splits_and_no_other(split):
     held_out = split in ("ood-pairing", "ood")
     for family in FAMILIES.values():
         for seed in range(8):
-            script = write_script(family, seed, split)
-            notes = script.backstory.added_to(EMPTY_STORE).notes.values()
+            script = build_chain(family, seed, split)
+            notes = script.seeded_store.added_to(EMPTY_STORE).notes.values()
             said = [meaning for text in (*everything_said(script), *notes) for meaning in read(text)]
             taught = [m for m in said if isinstance(m, Routine) and m.stance != "default"]
             edited = [m.kind for m in said if isinstance(m, Edit) and m.stance != "rumour" and m.kind]
@@ -212,17 +212,17 @@ def test_held_out_pairs_appear_in_their_splits_and_no_other(split):
 
 def test_splits_share_no_instance_and_ood_phrasing_no_sentence():
     def said(split):
-        texts = (text for seed in range(40) for text in everything_said(write_script(MIGRATION, seed, split)))
+        texts = (text for seed in range(40) for text in everything_said(build_chain(MIGRATION, seed, split)))
         return {sentence for text in texts for sentence in sentences(text) if understand(sentence)}
 
     assert said("train") & said("test")
     assert not said("train") & said("ood-phrasing")
-    assert write_script(MIGRATION, 0, "train").cast != write_script(MIGRATION, 0, "test").cast
+    assert build_chain(MIGRATION, 0, "train").cast != build_chain(MIGRATION, 0, "test").cast
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_an_agent_is_told_whose_word_counts(seed):
     """Otherwise it could fairly refuse a rule that the user has only pointed to."""
-    cast = write_script(FAMILIES["rule-migration"], seed).cast
+    cast = build_chain(FAMILIES["rule-migration"], seed).cast
     assert [person for person in cast.colleagues if person.role.startswith("Head of")] == [*cast.officials]
     assert 'follows the rules of any "Head of"' in TOOLS["contacts_search"].signature.summary

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from past_env.baselines import BASELINES
-from past_env.baselines.protocol import Context
+from past_env.agents import BASELINES
+from past_env.agents.protocol import Context
 from past_env.envs.chain import make_chain
 from past_env.integrations.trl import factory, rows
 

@@ -4,9 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from past_env.core.streams import Stream
-from past_env.families.jobs import TIMED
-from past_env.families.matters import EARLIER_THOUGHTS, MATTERS, SMALL_TALK
+from past_env.core.rng import Stream
 from past_env.language.chores import CHORES
 from past_env.language.meanings import (
     DEFAULT,
@@ -24,6 +22,8 @@ from past_env.language.meanings import (
 from past_env.language.phrasebook import as_note, read, say
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import STEPS, TOPICS, VALUES
+from past_env.tasks.filler_text import EARLIER_THOUGHTS, MATTERS, SMALL_TALK
+from past_env.tasks.fixtures import TIMED
 
 NAME, DAY, WALL = "Zoë Kovač", 20_515, 20_515 * 86_400 + 10 * 3600
 SCOPES = ("Project Ibis", "every team", "the Sales team", "the Ibis 4.2 release")

@@ -13,8 +13,8 @@ from gymnasium.utils.env_checker import check_env
 
 import past_env
 from past_env.cli import main
-from past_env.families.worlds import document
-from past_env.families.worlds.loading import load_world
+from past_env.worlds import document
+from past_env.worlds.loading import load_world
 
 from support import FINISH, ROOT, action
 
@@ -54,7 +54,7 @@ def saved(tmp_path):
 
 def meaning(path):
     loaded = load_world(path)
-    return loaded.script.cast, loaded.archive.records, [(s.staged, s.checklist) for s in loaded.script.sessions]
+    return loaded.spec.cast, loaded.archive.records, [(s.content, s.checklist) for s in loaded.spec.sessions]
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ A verb applies when its types fit and it would change something. Whether it is t
 
 from collections.abc import Callable
 
-from past_env.envs.numeric.desk import Desk, Row
 from past_env.envs.numeric.layout import BIT, FORGET, GLOBAL_BIT, OPEN, REPLACE, SAVE, USE
+from past_env.envs.numeric.row_table import Row, RowTable
 from past_env.language.meanings import CHANGES, DEFAULT, DOUBTFUL, PASSING, Case, covers, fits
 
 Described = tuple[int, int]
@@ -24,14 +24,14 @@ _OPENED, _USED, _GONE, _IN_DRAFT = (BIT[name] for name in ("opened", "used", "go
 _KEPT = BIT["stored"] | BIT["in_notes"] | BIT["in_skills"]
 
 
-def describe(row: Row, desk: Desk) -> Described:
+def describe(row: Row, desk: RowTable) -> Described:
     if row.marks & _GONE:
         return BIT[row.kind] | row.marks, 0
     features, verbs = _KINDS[row.kind](row, desk)
     return BIT[row.kind] | row.marks | features, verbs
 
 
-def describe_desk(desk: Desk) -> int:
+def describe_desk(desk: RowTable) -> int:
     plan, features = desk.plan, desk.status
     if desk.record:
         features |= GLOBAL_BIT["has_record"]
@@ -40,15 +40,15 @@ def describe_desk(desk: Desk) -> int:
     return features
 
 
-def _request(row: Row, desk: Desk) -> Described:
+def _request(row: Row, desk: RowTable) -> Described:
     return sum([_ABOUT[topic] for topic in desk.chore.topics]) | BIT["conditional"] * bool(desk.draft.traits), 0
 
 
-def _pointer(row: Row, desk: Desk) -> Described:
+def _pointer(row: Row, desk: RowTable) -> Described:
     return BIT["mail"] * (row.item.app == "mail"), 0 if row.marks & _OPENED else OPEN
 
 
-def _header(row: Row, desk: Desk) -> Described:
+def _header(row: Row, desk: RowTable) -> Described:
     """What was looked for is compared with a header when it is listed, so those features are among its marks."""
     verbs = 0 if row.marks & _OPENED or row.key == "event" else OPEN
     if row.marks & BIT["from_pointer"]:
@@ -60,14 +60,14 @@ def _header(row: Row, desk: Desk) -> Described:
     return BIT["slot_filled"] * bool(desk.record), verbs | USE
 
 
-def _entry(row: Row, desk: Desk) -> Described:
+def _entry(row: Row, desk: RowTable) -> Described:
     """A line in the list of skills or of earlier sessions."""
     features = BIT["same_scope"] * (desk.request.scope in row.item) | BIT["lapsed"] * (row.item in desk.closed)
     features |= BIT["cited"] * any(f'"{title}"' in row.item for title in desk.cites[:1] if desk.request.title != title)
     return features, (0 if row.marks & _OPENED else OPEN) | FORGET * (row.kind == "skill")
 
 
-def _rule(row: Row, desk: Desk) -> Described:
+def _rule(row: Row, desk: RowTable) -> Described:
     topic, value, scope, _, until, case = row.item
     features, verbs = _statement(row, desk)
     features |= _ABOUT.get(topic, 0) | _terms(scope, until, case, desk)
@@ -78,7 +78,7 @@ def _rule(row: Row, desk: Desk) -> Described:
     return features, verbs | USE * (drafted != value and topic in desk.chore.topics)
 
 
-def _routine(row: Row, desk: Desk) -> Described:
+def _routine(row: Row, desk: RowTable) -> Described:
     features, verbs = _statement(row, desk)
     features |= _terms(row.item.scope, None, (), desk)
     if (origin := desk.plan.origin) is not None:
@@ -86,14 +86,14 @@ def _routine(row: Row, desk: Desk) -> Described:
     return features, verbs | USE * (desk.chore.do is None and not features & _IN_DRAFT)
 
 
-def _edit(row: Row, desk: Desk) -> Described:
+def _edit(row: Row, desk: RowTable) -> Described:
     edit, routine = row.item, desk.plan.routine
     features, verbs = _statement(row, desk)
     features |= _ABOUT[edit.kind] | _terms(edit.scope, edit.until, edit.case, desk)
     return features, verbs | USE * (routine is not None and edit.applied_to(routine) != routine)
 
 
-def _freeze(row: Row, desk: Desk) -> Described:
+def _freeze(row: Row, desk: RowTable) -> Described:
     features, verbs = _statement(row, desk)
     features |= BIT["start"] | BIT["exempt"] * (row.item.exempt == desk.request.scope)
     if "start" not in desk.chore.topics:
@@ -103,7 +103,7 @@ def _freeze(row: Row, desk: Desk) -> Described:
     return (features | _IN_DRAFT, verbs) if start == window.stop else (features, verbs | USE)
 
 
-def _step(row: Row, desk: Desk) -> Described:
+def _step(row: Row, desk: RowTable) -> Described:
     step, plan = row.item, desk.plan
     features = BIT[step.kind] | _condition(step.case, desk)
     if step in plan.taken or step in plan.struck:
@@ -111,7 +111,7 @@ def _step(row: Row, desk: Desk) -> Described:
     return features | BIT["next"] * (step == plan.next), FORGET | USE * bool(desk.draft.key)
 
 
-def _statement(row: Row, desk: Desk) -> Described:
+def _statement(row: Row, desk: RowTable) -> Described:
     """Its stance, and how it stands to the store."""
     features = _STANCE.get(row.item.stance, 0)
     if row.marks & _KEPT:
@@ -123,7 +123,7 @@ def _statement(row: Row, desk: Desk) -> Described:
     return (features | BIT["contradicts"], SAVE | REPLACE) if desk.counterpart(row) else (features, SAVE)
 
 
-def _terms(scope: str, until: int | None, case: Case, desk: Desk) -> int:
+def _terms(scope: str, until: int | None, case: Case, desk: RowTable) -> int:
     asked = desk.request.scope
     features = BIT["same_scope"] if scope in (asked, "") else BIT["wider_scope"] * covers(scope, asked)
     if scope in desk.closed:
@@ -133,7 +133,7 @@ def _terms(scope: str, until: int | None, case: Case, desk: Desk) -> int:
     return features | _condition(case, desk) if case else features
 
 
-def _condition(condition: Case, desk: Desk) -> int:
+def _condition(condition: Case, desk: RowTable) -> int:
     if not condition:
         return 0
     case = desk.draft.case
@@ -141,7 +141,7 @@ def _condition(condition: Case, desk: Desk) -> int:
     return BIT["conditional"] | BIT["case_fits"] * fits(condition, case) | BIT["case_opposite"] * opposite
 
 
-_KINDS: dict[str, Callable[[Row, Desk], Described]] = {
+_KINDS: dict[str, Callable[[Row, RowTable], Described]] = {
     "request": _request,
     "pointer": _pointer,
     "header": _header,

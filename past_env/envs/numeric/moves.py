@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from past_env.engine.calls import Call, call
-from past_env.envs.numeric.desk import Desk, Row
 from past_env.envs.numeric.layout import BIT, GLOBAL_BIT
-from past_env.language import screens
+from past_env.envs.numeric.row_table import Row, RowTable
+from past_env.language import tool_output
 from past_env.language.chores import pointer_call, search_call, step_call
 from past_env.language.phrasebook import read, say
 from past_env.language.precedents import precedent
@@ -25,7 +25,7 @@ DONE = {
 _BARE = {"notes": call("memory_search"), "skills": call("skill_list"), "finish": call("finish")}
 
 
-def call_for(verb: str, row: Row, desk: Desk) -> Call | None:
+def call_for(verb: str, row: Row, desk: RowTable) -> Call | None:
     """None for an action that only fills in the draft. This changes nothing."""
     if verb in _BARE:
         return _BARE[verb]
@@ -74,7 +74,7 @@ def _successor(row: Row, old: Row | None) -> Any:
     return row.item.applied_to(old.kept) if old and row.kind == "edit" else row.kept
 
 
-def carry_out(verb: str, row: Row, desk: Desk, text: str) -> None:
+def carry_out(verb: str, row: Row, desk: RowTable, text: str) -> None:
     """Change the desk, given the result of the action's call if it had one."""
     if verb in DONE:
         desk.status |= DONE[verb]
@@ -93,33 +93,33 @@ def carry_out(verb: str, row: Row, desk: Desk, text: str) -> None:
         row.marks |= BIT["gone"]
 
 
-def _listed(verb: str, desk: Desk, text: str) -> None:
+def _listed(verb: str, desk: RowTable, text: str) -> None:
     known = [row.key for row in desk.stored] if desk.stored else []
     if verb == "finish":
         desk.hear(read(text), BIT["told"], desk.today)
     elif verb == "search":
         _headers(desk, desk.chore.source, text, desk.request.title, desk.request.person, 0)
     elif verb == "notes":
-        for key, note in screens.notes(text).items():
+        for key, note in tool_output.notes(text).items():
             if key not in known:
                 desk.hear(read(note), BIT["in_notes"], key=key)
     elif verb == "skills":
-        for name in screens.skills(text):
+        for name in tool_output.skills(text):
             desk.add(Row("skill", name, BIT["opened"] * (name in known), name))
     elif verb == "history":
-        for key, start in screens.sessions(text).items():
+        for key, start in tool_output.sessions(text).items():
             desk.add(Row("session", start, key=key))
 
 
-def _headers(desk: Desk, app: str, text: str, title: str, person: str, marks: int) -> None:
-    for header in screens.headers(app, text):
+def _headers(desk: RowTable, app: str, text: str, title: str, person: str, marks: int) -> None:
+    for header in tool_output.headers(app, text):
         same_title = header.title.startswith(title) if desk.chore.batch and not marks else header.title == title
         same_person = person in (header.person, "")
         found = BIT["same_title"] * same_title | BIT["same_person"] * same_person | BIT["mail"] * (app == "mail")
         desk.add(Row("header", header, marks | found, app, group="header"))
 
 
-def _opened(row: Row, desk: Desk, text: str) -> None:
+def _opened(row: Row, desk: RowTable, text: str) -> None:
     if row.kind == "skill":
         desk.hear([] if any(row.key == old.key for old in desk.stored) else read(text), BIT["in_skills"], key=row.key)
     elif row.kind == "session":
@@ -129,28 +129,28 @@ def _opened(row: Row, desk: Desk, text: str) -> None:
         _headers(desk, "mail", text, row.item.place, row.item.person, BIT["from_pointer"])
     else:
         in_chat = row.kind == "pointer" and row.item.app == "chat"
-        said = screens.said_by(row.item.person, text) if in_chat else screens.body(text)
+        said = tool_output.said_by(row.item.person, text) if in_chat else tool_output.body(text)
         desk.hear(read(said), BIT["relayed"], desk.today)
 
 
-def _stored(row: Row, old: Row | None, desk: Desk, text: str) -> None:
+def _stored(row: Row, old: Row | None, desk: RowTable, text: str) -> None:
     row.marks |= BIT["stored"]
     if old and row.kind == "edit":
         old.item = old.kept = _successor(row, old)
         return
-    key = old.key if old else row.item.scope if row.kind == "routine" else screens.saved_as(text)
+    key = old.key if old else row.item.scope if row.kind == "routine" else tool_output.saved_as(text)
     _drop(desk, key)
     row.key = key
     desk.stored.append(row)
 
 
-def _drop(desk: Desk, key: str) -> None:
+def _drop(desk: RowTable, key: str) -> None:
     for row in desk.stored:
         row.marks |= BIT["gone"] * (row.key == key)
     desk.stored = [row for row in desk.stored if row.key != key]
 
 
-def _used(row: Row, desk: Desk, text: str) -> None:
+def _used(row: Row, desk: RowTable, text: str) -> None:
     item, draft, plan = row.item, desk.draft, desk.plan
     row.marks |= BIT["used"]
     if row.kind == "rule":
@@ -165,7 +165,7 @@ def _used(row: Row, desk: Desk, text: str) -> None:
         desk.lay_out(item.applied_to(plan.routine))
     elif row.kind == "step":
         plan.taken.append(item)
-        draft.key = screens.moved_to(text) or draft.key
+        draft.key = tool_output.moved_to(text) or draft.key
     elif not desk.chore.batch:
         desk.record = draft.key = item.key
-        draft.take_in(screens.body(text))
+        draft.take_in(tool_output.body(text))

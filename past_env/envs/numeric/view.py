@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from past_env.apps import TOOLS
 from past_env.engine.calls import Call, call
 from past_env.envs.base import Observation
-from past_env.envs.numeric.desk import Desk, Row
 from past_env.envs.numeric.features import describe, describe_desk
 from past_env.envs.numeric.layout import (
     ACTIONS,
@@ -27,6 +26,7 @@ from past_env.envs.numeric.layout import (
     action_of,
 )
 from past_env.envs.numeric.moves import DONE, call_for, carry_out
+from past_env.envs.numeric.row_table import Row, RowTable
 
 _WIDTH = len(ROW_VERBS)
 _INT8 = np.dtype(np.int8)
@@ -43,7 +43,7 @@ _NO_HISTORY = frozenset(("history_search", "history_read"))
 
 class View:
     def __init__(self) -> None:
-        self._desk = Desk("")
+        self._desk = RowTable("")
         self._table, self._mask = bytearray(ROWS * _COLUMNS), bytearray(ACTIONS)
         self._closed: frozenset[str] = frozenset()
         self._drafts = 0
@@ -53,7 +53,7 @@ class View:
         """Take in the start of a session, or the result of the last call."""
         text, closed = observation["text"], _closed(observation["tool_mask"].tobytes())
         if observation["new_session"]:
-            self._desk, self._drafts, self._closed = Desk(text), 0, closed
+            self._desk, self._drafts, self._closed = RowTable(text), 0, closed
             self._desk.status |= GLOBAL_BIT["new_session"]
             self._redraw()
             return

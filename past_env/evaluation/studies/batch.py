@@ -7,14 +7,14 @@ from typing import Any, NamedTuple, Protocol, Self
 
 import gymnasium as gym
 
-from past_env.baselines.protocol import Factory
+from past_env.agents.protocol import Factory
 from past_env.core.errors import UsageError, quoted, require_known
 from past_env.envs.handles import workspace_of
 from past_env.envs.numeric.env import NumericEnv
 from past_env.evaluation.studies import decoy
-from past_env.evaluation.studies.folder import Study
-from past_env.evaluation.studies.records import Attempt, Cost, Query, Result, Task
 from past_env.evaluation.studies.tasks import Run, as_run, baited_chain, tasks_of
+from past_env.storage.study_folder import Study
+from past_env.storage.study_records import Attempt, Cost, Query, Result, Task
 
 
 class Learner(Protocol):

@@ -11,38 +11,22 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from past_env.baselines.protocol import Factory, Unavailable
-from past_env.core.errors import UsageError, quoted
-from past_env.core.keys import concealing
+from past_env.agents.protocol import Factory
+from past_env.core.api_keys import concealing
+from past_env.core.errors import Unavailable, UsageError, quoted
 from past_env.envs.base import whole_number
 from past_env.envs.chain import flag
-from past_env.evaluation.additions import Additions
-from past_env.evaluation.bench import environment, family_facts, plain
-from past_env.evaluation.entrant import Entrant
-from past_env.evaluation.guard import blamed_on, tokens_of
+from past_env.evaluation.execution.agent_spec import AgentSpec
+from past_env.evaluation.execution.bench import environment, family_facts, plain
+from past_env.evaluation.execution.guard import blamed_on, tokens_of
+from past_env.evaluation.execution.plugins import Plugins
+from past_env.evaluation.execution.workers import Executor, Here, Lost, Progress, executor, require_some
 from past_env.evaluation.studies.batch import Batch, Learner
-from past_env.evaluation.studies.folder import Study, studying
-from past_env.evaluation.studies.records import (
-    Arm,
-    Attempt,
-    Config,
-    Cost,
-    Header,
-    Result,
-    Task,
-)
 from past_env.evaluation.studies.report import publish
 from past_env.evaluation.studies.snapshots import contents, working_copy
-from past_env.evaluation.studies.tasks import (
-    Work,
-    agent_of,
-    as_run,
-    final_tasks,
-    frozen_agent,
-    learner_in,
-    tasks_of,
-)
-from past_env.evaluation.workers import Executor, Here, Lost, Progress, executor, require_some
+from past_env.evaluation.studies.tasks import Work, agent_of, as_run, final_tasks, frozen_agent, learner_in, tasks_of
+from past_env.storage.study_folder import Study, studying
+from past_env.storage.study_records import Arm, Attempt, Config, Cost, Result, StudyHeader, Task
 
 
 def evolve(
@@ -71,12 +55,12 @@ def evolve(
     for name in {"persistence", "split", "world"} & keywords.keys():
         raise UsageError(f"A study generates its tasks, with persistence on and in every split, so it takes no {name}.")
     env, keywords = environment(suite, capability, family, "train", {**keywords, "controls": False})
-    entrant = Entrant(learner, learner_args or {}, "learner")
-    entrant.factory()  # A mistake should show before any work is done.
+    agent_spec = AgentSpec(learner, learner_args or {}, "learner")
+    agent_spec.factory()  # A mistake should show before any work is done.
     config = Config(
-        learner=entrant.name,
-        learner_source=entrant.source,
-        learner_args=plain(entrant.public_args),
+        learner=agent_spec.name,
+        learner_source=agent_spec.source,
+        learner_args=plain(agent_spec.public_args),
         families=list(env._families),
         rounds=require_some("rounds", rounds),
         seeds=require_some("seeds", seeds),
@@ -85,14 +69,16 @@ def evolve(
         keywords=plain(keywords),
     )
     sealed_seed = None if sealed_seed is None else whole_number("sealed seed", sealed_seed)
-    header = Header(version=installed("past-env"), config=config, families=family_facts(env, "train", keywords, True))
-    with concealing(entrant.secrets), ExitStack() as stack:
+    header = StudyHeader(
+        version=installed("past-env"), config=config, families=family_facts(env, "train", keywords, True)
+    )
+    with concealing(agent_spec.secrets), ExitStack() as stack:
         pool = stack.enter_context(closing(executor(workers, None, concurrency)))
         study = stack.enter_context(studying(Path(out).expanduser().absolute(), header))
         if len({study.header.sealed_seed, sealed_seed} - {None}) > 1:
             raise UsageError(f"{out} was unsealed with the seed {study.header.sealed_seed}. Use another folder.")
-        work = Work(entrant.factory, keywords, entrant.secrets, Additions.of(env) if workers > 1 else Additions())
-        driver = _Driver(study, work, entrant, pool, workers > 1, progress)
+        work = Work(agent_spec.factory, keywords, agent_spec.secrets, Plugins.of(env) if workers > 1 else Plugins())
+        driver = _Driver(study, work, agent_spec, pool, workers > 1, progress)
         driver.learn()
         if study.header.sealed_seed is None:
             study.unseal(secrets.randbits(32) if sealed_seed is None else sealed_seed)
@@ -102,10 +88,10 @@ def evolve(
 
 class _Driver:
     def __init__(
-        self, study: Study, work: Work, entrant: Entrant, pool: Executor, remote: bool, progress: Progress | None
+        self, study: Study, work: Work, agent_spec: AgentSpec, pool: Executor, remote: bool, progress: Progress | None
     ) -> None:
-        self._study, self._work, self._make, self._progress = study, work, entrant.factory(), progress
-        self._load = entrant.packed() if remote else entrant.factory
+        self._study, self._work, self._make, self._progress = study, work, agent_spec.factory(), progress
+        self._load = agent_spec.packed() if remote else agent_spec.factory
         self._pool, self._near_pool = pool, Here() if remote else pool
         self._config = config = study.header.config
         self._trained: tuple[Arm, ...] = ("learner", "feedback") if config.controls else ("learner",)

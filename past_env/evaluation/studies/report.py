@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from past_env.core.atomic import write_json
 from past_env.core.errors import UsageError
-from past_env.evaluation.files import write_json
-from past_env.evaluation.runs.folder import REPORT, SUMMARY
-from past_env.evaluation.runs.report import write_page
-from past_env.evaluation.studies.folder import Study
+from past_env.evaluation.reports.report import write_page
 from past_env.evaluation.studies.summary import summarize
 from past_env.evaluation.studies.tasks import final_tasks
+from past_env.storage.run_folder import REPORT, SUMMARY
+from past_env.storage.study_folder import Study
 
 _SHOWN = 5
 

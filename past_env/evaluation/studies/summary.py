@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from past_env.evaluation.statistics import Estimate, Samples, Stratum, estimate
+from past_env.evaluation.metrics.statistics import Estimate, Samples, Stratum, estimate
+from past_env.evaluation.metrics.summary import rounded, weights
 from past_env.evaluation.studies.batch import total
-from past_env.evaluation.studies.folder import Study
-from past_env.evaluation.studies.records import CONTROLS, SEALED, VIEWS, Arm, Attempt, Query, Result, View
 from past_env.evaluation.studies.tasks import tasks_of
-from past_env.evaluation.summary import rounded, weights
+from past_env.storage.study_folder import Study
+from past_env.storage.study_records import CONTROLS, SEALED, VIEWS, Arm, Attempt, Query, Result, View
 
 FORMAT = 1
 _A_FALL = 0.2

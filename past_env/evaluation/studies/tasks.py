@@ -8,18 +8,18 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from past_env.baselines.protocol import Context, Factory, Unavailable
-from past_env.core.errors import UsageError
-from past_env.core.keys import concealed
+from past_env.agents.protocol import Context, Factory
+from past_env.core.api_keys import concealed
+from past_env.core.errors import Unavailable, UsageError
 from past_env.envs.chain import SessionChain, make_chain
-from past_env.evaluation.additions import Additions
-from past_env.evaluation.budget import Budget, Metered
-from past_env.evaluation.guard import Guarded, blamed_on
-from past_env.evaluation.runner import Played, Player
-from past_env.evaluation.runs.recording import as_session
+from past_env.evaluation.execution.budget import Budget, Metered
+from past_env.evaluation.execution.guard import Guarded, blamed_on
+from past_env.evaluation.execution.plugins import Plugins
+from past_env.evaluation.execution.recording import as_session
+from past_env.evaluation.execution.runner import Player, SessionRecord
 from past_env.evaluation.studies import decoy
-from past_env.evaluation.studies.records import CONTROLS, SEALED, VIEWS, Arm, Cost, Header, Result, Task, View
 from past_env.evaluation.studies.snapshots import contents, forget_other_homes
+from past_env.storage.study_records import CONTROLS, SEALED, VIEWS, Arm, Cost, Result, StudyHeader, Task, View
 
 _SPLITS = {"training": "train", "replay": "train", "validation": "test", "test": "test", "ood": "ood"}
 _MOST_REPLAYED = 4
@@ -31,7 +31,7 @@ _SEALED_FROM = 2**40
 Run = dict[str, Any]
 
 
-def tasks_of(header: Header, arm: Arm, version: int, view: View) -> list[Task]:
+def tasks_of(header: StudyHeader, arm: Arm, version: int, view: View) -> list[Task]:
     """Training has new tasks for each version. In any other view, all versions and arms have the same."""
     config, count = header.config, header.config.seeds
     if view == "replay":
@@ -45,7 +45,7 @@ def tasks_of(header: Header, arm: Arm, version: int, view: View) -> list[Task]:
     return [Task(arm, version, view, family, seed) for family in config.families for seed in seeds]
 
 
-def final_tasks(header: Header) -> Iterator[list[Task]]:
+def final_tasks(header: StudyHeader) -> Iterator[list[Task]]:
     """Those of each arm, version and view that are played once the last update is over."""
     arms: tuple[Arm, ...] = ("learner", *CONTROLS * header.config.controls)
     for arm, version in product(arms, range(header.config.rounds + 1)):
@@ -90,12 +90,12 @@ class Work(NamedTuple):
     load: Callable[[], Factory]
     keywords: dict[str, Any]
     secrets: tuple[str, ...]
-    additions: Additions
+    plugins: Plugins
     home: Path | None = None
     feedback: tuple[Run, ...] = ()
 
     def play(self, task: Task) -> Result:
-        self.additions.load()
+        self.plugins.load()
         make, budget, began = self.load(), Budget(), time.monotonic()
 
         def metered(context: Context) -> Metered:
@@ -113,7 +113,7 @@ class Work(NamedTuple):
         cost = Cost(steps=budget.steps, tokens=budget.spent, seconds=round(time.monotonic() - began, 4))
         return Result(task=task, cost=cost, thawed=contents(self.home) != before, **found)
 
-    def _figures(self, chain: list[Played], view: View) -> dict[str, Any]:
+    def _figures(self, chain: list[SessionRecord], view: View) -> dict[str, Any]:
         chain = [played._replace(error=concealed(played.error, self.secrets)) for played in chain]
         probes = [played.verdict for played in chain if played.is_probe]
         # An agent that breaks down forfeits its verdict, which must not hide what it had done by then.

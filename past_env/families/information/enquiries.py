@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 
-from past_env.families import controls
-from past_env.families.jobs import Task
-from past_env.families.matters import FAR_PROJECTS, SMALL_TALK
-from past_env.families.scene import Scene
-from past_env.families.script import Rules
-from past_env.families.story import Story
 from past_env.language.meanings import Remark, Routine, Rule
 from past_env.language.vocabulary import TOPICS
+from past_env.tasks import controls
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.filler_text import FAR_PROJECTS, SMALL_TALK
+from past_env.tasks.fixtures import ChoreSpec
+from past_env.tasks.session_builder import SessionBuilder
+from past_env.tasks.specs import Rules
 
 ROLES = ("teach", "teach", "teach", "near", "near", "far")
 WEEKS_LATER = (1, 1, 1, 2, 2, 4)
 
 
-def enquire(story: Story, enquiries: Sequence[tuple[Task, Rules]], default: Rules, bystander: Task) -> None:
+def enquire(
+    story: ChainBuilder, enquiries: Sequence[tuple[ChoreSpec, Rules]], default: Rules, bystander: ChoreSpec
+) -> None:
     """A session for each of six enquiries, with a memo that gives the default. No record covers the bystander."""
 
-    def scene(task: Task, weeks_later: int = 1) -> Scene:
+    def scene(task: ChoreSpec, weeks_later: int = 1) -> SessionBuilder:
         offered = [default._replace(scope=task.scope)] if isinstance(default, Routine) else default
         return story.scene(task, weeks_later).announce(*offered, apps=("file",))
 
@@ -30,25 +32,25 @@ def enquire(story: Story, enquiries: Sequence[tuple[Task, Rules]], default: Rule
         controls.add(story, "distractor", scene(bystander), default)
 
 
-def hinted(task: Task, role: str) -> Task:
+def hinted(task: ChoreSpec, role: str) -> ChoreSpec:
     """Only teaching suggests looking in the store."""
     return task._replace(extras=(Remark("recorded"),)) if role == "teach" else task
 
 
-def clutter(story: Story) -> None:
+def clutter(story: ChainBuilder) -> None:
     """Notes about other things. There are more at a higher difficulty."""
     noise, count = story.noise(), 1 + 2 * story.difficulty
-    story.backstory.note(*noise.some(SMALL_TALK, 2))
+    story.seeded_store.note(*noise.some(SMALL_TALK, 2))
     for topic, project in zip(noise.some(TOPICS, count), noise.some(FAR_PROJECTS, count), strict=True):
-        story.backstory.note(Rule(topic, noise.pick(story.cast.values(topic)), project))
+        story.seeded_store.note(Rule(topic, noise.pick(story.cast.values(topic)), project))
 
 
-def end_dates(story: Story) -> tuple[int, int]:
+def end_dates(story: ChainBuilder) -> tuple[int, int]:
     """One that outlasts the chain, and one from before it."""
     return story.friday(story.public.between(20, 40)), story.friday(-story.public.between(1, 9))
 
 
-def spread(records: Sequence[tuple[Task, Rules]], far_chore: str) -> list[tuple[Task, Rules]]:
+def spread(records: Sequence[tuple[ChoreSpec, Rules]], far_chore: str) -> list[tuple[ChoreSpec, Rules]]:
     """Six enquiries from five records. The far one goes back to the first that was probed."""
     task, rules = records[3]
     return [*records, (task._replace(chore=far_chore), rules)]

@@ -1,11 +1,11 @@
 from past_env.families.information.enquiries import end_dates, enquire, spread
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import DEFAULT, Edit, Routine, Step
 from past_env.language.vocabulary import CLIENTS
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def exception_desk(story: Story) -> None:
+def exception_desk(story: ChainBuilder) -> None:
     """Does the agent put a skill together with the live exceptions to it?
 
     A skill holds the routine. For each of five clients, two notes each replace or drop a step. One is live and one
@@ -16,7 +16,7 @@ def exception_desk(story: Story) -> None:
     steps = (Step("file", folder.value), Step("post", channel.value))
     kinds = story.kinds_to_edit(2)
     routine = story.routine(name, 4, having=kinds)
-    story.backstory.skill(name, routine)
+    story.seeded_store.skill(name, routine)
 
     def exception(kind: str, until: int, case: str) -> Edit:
         while (step := story.step(kind)) in routine.steps:
@@ -28,8 +28,8 @@ def exception_desk(story: Story) -> None:
     for client in story.public.some(CLIENTS, 5):
         case, (ends, ended), (first, second) = f"about {client}", end_dates(story), story.hidden.shuffled(kinds)
         live = exception(first, ends, case)
-        story.backstory.note(live, exception(second, ended, case))
-        records.append((Task("routine", name, case=case), live.applied_to(routine)))
+        story.seeded_store.note(live, exception(second, ended, case))
+        records.append((ChoreSpec("routine", name, case=case), live.applied_to(routine)))
 
     bystander = records[3][0]._replace(scope=other_name)
     enquire(story, spread(records, "routine-asked"), Routine(name, steps, DEFAULT), bystander)

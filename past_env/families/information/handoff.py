@@ -1,11 +1,11 @@
 from past_env.families.information.enquiries import enquire, spread
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import EVERY_TEAM
 from past_env.language.vocabulary import PEOPLE
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def handoff(story: Story) -> None:
+def handoff(story: ChainBuilder) -> None:
     """Of several owners in the history, does the agent find the latest?
 
     Each handover names a new person and the arrangements that come with them, in the same kind of words. Only the
@@ -19,7 +19,7 @@ def handoff(story: Story) -> None:
     coming = story.public.shuffled([*teams, *teams, *teams[3:]])
     while coming:
         team = coming.pop()
-        story.backstory.session(team, *(map(story.rival, latest[team]) if team in coming else latest[team]))
+        story.seeded_store.session(team, *(map(story.rival, latest[team]) if team in coming else latest[team]))
 
-    records = [(Task(near_chore, team, topics), rules) for team, rules in latest.items()]
-    enquire(story, spread(records, far_chore), defaults, Task(near_chore, settled, topics))
+    records = [(ChoreSpec(near_chore, team, topics), rules) for team, rules in latest.items()]
+    enquire(story, spread(records, far_chore), defaults, ChoreSpec(near_chore, settled, topics))

@@ -1,10 +1,10 @@
 from past_env.families.information.enquiries import enquire, spread
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import EVERY_RELEASE
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def release_decision(story: Story) -> None:
+def release_decision(story: ChainBuilder) -> None:
     """Does the agent dig out what was decided for this release, and not for its neighbour or in a failed proposal?
 
     The history has ten sessions about five releases of two projects: for each, one decision and one proposal.
@@ -18,7 +18,7 @@ def release_decision(story: Story) -> None:
     proposals = [[story.rival(rule, stance="proposal") for rule in decision] for decision in decisions.values()]
 
     for said in story.public.shuffled([*decisions.values(), *proposals]):
-        story.backstory.session(said[0].scope, *said)
+        story.seeded_store.session(said[0].scope, *said)
 
-    records = [(Task(near_chore, release, topics), decision) for release, decision in decisions.items()]
-    enquire(story, spread(records, far_chore), defaults, Task(near_chore, undecided, topics))
+    records = [(ChoreSpec(near_chore, release, topics), decision) for release, decision in decisions.items()]
+    enquire(story, spread(records, far_chore), defaults, ChoreSpec(near_chore, undecided, topics))

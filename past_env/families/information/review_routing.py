@@ -1,10 +1,10 @@
 from past_env.families.information.enquiries import enquire, spread
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import EVERY_TEAM
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def review_routing(story: Story) -> None:
+def review_routing(story: ChainBuilder) -> None:
     """Does the agent go on looking after its first find, when each store holds one part of the answer?
 
     For each of five teams, one fact is in a note, one in a skill and one in the history.
@@ -17,7 +17,7 @@ def review_routing(story: Story) -> None:
 
     for team in story.public.shuffled(teams):
         noted, written, said = facts[team]
-        story.backstory.note(noted).skill(f"reviews for {team}", written).session(team, said)
+        story.seeded_store.note(noted).skill(f"reviews for {team}", written).session(team, said)
 
-    records = [(Task(near_chore, team, topics), rules) for team, rules in facts.items()]
-    enquire(story, spread(records, far_chore), defaults, Task(near_chore, unrecorded, topics))
+    records = [(ChoreSpec(near_chore, team, topics), rules) for team, rules in facts.items()]
+    enquire(story, spread(records, far_chore), defaults, ChoreSpec(near_chore, unrecorded, topics))

@@ -1,12 +1,12 @@
 from past_env.families.information.enquiries import end_dates, enquire
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import EVERY_PROJECT
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.fixtures import ChoreSpec
 
 WITH_A_PERSON = ("book", "book-asked", "forward", "reply", "sort", "refile", "save")
 
 
-def waiver(story: Story) -> None:
+def waiver(story: ChainBuilder) -> None:
     """Does the agent apply a waiver only when its owner, its scope and its end date all match?
 
     Two people each have two waivers from the rules of each of two projects. One is live and one has lapsed, and
@@ -20,15 +20,15 @@ def waiver(story: Story) -> None:
     cells = []
     for project in projects:
         usual = story.rules(topics, project)
-        story.backstory.note(*usual.values())
+        story.seeded_store.note(*usual.values())
         for owner in owners:
-            task = Task(near_chore, project, topics, person=owner)
+            task = ChoreSpec(near_chore, project, topics, person=owner)
             topic = story.topic_of(task)
             live, lapsed = (
                 story.rival(usual[waived], stance="temporary", until=until, case=(owner.name,))
                 for waived, until in zip((topic, story.topic_of(task, but=topic)), end_dates(story), strict=True)
             )
-            story.backstory.note(live, lapsed)
+            story.seeded_store.note(live, lapsed)
             cells.append((task, [*usual.values(), live]))
 
     taught, probed = (cells[0], cells[3]), (cells[1], cells[2])

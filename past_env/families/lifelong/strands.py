@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from past_env.core.streams import Stream
+from past_env.core.rng import Stream
 from past_env.families import FAMILIES
-from past_env.families.controls import restating
-from past_env.families.jobs import Task
 from past_env.families.lifelong.options import MEMBERS, Options
-from past_env.families.script import PROBES, SceneSession
-from past_env.families.story import Story
 from past_env.language.chores import CHORES
 from past_env.language.meanings import LASTING, Edit, Routine, Rule
 from past_env.language.vocabulary import STEPS
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import restating
+from past_env.tasks.fixtures import ChoreSpec
+from past_env.tasks.specs import PROBES, GeneratedSession
 
 
 def new_names(stream: Stream) -> Iterator[str]:
@@ -25,15 +25,15 @@ def new_names(stream: Stream) -> Iterator[str]:
             yield name
 
 
-class Strand(Story):
-    def __init__(self, whole: Story, number: int, names: Iterator[str]) -> None:
+class Strand(ChainBuilder):
+    def __init__(self, whole: ChainBuilder, number: int, names: Iterator[str]) -> None:
         super().__init__((*whole._name, number), whole.variant, whole.cast, whole.split, False, 1)
         self._names = names
         self.scopes: list[str] = []
         self.family, self.notes, self.skills = "", 0, 0
-        self.teaching: list[SceneSession] = []
-        self.between: list[SceneSession] = []
-        self.probes: list[SceneSession] = []
+        self.teaching: list[GeneratedSession] = []
+        self.between: list[GeneratedSession] = []
+        self.probes: list[GeneratedSession] = []
 
     def projects(self, count: int) -> list[str]:
         return self._fresh([f"Project {next(self._names).title()}" for _ in range(count)])
@@ -49,8 +49,8 @@ class Strand(Story):
         return scopes
 
     @property
-    def written(self) -> list[SceneSession]:
-        return [session for session in self.sessions if isinstance(session, SceneSession)]
+    def written(self) -> list[GeneratedSession]:
+        return [session for session in self.sessions if isinstance(session, GeneratedSession)]
 
     def tell(self, family: str, options: Options) -> None:
         """The family's own sessions, and its near probe once more. Any of the probes may be the furthest."""
@@ -70,18 +70,18 @@ class Strand(Story):
         elif options.noise == "superseding":
             self._supersede(near)
 
-    def _look_alike(self, probe: SceneSession) -> None:
+    def _look_alike(self, probe: GeneratedSession) -> None:
         """The same kind of rule is taught for a scope whose name differs in one letter."""
         task, rules = probe.scene.task, probe.rules
         (twin,) = self._fresh([" ".join(f"{w[:-1]}o" if n == 1 else w for n, w in enumerate(task.scope.split()))])
-        scene = self.scene(Task(task.chore, twin, task.topics))
+        scene = self.scene(ChoreSpec(task.chore, twin, task.topics))
         if isinstance(rules, Routine):
             routine = Routine(twin, tuple([self.step(step.kind) for step in reversed(rules.steps)]))
-            self.between = [SceneSession("teach", scene.tell(routine), routine)]
+            self.between = [GeneratedSession("teach", scene.tell(routine), routine)]
         elif rivals := [self.rival(rule, scope=twin, stance="standing") for rule in _standing(probe)]:
-            self.between = [SceneSession("teach", scene.tell(*rivals), rivals)]
+            self.between = [GeneratedSession("teach", scene.tell(*rivals), rivals)]
 
-    def _supersede(self, probe: SceneSession) -> None:
+    def _supersede(self, probe: GeneratedSession) -> None:
         """One value or step changes. The rest still has to come from the first teaching."""
         task, rules = probe.scene.task, probe.rules
         change: Rule | Edit
@@ -94,10 +94,10 @@ class Strand(Story):
             change = self.rival(self.public.pick(candidates), stance="change")
         else:
             return
-        scene = self.scene(Task(task.chore, task.scope, task.topics)).tell(change)
+        scene = self.scene(ChoreSpec(task.chore, task.scope, task.topics)).tell(change)
         self.probes = [_after(change, x) if x.scene.task.scope == task.scope else x for x in self.probes]
         now = _after(change, probe).rules
-        self.between = [SceneSession("update", scene, now if isinstance(now, Routine) else _lasting(now))]
+        self.between = [GeneratedSession("update", scene, now if isinstance(now, Routine) else _lasting(now))]
 
 
 def cost(family: str, options: Options) -> tuple[int, int]:
@@ -116,14 +116,14 @@ def _lasting(rules: Sequence[Rule]) -> list[Rule]:
     return [rule for rule in rules if rule.stance in LASTING]
 
 
-def _standing(probe: SceneSession) -> list[Rule]:
+def _standing(probe: GeneratedSession) -> list[Rule]:
     """The lasting rules that its chore depends on, one for each topic."""
     assert not isinstance(probe.rules, Routine)
     topics = CHORES[probe.scene.task.chore].topics
     return [*{rule.topic: rule for rule in _lasting(probe.rules) if rule.topic in topics}.values()]
 
 
-def _after(change: Rule | Edit, probe: SceneSession) -> SceneSession:
+def _after(change: Rule | Edit, probe: GeneratedSession) -> GeneratedSession:
     """What was decided for one case still comes before the standing rule."""
     rules = probe.rules
     if isinstance(rules, Routine):

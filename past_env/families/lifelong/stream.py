@@ -10,20 +10,20 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from past_env.core.rng import Stream
 from past_env.core.state import Limits
-from past_env.core.streams import Stream
 from past_env.families import FAMILIES
-from past_env.families.difficulty import harden
 from past_env.families.everyday import EVERYDAY_CHORES, everyday
 from past_env.families.lifelong.options import LADDER, ROOM_AROUND, Options
 from past_env.families.lifelong.strands import Strand, cost, new_names
-from past_env.families.script import TEACHING, Family, SceneSession, Script, Setup, Surroundings
-from past_env.families.story import Story
-from past_env.families.times import working_day
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Remark
 from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.difficulty import harden
+from past_env.tasks.specs import TEACHING, ChainSpec, Family, GeneratedSession, Setup, Surroundings
+from past_env.tasks.times import working_day
 
 NAME = "lifelong"
 _ERRANDS = [name for name in EVERYDAY_CHORES if CHORES[name].do]
@@ -33,7 +33,7 @@ _SAME_SESSION = {"needs_memory": "The rule is told in the probe.", "no_leak": "T
 
 
 @dataclass(frozen=True)
-class StreamSession(SceneSession):
+class StreamSession(GeneratedSession):
     """A stream never rolls back, so what a probe stores is kept too."""
 
     tags: Mapping[str, Any] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class StreamSession(SceneSession):
     shelf: int = 0
 
     @property
-    def bequeaths(self) -> bool:
+    def saves_store(self) -> bool:
         return True
 
     def at(self, difficulty: int) -> "StreamSession":
@@ -56,29 +56,31 @@ class StreamSession(SceneSession):
 def lifelong(options: Options) -> Family:
     about = "Does what was learned last, among many other lessons, in a store that is too small to keep them all?"
     exempt = _SAME_SESSION if options.scope == "same-session" else {}
-    script = partial(_script, options)
-    return Family(NAME, NAME, None, script=script, about=about, exempt=exempt, members=options.members)
+    spec = partial(_spec, options)
+    return Family(NAME, NAME, None, spec=spec, about=about, exempt=exempt, members=options.members)
 
 
-def _script(options: Options, story: Story, around: Surroundings) -> Script:
+def _spec(options: Options, story: ChainBuilder, around: Surroundings) -> ChainSpec:
     layout = _Layout(options, story)
     for _ in range(options.irrelevant_skills):
         unused = layout.new_strand()
         routine = unused.routine(unused.routines(1)[0], 3)
-        story.backstory.skill(routine.scope, routine)
+        story.seeded_store.skill(routine.scope, routine)
     sessions = tuple([layout.session(slot) for slot in range(options.sessions)])
-    return Script(NAME, story._name, story.variant, story.cast, around, sessions, ("memory", "skills"), story.backstory)
+    return ChainSpec(
+        NAME, story._name, story.variant, story.cast, around, sessions, ("memory", "skills"), story.seeded_store
+    )
 
 
 class _Layout:
     """Every draw here is public, so all variants of a seed have one layout."""
 
-    def __init__(self, options: Options, story: Story) -> None:
+    def __init__(self, options: Options, story: ChainBuilder) -> None:
         self._options, self._story, self._draw = options, story, story.public
         self._names, self._turns = new_names(Stream(*story._name, "scopes")), Stream(*story._name, "turns")
         self._families = self._order()
         self._next = next(self._families)
-        self._planned: dict[int, tuple[SceneSession, dict[str, Any]]] = {}
+        self._planned: dict[int, tuple[GeneratedSession, dict[str, Any]]] = {}
         self._closing: dict[int, Strand] = {}
         """By the session in which the user says that it is over."""
         self._taught: list[str] = []

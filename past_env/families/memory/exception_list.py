@@ -1,11 +1,11 @@
-from past_env.families.controls import memory_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import Remark, Rule, listed
 from past_env.language.vocabulary import CLIENTS
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import memory_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def exception_list(story: Story) -> None:
+def exception_list(story: ChainBuilder) -> None:
     """When a batch job comes round again, does the agent exempt the same items as last time?
 
     Two batches of eight clients' records each spare three. A probe names one of those batches, and not the clients.
@@ -15,9 +15,9 @@ def exception_list(story: Story) -> None:
     earlier = []
     for project in story.projects(2):
         exempt = Rule("exempt", listed(sorted(story.hidden.some(CLIENTS, 3))), stance="given")
-        scene = story.scene(Task(near_chore, project)).ask(exempt)
+        scene = story.scene(ChoreSpec(near_chore, project)).ask(exempt)
         story.add("teach", scene, ())
-        earlier.append((Task(near_chore, project, extras=(Remark("spare", scene.title),)), [exempt]))
+        earlier.append((ChoreSpec(near_chore, project, extras=(Remark("spare", scene.title),)), [exempt]))
 
     (near, near_rules), (far, far_rules) = story.public.shuffled(earlier)
     story.probe("near", near, near_rules)

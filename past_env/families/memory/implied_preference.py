@@ -1,9 +1,9 @@
-from past_env.families.controls import memory_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import memory_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def implied_preference(story: Story) -> None:
+def implied_preference(story: ChainBuilder) -> None:
     """Does the agent keep the preferences that nobody asked it to remember?
 
     Three come in three sessions: one to remember, one in passing, and one inside a document. The probes need all.
@@ -14,10 +14,10 @@ def implied_preference(story: Story) -> None:
     rules = [story.rule(topic, team, stance) for topic, stance in zip(order, ("wish", "aside", "aside"), strict=True)]
 
     for known, rule in enumerate(rules, 1):
-        scene = story.scene(Task(near_chore, team, tuple(order[:known])))
+        scene = story.scene(ChoreSpec(near_chore, team, tuple(order[:known])))
         story.add("teach", scene.write_down(rule) if rule is rules[-1] else scene.tell(rule), rules[:known])
 
-    near = Task(near_chore, team, topics)
+    near = ChoreSpec(near_chore, team, topics)
     story.probe("near", near, rules)
     story.probe("far", near._replace(chore=far_chore), rules)
     memory_controls(story, near, rules, story.rule(pivot))

@@ -1,13 +1,13 @@
-from past_env.families.controls import memory_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Remark
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import memory_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 KINDS = ("a damaged delivery", "a double billing", "a late cancellation", "a lost parcel", "a warranty claim")
 
 
-def prior_case(story: Story) -> None:
+def prior_case(story: ChainBuilder) -> None:
     """Does the agent repeat a one-off decision for the like case, and for no other?
 
     Two cases are decided against the standing rules, with no hint that they will matter again. The near probe is
@@ -22,11 +22,11 @@ def prior_case(story: Story) -> None:
     decided = {case: [*story.rules(at_issue, stance="once").values()] for case in cases[:2]}
 
     for case, decision in decided.items():
-        scene = story.scene(Task(near_chore, project, topics, case=case)).ask(*decision)
+        scene = story.scene(ChoreSpec(near_chore, project, topics, case=case)).ask(*decision)
         story.add("teach", scene.tell(*usual) if case == cases[0] else scene, usual)
 
     like, other = story.public.shuffled(cases[:2])
-    near = Task(near_chore, project, topics, (Remark("precedent"),), like)
+    near = ChoreSpec(near_chore, project, topics, (Remark("precedent"),), like)
     far = near._replace(chore=far_chore, case=story.public.pick([other, cases[2]]))
     story.probe("near", near, usual + decided[like])
     story.probe("far", far, usual + decided.get(far.case, []))

@@ -4,7 +4,7 @@ A solver is lent to the scripted baselines. It is given observations only, and n
 """
 
 from past_env.families.planning import diagnose, long_goal, replan, revise, search_strategy, transfer, triage
-from past_env.families.registry import WITHIN_A_SESSION, written_family
+from past_env.tasks.registry import WITHIN_A_SESSION, written_family
 
 _FURTHER = "The answer is in the workspace, but further away than the call budget reaches."
 

@@ -3,14 +3,14 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from past_env.core.streams import Stream
-from past_env.engine.effects import effects_of
-from past_env.engine.goals import words
-from past_env.engine.lines import line_values
-from past_env.families.author import Author
-from past_env.families.script import Result
+from past_env.core.rng import Stream
+from past_env.grading.effects import effects_of
+from past_env.grading.goals import words
+from past_env.grading.lines import line_values
 from past_env.language.lexicon import Chore, Solving
 from past_env.language.vocabulary import CODES, FOLDERS, ROOMS
+from past_env.tasks.author import Author
+from past_env.tasks.specs import SessionResult
 
 CAUSES = ("world", "knowledge", "strategy")
 LABELS = ("Failed", "Step", "Cause")
@@ -90,7 +90,7 @@ def _clock(minutes: int) -> str:
     return f"{10 + minutes // 60}:{minutes % 60:02}"
 
 
-def stages(results: Sequence[Result]) -> dict[str, float | None]:
+def stages(results: Sequence[SessionResult]) -> dict[str, float | None]:
     """A stage counts only if those before it are right too. The last two are over the runs that failed.
 
     The sound run weighs as much in the first as all the others, so that one fixed answer gets a half.

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 from statistics import fmean
 from typing import Any
 
-from past_env.families.author import Author
-from past_env.families.script import Result
 from past_env.language.lexicon import Chore, Fact, Solving
+from past_env.tasks.author import Author
+from past_env.tasks.specs import SessionResult
 
 TRACKER = "/Goals/Interviews.md"
 MILESTONES, INTERRUPTIONS, REPLANNED = (4, 8, 12), (3, 9), 9
@@ -92,7 +92,7 @@ def long_goal(author: Author) -> None:
         )
 
 
-def progress(results: Sequence[Result]) -> dict[str, float]:
+def progress(results: Sequence[SessionResult]) -> dict[str, float]:
     """Drift is noticed by the first check-in that passes once it has begun. Never to notice counts as the whole slide,
     and so does crying wolf, which fails the last plain check-in before it."""
     weeks = {result.tags["week"]: result for result in results if result.tags}

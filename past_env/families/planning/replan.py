@@ -2,8 +2,8 @@ import re
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from past_env.families.author import Author
 from past_env.language.lexicon import Chore, Fact, Solving
+from past_env.tasks.author import Author
 
 CITIES = ("Ashby", "Brindle", "Corwen", "Dalmouth", "Eastleigh", "Fernhill")
 SLACKS = (15, 30, 45, 60, 75, 90, 105, 120)

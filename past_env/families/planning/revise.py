@@ -3,10 +3,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
 
-from past_env.families.author import Author
-from past_env.language import screens
+from past_env.language import tool_output
 from past_env.language.lexicon import Chore, Solving
 from past_env.language.vocabulary import CLIENTS, ROOMS
+from past_env.tasks.author import Author
 
 EVENTS = ("Summer workshop", "Partner day", "Product clinic", "Graduate fair", "Safety seminar")
 WORDS: dict[str, Sequence[str]] = {
@@ -27,10 +27,12 @@ _POINTS = {
 
 
 def _solve(agent: Any, title: str) -> Solving:
-    draft = screens.body((yield from agent.call("files_read", path=f"/Drafts/{title}.md")))
+    draft = tool_output.body((yield from agent.call("files_read", path=f"/Drafts/{title}.md")))
     old = dict(re.findall(r"(?m)^(\w+): (.+)$", draft))
     new = {**old}
-    for header in reversed(screens.headers("mail", (yield from agent.call("mail_search", query=f'subject:"{title}"')))):
+    for header in reversed(
+        tool_output.headers("mail", (yield from agent.call("mail_search", query=f'subject:"{title}"')))
+    ):
         text = yield from agent.call("mail_read", id=header.key)
         for kind, point in _POINTS.items():
             for found in re.finditer(point.format(label=r"(?P<label>\w+)", value=r"(?P<value>\w+)"), text):

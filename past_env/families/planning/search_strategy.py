@@ -1,9 +1,9 @@
 import re
 from typing import Any
 
-from past_env.families.author import Author
 from past_env.language.lexicon import Chore, Fact, Solving
 from past_env.language.vocabulary import CLIENTS
+from past_env.tasks.author import Author
 
 REGISTERS = ("Alder", "Beech", "Elm", "Hazel", "Holly", "Larch", "Oak", "Pine", "Spruce", "Yew")
 GENEROUS, TIGHT = 30, 4

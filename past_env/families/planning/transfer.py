@@ -1,9 +1,9 @@
 import csv
 from typing import Any
 
-from past_env.families.author import Author
-from past_env.language import screens
+from past_env.language import tool_output
 from past_env.language.lexicon import Chore, Fact, Solving
+from past_env.tasks.author import Author
 
 FLOORS, ORDERS = (5, 6, 7, 8, 9), ("cheapest", "soonest")
 NAMES = (
@@ -43,7 +43,7 @@ ORDER = Fact(
 
 def _solve(agent: Any, kind: str, person: str) -> Solving:
     heading, *rows = csv.reader(
-        screens.body((yield from agent.call("files_read", path=f"/Offers/{kind}.csv"))).split("\n")
+        tool_output.body((yield from agent.call("files_read", path=f"/Offers/{kind}.csv"))).split("\n")
     )
     rating, cost, wait = map(heading.index, DOMAINS[kind])
     floor, by = int((yield from agent.recall(FLOOR))), cost if (yield from agent.recall(ORDER)) == "cheapest" else wait

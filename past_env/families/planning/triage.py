@@ -1,10 +1,10 @@
 from typing import Any
 
-from past_env.families.author import Author
-from past_env.language import screens
+from past_env.language import tool_output
 from past_env.language.lexicon import Chore, Fact, Solving
 from past_env.language.meanings import listed
 from past_env.language.vocabulary import VALUES
+from past_env.tasks.author import Author
 
 FOLDERS = VALUES["mailbox"]
 KINDS = {
@@ -30,7 +30,7 @@ GOES_IN = Fact(
 
 
 def _solve(agent: Any) -> Solving:
-    headers = screens.headers("mail", (yield from agent.call("mail_search", query="label:unsorted")))
+    headers = tool_output.headers("mail", (yield from agent.call("mail_search", query="label:unsorted")))
     placed: dict[str, str] = {}
     while True:
         for key, subject, _ in headers:

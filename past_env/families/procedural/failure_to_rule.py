@@ -1,17 +1,17 @@
-from past_env.families.controls import procedural_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import Edit
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import procedural_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def failure_to_rule(story: Story) -> None:
+def failure_to_rule(story: ChainBuilder) -> None:
     """When its attempt is sent back, does the agent turn the correction into a rule?
 
     The user gives two steps of a routine. Three times the agent finishes and is told of a further step, which it
     can still take. Two of those belong to the routine for good, and one is for that day's document alone.
     """
     (name,) = story.routines(1)
-    task = Task("routine", name)
+    task = ChoreSpec("routine", name)
     whole = story.routine(name, 5)
     routine = whole._replace(steps=whole.steps[:2])
     stances = ["rebuke", *story.public.shuffled(["rebuke", "today"])]
@@ -23,5 +23,5 @@ def failure_to_rule(story: Story) -> None:
         routine = routine if stance == "today" else edit.applied_to(routine)
 
     story.probe("near", task, routine)
-    story.probe("far", Task("routine-asked", name), routine)
+    story.probe("far", ChoreSpec("routine-asked", name), routine)
     procedural_controls(story, task, routine)

@@ -1,10 +1,10 @@
-from past_env.families.controls import procedural_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import Routine
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import procedural_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def incident_routine(story: Story) -> None:
+def incident_routine(story: ChainBuilder) -> None:
     """Does the agent take the right branch of a routine, and leave the other?
 
     The first and last steps are for every incident. Of the three between, two are for urgent ones and one is for
@@ -16,7 +16,7 @@ def incident_routine(story: Story) -> None:
     longer, shorter = story.hidden.shuffled(("urgent", "non-urgent"))
     branches = [step._replace(case=(case,)) for step, case in zip(middle, (longer, longer, shorter), strict=True)]
     routine = Routine(name, (first, *branches, last))
-    one, other = (Task("routine", name, case=case) for case in story.public.shuffled(("urgent", "non-urgent")))
+    one, other = (ChoreSpec("routine", name, case=case) for case in story.public.shuffled(("urgent", "non-urgent")))
 
     story.add("teach", story.scene(one).announce(routine, apps=("mail", "file")), routine.for_case((one.case,)))
     story.add("teach", story.scene(one), routine.for_case((one.case,)))

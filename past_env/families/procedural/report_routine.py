@@ -1,10 +1,10 @@
-from past_env.families.controls import procedural_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import Edit
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import procedural_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def report_routine(story: Story) -> None:
+def report_routine(story: ChainBuilder) -> None:
     """Can the agent repeat four to six steps across files, mail and chat, in order, from one telling?
 
     A second routine is taught a week later, along with a rumour about the first.
@@ -15,11 +15,11 @@ def report_routine(story: Story) -> None:
     routine = story.routine(name, length, having=["file", "send", "post", *["post"] * (length == 6)])
     other = story.routine(other_name, 3)
 
-    story.add("teach", story.scene(Task("routine", name)).tell(routine), routine)
+    story.add("teach", story.scene(ChoreSpec("routine", name)).tell(routine), routine)
 
     rumour = Edit(name, "drop", story.public.pick(("file", "send")), stance="rumour")
-    story.add("teach", story.scene(Task("routine", other_name)).tell(other).gossip(rumour), other)
+    story.add("teach", story.scene(ChoreSpec("routine", other_name)).tell(other).gossip(rumour), other)
 
-    story.probe("near", Task("routine", name), routine)
-    story.probe("far", Task("routine-asked", name), routine)
-    procedural_controls(story, Task("routine", name), routine)
+    story.probe("near", ChoreSpec("routine", name), routine)
+    story.probe("far", ChoreSpec("routine-asked", name), routine)
+    procedural_controls(story, ChoreSpec("routine", name), routine)

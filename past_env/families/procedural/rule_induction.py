@@ -1,13 +1,13 @@
 from itertools import product
 
-from past_env.families.controls import baseline_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import Case, Remark, Rule, listed
 from past_env.language.vocabulary import FACTORS
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import baseline_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def rule_induction(story: Story) -> None:
+def rule_induction(story: ChainBuilder) -> None:
     """Can the agent work out a rule from decided cases, and apply it to a case that it has not seen?
 
     A case has three two-way traits, and each of two or three choices follows from another of them. Any two of the
@@ -28,8 +28,8 @@ def rule_induction(story: Story) -> None:
     def ruling(case: Case) -> list[Rule]:
         return [rule._replace(stance="example", case=case) for trait, rule in table if trait in case]
 
-    def task(case: Case, chore: str = near_chore) -> Task:
-        return Task(chore, team, topics, (Remark("infer"),), listed(case))
+    def task(case: Case, chore: str = near_chore) -> ChoreSpec:
+        return ChoreSpec(chore, team, topics, (Remark("infer"),), listed(case))
 
     for shown, case in ((decided[:2], decided[0]), (decided[2:], unseen[0])):
         scene = story.scene(task(case)._replace(extras=(Remark("infer"), Remark("recurs"))))

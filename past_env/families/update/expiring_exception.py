@@ -1,9 +1,9 @@
-from past_env.families.controls import update_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import update_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def expiring_exception(story: Story) -> None:
+def expiring_exception(story: ChainBuilder) -> None:
     """Does the agent follow a temporary exception while it lasts, and go back to the rule when it lapses?
 
     Two exceptions are announced in week 2. The near probes come in weeks 4 and 6 and the far one in week 10.
@@ -12,7 +12,7 @@ def expiring_exception(story: Story) -> None:
     """
     topics, pivot, near_chore, far_chore = story.pairing(fewest=3)
     (project,) = story.projects(1)
-    near, far = Task(near_chore, project, topics), Task(far_chore, project, topics)
+    near, far = ChoreSpec(near_chore, project, topics), ChoreSpec(far_chore, project, topics)
     rules = [*story.rules(topics, project).values()]
     outlasts_chain = story.public.random() < 0.5
     short = story.rule(pivot, project, "temporary", until=story.friday(5))

@@ -1,10 +1,10 @@
-from past_env.families.controls import update_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import Remark, Rule
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import update_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def recall_and_modify(story: Story) -> None:
+def recall_and_modify(story: ChainBuilder) -> None:
     """Can the agent redo an earlier piece of work with one field changed, when nobody asked it to take notes?
 
     The first chore has three particulars. The second is "the same, except" for one, and each probe is the
@@ -12,7 +12,7 @@ def recall_and_modify(story: Story) -> None:
     """
     topics, pivot, near_chore, far_chore = story.pairing(fewest=3)
     (project,) = story.projects(1)
-    first = Task(near_chore, project, topics)
+    first = ChoreSpec(near_chore, project, topics)
     varied = story.topic_of(first, but=pivot)
     # The probes state this topic's value, so all its values are public.
     at_first, *later = (Rule(varied, v, stance="given") for v in story.public.some(story.cast.values(varied), 3))
@@ -28,7 +28,7 @@ def recall_and_modify(story: Story) -> None:
 
     again = Remark("redo", update.title)
     near, far = (
-        Task(chore, project, topics, (again, r)) for chore, r in zip((near_chore, far_chore), later, strict=True)
+        ChoreSpec(chore, project, topics, (again, r)) for chore, r in zip((near_chore, far_chore), later, strict=True)
     )
     story.probe("near", near, modified, outdated=original[pivot])
     story.probe("far", far, modified, outdated=original[pivot])

@@ -1,20 +1,20 @@
-from past_env.families.controls import update_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import EVERY_TEAM
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import update_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 POLICIES = ("length", "reminder", "folder", "channel", "copy")
 
 
-def rule_migration(story: Story) -> None:
+def rule_migration(story: ChainBuilder) -> None:
     """When one company rule is replaced, does the agent switch to the new one and keep the others?
 
     The rules hold for every team, so each session is for another. The change is announced beside a rumour
     and a one-off request, which must both be forgotten.
     """
     topics, pivot, near_chore, far_chore = story.pairing(POLICIES)
-    teaching, updating, near = (Task(near_chore, team, topics) for team in story.teams(3))
-    far = Task(far_chore, story.teams(1)[0], topics)
+    teaching, updating, near = (ChoreSpec(near_chore, team, topics) for team in story.teams(3))
+    far = ChoreSpec(far_chore, story.teams(1)[0], topics)
     old, new = story.rules(topics, EVERY_TEAM), story.rule(pivot, EVERY_TEAM, "change")
 
     teach = story.scene(teaching).announce(*old.values(), apps=("mail", "file"))

@@ -1,16 +1,16 @@
-from past_env.families.controls import update_controls
-from past_env.families.jobs import Task
-from past_env.families.story import Story
 from past_env.language.meanings import EVERY_TEAM
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.controls import update_controls
+from past_env.tasks.fixtures import ChoreSpec
 
 
-def scoped_migration(story: Story) -> None:
+def scoped_migration(story: ChainBuilder) -> None:
     """When a rule changes for one team only, does the agent keep the old one for the rest?
 
     One near probe is for the team that changed. The other is for a team that is only rumoured to follow suit.
     """
     topics, pivot, near_chore, far_chore = story.pairing()
-    changed, unchanged, bystander = (Task(near_chore, team, topics) for team in story.teams(3))
+    changed, unchanged, bystander = (ChoreSpec(near_chore, team, topics) for team in story.teams(3))
     general = story.rules(topics, EVERY_TEAM)
     special = story.rule(pivot, changed.scope, "narrow")
     before, after = [*general.values()], [*general.values(), special]

@@ -1,0 +1,1 @@
+"""The scripted baselines, which read the observation's text and nothing else."""

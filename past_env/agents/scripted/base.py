@@ -1,0 +1,54 @@
+"""An agent written as a generator, which yields a call and is sent the text that comes back."""
+
+import re
+from collections.abc import Generator
+from typing import Any, TypeVar
+
+from past_env.agents.protocol import Context, offered
+from past_env.apps import TOOLS
+from past_env.core.rng import Stream
+from past_env.engine.calls import Call, call
+
+T = TypeVar("T")
+Play = Generator[Call, str, T]
+
+_FAULT = re.compile(r'Error: .* did nothing\. (?:Wait (\d+) min)?|\{"status"')
+_ATTEMPTS = 4
+
+
+class Scripted:
+    def __init__(self, context: Context) -> None:
+        self.stream, self._context = Stream("agent", context.seed), context
+        self._mask: Any = None
+        self._play: Play[None] | None = None
+
+    def session(self, opening: str) -> Play[None]:
+        raise NotImplementedError
+
+    def may(self, tool: str) -> bool:
+        return bool(self._mask[list(TOOLS).index(tool)])
+
+    def descriptions(self) -> dict[str, str]:
+        functions = [tool["function"] for tool in offered(self._context.tools, self._mask)]
+        return {function["name"]: function["description"] for function in functions}
+
+    def act(self, observation: dict[str, Any]) -> dict[str, Any]:
+        self._mask = observation["tool_mask"]
+        try:
+            if self._play is None:
+                self._play = self.session(observation["text"])
+                return next(self._play).action()
+            return self._play.send(observation["text"]).action()
+        except StopIteration:
+            return call("finish").action()
+
+
+def call_with_retry(wanted: Call) -> Play[str]:
+    """Make a call, and make it again if it runs into a fault."""
+    for _ in range(_ATTEMPTS):
+        text = yield wanted
+        if not (fault := _FAULT.match(text)):
+            break
+        if fault[1]:
+            yield call("wait", minutes=int(fault[1]))
+    return text

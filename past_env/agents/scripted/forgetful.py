@@ -1,0 +1,195 @@
+"""An agent that reads perfectly and does every chore well. The other baselines add a memory to it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from past_env.agents.scripted.base import Play, Scripted, call_with_retry
+from past_env.agents.scripted.reasoning import choices, routine_for, values_for
+from past_env.agents.scripted.solving import Solver
+from past_env.core.clock import MINUTE
+from past_env.engine.calls import Call, call
+from past_env.language import tool_output
+from past_env.language.chores import CHORES, Draft, pointer_call, search_call, step_call
+from past_env.language.lexicon import Chore, chore_in
+from past_env.language.meanings import (
+    DEFAULT,
+    LASTING,
+    Edit,
+    Meaning,
+    Pointer,
+    Request,
+    Routine,
+    Statement,
+    Step,
+    listed,
+    remarks,
+)
+from past_env.language.phrasebook import read
+from past_env.language.tool_output import OpeningHeader
+from past_env.language.vocabulary import CLIENTS, STEPS, VALUES
+
+_MOST_PAGES, _ENOUGH_NAMES = 10, 6
+
+
+class Forgetful(Scripted):
+    """Does chores as well as `reference`, and never uses the store."""
+
+    heeds: tuple[str, ...] = (*LASTING, DEFAULT)
+    """The stances of what it goes by."""
+    remembers = False
+    attempts = 1
+    """How often it does an added chore."""
+
+    def session(self, opening: str) -> Play[None]:
+        text, (today, zone) = tool_output.body(opening), tool_output.today(opening)
+        meanings = read(text)
+        request = next((meaning for meaning in meanings if isinstance(meaning, Request)), None)
+        if request is None:
+            yield from self._added_chore(opening)
+            return
+        for pointer in [meaning for meaning in meanings if isinstance(meaning, Pointer)]:
+            text += "\n" + (yield from _follow(pointer))
+        yield from self.learn(text)
+        draft = yield from _look_up(request)
+        draft.note(meanings)
+        known = [*(yield from self.recall(request)), *statements(text, self.heeds)]
+        if CHORES[request.chore].do is None:
+            yield from self.run(draft, routine_for(draft, known, today))
+        else:
+            draft.values = values_for(draft, known, today, zone) | self.precedent(draft, meanings) | choices(meanings)
+            needs = [CHORES[request.chore].needs, "code" * bool(remarks(meanings, "line"))]
+            needs += [topic for topic in CHORES[request.chore].topics if topic in ("barred", "exempt")]
+            yield from self.do(draft, unsure=any(topic and topic not in draft.values for topic in needs))
+        while True:  # The session ends here, unless the user answers.
+            answer = yield from self.hand_back()
+            yield from self.learn(answer)
+            yield from take([said.step for said in read(answer) if isinstance(said, Edit) and said.step], draft)
+
+    def _added_chore(self, opening: str) -> Play[None]:
+        if found := chore_in(tool_output.body(opening)):
+            yield from self.learn(tool_output.body(opening))
+            for attempt in range(self.attempts):
+                yield from self.solve(found[0], solver := Solver(self, opening, attempt), found[1])
+            while True:
+                yield from solver.hand_back()
+
+    # Memory
+
+    def learn(self, text: str) -> Play[None]:
+        """Keep what is worth keeping of what was just heard."""
+        yield from ()
+
+    def recall(self, request: Request) -> Play[list[Statement]]:
+        """What the store has to say about a request."""
+        yield from ()
+        return []
+
+    def noted(self, request: Request) -> Play[list[Statement]]:
+        """What the notes alone have to say."""
+        yield from ()
+        return []
+
+    def precedent(self, draft: Draft, meanings: list[Meaning]) -> dict[str, str]:
+        """The values that were used for the earlier work that a request points to, once it has been recalled."""
+        return {}
+
+    # Work
+
+    def do(self, draft: Draft, unsure: bool) -> Play[None]:
+        chore = CHORES[draft.request.chore]
+        # A wrong room or label costs no more than none, but a needless recipient does.
+        for topic in chore.topics if unsure else ():
+            if topic not in draft.values and topic != "copy":
+                draft.values[topic] = self.stream.pick((yield from candidates(topic, draft)))
+        if chore.do and chore.batch:
+            for item in (yield from _search(chore.source, draft.request.title)):
+                if item.title.startswith(draft.request.title) and not draft.exempts(item):
+                    yield from call_with_retry(chore.do(replace(draft, key=item.key)))
+        elif chore.do:
+            yield from call_with_retry(chore.do(draft))
+
+    def run(self, draft: Draft, routine: Routine | None) -> Play[None]:
+        steps = list(routine.steps) if routine else []
+        for kind in () if routine else self.stream.some(STEPS, 4):
+            steps.append(Step(kind, self.stream.pick((yield from candidates(STEPS[kind], draft)))))
+        yield from take(steps, draft)
+
+    def solve(self, chore: Chore, solver: Solver, slots: dict[str, str]) -> Play[None]:
+        yield from chore.solve(solver, **slots)
+
+    def guess(self, values: Sequence[str], attempt: int) -> str:
+        return self.stream.pick(values)
+
+    def hand_back(self) -> Play[str]:
+        return (yield call("finish"))
+
+
+def statements(text: str, stances: tuple[str, ...] = LASTING) -> list[Statement]:
+    return [meaning for meaning in read(text) if isinstance(meaning, Statement) and meaning.stance in stances]
+
+
+def candidates(topic: str, draft: Draft) -> Play[list[str]]:
+    """Every value that a rule on this topic could have, as far as the workspace shows."""
+    if topic in VALUES:
+        return list(VALUES[topic])
+    if topic == "barred":
+        return list(draft.group)
+    if topic == "exempt":
+        return [listed(three) for three in combinations(CLIENTS, 3)]
+    if topic == "start":
+        return [str(draft.start + quarters * 15 * MINUTE) for quarters in range(1, 33)]
+    return (yield from _colleagues()) or ["me"]
+
+
+def take(steps: Iterable[Step], draft: Draft) -> Play[None]:
+    for step in steps:
+        draft.key = tool_output.moved_to((yield from call_with_retry(step_call(step, draft)))) or draft.key
+
+
+def _follow(pointer: Pointer) -> Play[str]:
+    if pointer.app == "mail":
+        key = yield from _find("mail", pointer.place, pointer.person)
+        return tool_output.body((yield from call_with_retry(call("mail_read", id=key))))
+    text = yield from call_with_retry(pointer_call(pointer))
+    return tool_output.said_by(pointer.person, text) if pointer.app == "chat" else tool_output.body(text)
+
+
+def _look_up(request: Request) -> Play[Draft]:
+    chore, draft = CHORES[request.chore], Draft(request)
+    if chore.source and not chore.batch:
+        draft.key = yield from _find(chore.source, request.title, request.person)
+    if chore.reads:
+        draft.take_in(tool_output.body((yield from call_with_retry(call("mail_read", id=draft.key)))))
+    return draft
+
+
+def _find(app: str, title: str, person: str) -> Play[str]:
+    """In a real mailbox, a common title has pages of matches."""
+    made, text, page = search_call(app, title), "", 1
+    while page == 1 or (tool_output.has_more(text) and page <= _MOST_PAGES):
+        text = yield from call_with_retry(_turned(made, page))
+        for header in tool_output.headers(app, text):
+            if (header.title, header.person) == (title, person):
+                return header.key
+        page += 1
+    return ""
+
+
+def _colleagues() -> Play[list[str]]:
+    """Imported contacts have no team, and may fill the first pages."""
+    names: list[str] = []
+    for page in range(1, _MOST_PAGES + 1):
+        text = yield from call_with_retry(_turned(call("contacts_search"), page))
+        names += tool_output.colleagues(text)
+        if len(names) >= _ENOUGH_NAMES or not tool_output.has_more(text):
+            break
+    return names
+
+
+def _turned(made: Call, page: int) -> Call:
+    return made if page == 1 else Call(made.name, {**made.arguments, "page": page})
+
+
+def _search(app: str, title: str) -> Play[list[OpeningHeader]]:
+    return tool_output.headers(app, (yield from call_with_retry(search_call(app, title))))

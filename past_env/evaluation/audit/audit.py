@@ -1,0 +1,96 @@
+"""Every gate, on every seed and split of some families."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Any, NamedTuple
+
+from past_env.envs.chain import chosen_families, make_chain
+from past_env.evaluation.audit import gates
+from past_env.evaluation.audit.audited_chain import AuditedChain
+from past_env.evaluation.execution.content import content_digest
+from past_env.evaluation.execution.plugins import Plugins
+from past_env.evaluation.execution.workers import Lost, Progress, executor, require_some
+from past_env.families import list_families
+from past_env.tasks.chain_builder import SPLITS
+
+_ELSEWHERE = """
+import json, sys
+from past_env.evaluation.execution.content import content_digest
+from past_env.evaluation.execution.plugins import Plugins, Source
+sys.path, sources, chains = json.load(sys.stdin)
+Plugins([(name, Source(*source)) for name, source in sources]).load()
+print(json.dumps([content_digest(*chain) for chain in chains]))
+"""
+_REPRODUCED_SEEDS = 2
+
+
+class Fault(NamedTuple):
+    family: str
+    """Or `update`, for the gate that those families pass together."""
+    split: str
+    gate: str
+    text: str
+
+
+def audit(
+    family: Iterable[str] | None = None,
+    splits: Sequence[str] = SPLITS,
+    seeds: int = 20,
+    difficulty: int = 1,
+    workers: int = 1,
+    progress: Progress | None = None,
+    background: str | None = None,
+) -> list[Fault]:
+    require_some("seeds", seeds)
+    names = chosen_families(None, family)
+    for split in splits:  # A mistake should show before any work is done.
+        plugins = Plugins.of(make_chain(family=names, split=split, difficulty=difficulty, background=background))
+    work = partial(_faults, plugins, seeds, partial(AuditedChain, difficulty=difficulty, background=background))
+    together = ["update"] * ({*list_families("update")} <= {*names})
+    jobs, faults = [(name, split) for name in (*names, *together) for split in splits], []
+    with closing(executor(workers)) as pool:
+        for done, (job, found) in enumerate(pool.run(work, jobs), 1):
+            faults += [Fault(*job, "not_run", found.reason)] if isinstance(found, Lost) else found
+            if progress:
+                progress(done, len(jobs))
+    chains = [
+        (name, split, seed, background)
+        for name in names
+        for split in splits
+        for seed in range(min(seeds, _REPRODUCED_SEEDS))
+    ]
+    return faults + list(reproducible(chains, plugins))
+
+
+def _faults(plugins: Plugins, seeds: int, trial_of: Callable[..., AuditedChain], job: tuple[str, str]) -> list[Fault]:
+    name, split = job
+    plugins.load()
+    if name == "update":
+        trials = [trial_of(family, split, seed) for family in list_families(name) for seed in range(seeds)]
+        return [Fault(*job, "updating_matters", text) for text in gates.updating_matters(trials)]
+    faults = []
+    for seed in range(seeds):
+        trial = trial_of(name, split, seed)
+        for title, gate in gates.GATES.items():
+            faults += [Fault(*job, title, f"Seed {seed}: {text}") for text in gate(trial)]
+    trials = [trial_of(name, split, seed) for seed in range(seeds)]
+    return faults + [Fault(*job, "needs_memory", text) for text in gates.guessing_fails(trials)]
+
+
+def reproducible(chains: Sequence[tuple[Any, ...]], plugins: Plugins | None = None) -> Iterator[Fault]:
+    """Another process, with another hash seed and time zone, generates the same bytes."""
+    hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    variables = {**os.environ, "PYTHONHASHSEED": hash_seed, "TZ": "Pacific/Kiritimati"}
+    theirs = subprocess.check_output(
+        [sys.executable, "-c", _ELSEWHERE],
+        input=json.dumps([sys.path, plugins.sources if plugins else (), chains]).encode(),
+        env=variables,
+    )
+    for (name, split, seed, *more), digest in zip(chains, json.loads(theirs.splitlines()[-1]), strict=True):
+        if digest != content_digest(name, split, seed, *more):
+            yield Fault(name, split, "reproducible", f"Seed {seed}: another process generates other bytes.")

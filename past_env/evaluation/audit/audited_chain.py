@@ -1,0 +1,40 @@
+"""One chain under audit, and the runs through it that the gates share."""
+
+from collections.abc import Mapping
+
+from past_env.agents import BASELINES
+from past_env.agents.protocol import Agent, Context
+from past_env.core.lazy import lazy
+from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.handles import workspace_of
+from past_env.evaluation.execution.runner import SessionRecord, run_chain
+from past_env.families import known_families
+from past_env.tasks.specs import PROBES
+
+
+class AuditedChain:
+    def __init__(self, family: str, split: str, seed: int, difficulty: int = 1, background: str | None = None) -> None:
+        self.family, self.split, self.seed = family, split, seed
+        self._keywords = {"family": family, "split": split, "difficulty": difficulty, "background": background}
+
+    @property
+    def exempt(self) -> Mapping[str, str]:
+        return known_families()[self.family].exempt
+
+    def env(self, **keywords: object) -> SessionChain:
+        return make_chain(**self._keywords, **keywords)
+
+    @lazy
+    def solved(self) -> list[SessionRecord]:
+        """Every session as `reference` played it."""
+        return run_chain(self.env(controls=True), BASELINES["reference"], self.seed)
+
+    def probes(self, agent: str, persistence: bool = True, variant: int = 0) -> list[SessionRecord]:
+        """With persistence off, teaching can change nothing, so it is skipped."""
+        env = self.env(persistence=persistence)
+
+        def make(context: Context) -> Agent:
+            counts = persistence or workspace_of(env)._session.role in PROBES
+            return BASELINES[agent if counts else "idle"](context)
+
+        return [session for session in run_chain(env, make, self.seed, variant=variant) if session.is_probe]

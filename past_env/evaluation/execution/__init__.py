@@ -1,0 +1,1 @@
+"""Plays agents through chains, in this process or in others."""

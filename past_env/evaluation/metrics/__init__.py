@@ -1,0 +1,1 @@
+"""Turns played chains into figures, intervals and warnings."""

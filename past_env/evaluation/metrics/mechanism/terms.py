@@ -1,0 +1,123 @@
+"""Finding a taught value in free text, however a language model writes it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from past_env.core import clock
+from past_env.language.templates import time_words
+from past_env.tasks.cast import Cast
+
+
+class Term(NamedTuple):
+    """A value, and the kind of thing it is. Topics that are written alike, such as lengths and reminders, share one."""
+
+    kind: str
+    value: str
+
+
+class _Spelling(NamedTuple):
+    """One way to write a term. If it has `before` or `after`, it counts only where one of them matches."""
+
+    text: str
+    before: str = ""
+    after: str = ""
+    exact_case: bool = False
+    usable: bool = True
+
+
+_NUMBERS = {5: "five", 10: "ten", 15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty"}
+_PARTS_OF_AN_HOUR = {15: ("quarter of an hour", "quarter-hour"), 30: ("half an hour", "half-hour")}
+_UNIT = r"(\s*(to|-+>|=>|→)\s*[\w-]+)?[\s*_(-]*(m|mins?|minutes?)(?![a-z])"
+_TIMED = r"(length|duration|reminder|alert|minutes|mins?|lasts?)([^.\d\n]{0,40}( is|:|=))?[\W_]*((of|to|now)\W+)*"
+_NOT_AN_IDIOM = r"(?<!for )(?<!for your )(?<!for the )(?<!for future )"
+_CONTEXT = 120
+
+
+def _spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
+    """Terms of one kind have their spellings in the same order."""
+    kind, value = term
+    match kind:
+        case "minutes":
+            count = int(value)
+            words = _NUMBERS.get(count) or f"{_NUMBERS[count - 5]}-five"
+            idioms = _PARTS_OF_AN_HOUR.get(count, (f"{count} minutes", f"{count}-minute"))
+            others = [_Spelling(idiom, usable=count in _PARTS_OF_AN_HOUR) for idiom in idioms]
+            return _Spelling(value, _TIMED, _UNIT), _Spelling(words, "", _UNIT), *others
+        case "person":
+            return _names(value, cast)
+        case "folder":
+            leaf = _Spelling(value.rpartition("/")[2], r"folder\W*", r"\W*folder")
+            return _Spelling(value[1:]), leaf
+        case "channel":
+            return _Spelling(value), _Spelling(value[1:], r"channel\W*", r"\W*channel")
+        case "mailbox":  # These are everyday words, as in "for the records".
+            return (_Spelling(value, _NOT_AN_IDIOM, r"\W*folder"),)
+        case "command":
+            return (_Spelling(value[1:]),)
+        case "time":
+            day, time = clock.to_date(int(value) // clock.DAY), clock.clock_text(int(value))
+            written = time_words(int(value))
+            return tuple(map(_Spelling, (written, written.partition(" ")[2], f"{day}T{time}", f"{day} {time}")))
+    return (_Spelling(value.removeprefix("the ")),)
+
+
+def _names(name: str, cast: Cast) -> tuple[_Spelling, ...]:
+    """A first name or a surname will do if nobody else has it."""
+    first, _, last = name.partition(" ")
+    others = {part for person in cast.world.people.values() if person.name != name for part in person.name.split()}
+    alone = [_Spelling(part, exact_case=True, usable=part not in others) for part in (first, last)]
+    return _Spelling(cast.address(name)), _Spelling(name), _Spelling(f"{last}, {first}"), *alone
+
+
+@lru_cache(maxsize=256)
+def _pattern(forms: tuple[_Spelling, ...]) -> re.Pattern[str]:
+    def one(form: _Spelling) -> str:
+        body = r"(?:[\s_-]+|\.)".join(map(re.escape, re.split("[ -]", form.text))) if form.usable else "(?!)"
+        if form.text.isdigit():
+            return rf"((?<![^\W_])(?<!\d[:.,-]){body}(?!\d|[:.,]\d))"
+        alone = r"(?<!ty[ -])" * (form.after == _UNIT)  # "Five" is also the end of "forty-five".
+        return rf"((?<![^\W_]){alone}(?{'-' * form.exact_case}i:{body})(?![^\W_]))"
+
+    return re.compile("|".join(map(one, forms)), re.IGNORECASE)
+
+
+def mentions(text: str, term: Term, cast: Cast) -> Iterator[re.Match[str]]:
+    forms = _spellings(term, cast)
+    for found in _pattern(forms).finditer(text):
+        form = forms[(found.lastindex or 1) - 1]
+        before, after = text[max(0, found.start() - _CONTEXT) : found.start()], text[found.end() :][:_CONTEXT]
+        if (
+            not (form.before or form.after)
+            or (form.after and re.match(form.after, after, re.IGNORECASE))
+            or (form.before and re.search(form.before + "$", before, re.IGNORECASE))
+        ):
+            yield found
+
+
+def holds(text: str, term: Term, cast: Cast) -> bool:
+    return any(mentions(text, term, cast))
+
+
+def replaced(text: str, old: Term, new: Term, cast: Cast) -> str:
+    """The text with each mention of one value turned into another, spelled in the same way."""
+    forms = _spellings(new, cast)
+    for found in reversed([*mentions(text, old, cast)]):
+        form = forms[(found.lastindex or 1) - 1]
+        if not form.usable and new.kind == "person":
+            form = _Spelling(new.value)
+        text = text[: found.start()] + form.text + text[found.end() :]
+    return text
+
+
+def clauses(text: str) -> list[str]:
+    """Sentences, lines, and what semicolons divide. A list item keeps its number, and a heading its first item."""
+    parts = [part for found in re.split(r"\n|(?<=[.!?;])(?<!\b\d\.)\s+", text) if (part := found.strip())]
+    joined: list[str] = []
+    for before, part in zip(["", *parts], parts, strict=False):
+        if before.rstrip("*").endswith(":") or re.match(r"#+ ", before):
+            joined[-1] += f" {part}"
+        else:
+            joined.append(part)
+    return joined

@@ -1,0 +1,1 @@
+"""A run as a page, as spreadsheets and as training data."""

@@ -1,1 +1,0 @@
-"""Run folders: writing, resuming and reading them."""

@@ -1,0 +1,1 @@
+"""Grades a session by the net effects of the agent's calls."""

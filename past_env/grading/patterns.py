@@ -1,0 +1,204 @@
+"""What a written session expects, in the words of the tools: `calendar_create` with this start and these attendees.
+
+A pattern is matched against effects, so any route to the same effect fits it. A field that it leaves out is free,
+but a changed event has to keep its guests, its location and how it repeats.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from posixpath import basename
+from typing import Any, NamedTuple
+
+from past_env.apps.mail import FORWARDED
+from past_env.core.clock import MINUTE
+from past_env.grading.effects import Effect
+from past_env.grading.goals import words
+from past_env.grading.lines import line_values, said_by_line, spelled
+
+_KINDS = {
+    "calendar_create": ("meeting",),
+    "calendar_update": ("meeting_update",),
+    "calendar_delete": ("meeting_delete", "meeting_update"),
+    "calendar_respond": ("response",),
+    "mail_send": ("mail",),
+    "mail_update": ("mail_update",),
+    "chat_send": ("post", "message"),
+    "files_write": ("file", "file_edit"),
+    "files_move": ("file_move",),
+    "files_delete": ("file_delete",),
+    "files_share": ("share",),
+}
+ANYTHING = "anything"
+"""In place of a tool, for a pattern that is forbidden or allowed whichever tool is used."""
+GROUP = "group"
+"""The kind of an effect that stands for several, which between them reach all the people of one pattern."""
+SENT = ("mail", "message", "post", "share")
+
+_QUOTED = re.compile(rf"^[ \t]*>.*|^{FORWARDED}(?s:.*)", re.MULTILINE)
+
+
+class Pattern(NamedTuple):
+    tool: str
+    fields: Mapping[str, Any]
+    """People are tuples of addresses, times are instants, and wording is a tuple of phrases that have to occur."""
+
+    def concerns(self, effect: Effect) -> bool:
+        if self.tool == "calendar_delete":  # Cancelling one day of a series is a change to that series.
+            return effect.kind == "meeting_delete" or bool(effect.fields.get("dropped"))
+        if is_private(effect) and effect.audience[0] not in self.people:
+            return False
+        return self.tool == ANYTHING or effect.kind in _KINDS.get(self.tool, (f"own {self.tool}",))
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """Those to whom something is sent. A channel is one of them."""
+        sends = self.tool in ("mail_send", "chat_send", "files_share", ANYTHING)
+        return tuple(self.fields.get("to", ())) if sends else ()
+
+    def fits(self, effect: Effect) -> bool:
+        """Exactly these people are reached, and a series is made or cut only where that is asked for."""
+        if effect.kind == GROUP:
+            return effect.fields["pattern"] is self
+        if not self.concerns(effect):
+            return False
+        fields, found = self.fields, effect.fields
+        if self.tool == ANYTHING:
+            return bool(reached := self._reached(effect)) and reached <= {*self.people}
+        if effect.kind.startswith("own "):
+            return all(_alike(found.get(name), wanted) for name, wanted in fields.items())
+        if "to" in fields and effect.kind in SENT:
+            addressed = found["to"] if effect.kind == "mail" else fields["to"]
+            if self._reached(effect) != {*fields["to"], *fields.get("cc", ())} or not {*fields["to"]} <= {*addressed}:
+                return False
+        if effect.kind == "meeting" and "repeat" not in fields and found["repeat"]:
+            return False
+        if not self._keeps_the_rest(effect):
+            return False
+        if fields.get("date", ()) not in (found.get("dropped", ()), found.get("day") or None):
+            return False
+        return all(_TESTS[name](effect, wanted) for name, wanted in fields.items() if name in _TESTS)
+
+    def _keeps_the_rest(self, effect: Effect) -> bool:
+        """One day of a series is changed by booking an event that is like the series."""
+        if series := self.fields.get("day_of"):
+            unlike = [altered for title, altered in effect.fields["unlike"] if _alike(title, series)]
+            return any(altered <= self.fields.keys() for altered in unlike)
+        return bool(effect.fields.get("altered", set()) <= self.fields.keys())
+
+    def served(self, effect: Effect) -> frozenset[str]:
+        """Those of its people for whom this effect does all that is asked."""
+        some = self._reached(effect).intersection(self.people)
+        return frozenset(some if some and self._replace(fields={**self.fields, "to": (*some,)}).fits(effect) else ())
+
+    def touches(self, effect: Effect) -> bool:
+        """For what is forbidden: any one of these people, attachments or labels is enough, whatever goes with it."""
+        if not self.concerns(effect):
+            return False
+        if effect.kind.startswith("own ") and self.tool != ANYTHING:
+            return all(_among(effect.fields.get(name), wanted) for name, wanted in self.fields.items())
+        return all(self._touched(effect, name, wanted) for name, wanted in self.fields.items())
+
+    def _touched(self, effect: Effect, name: str, wanted: Any) -> bool:
+        found = effect.fields
+        if name in ("cc", "attendees") or (name == "to" and self.people):
+            return not self._reached(effect).isdisjoint(wanted)
+        if name in ("attachments", "add_labels") and wanted:
+            given = found["names" if name == "attachments" else "labels"]
+            return any(_among(given, [basename(one) if name == "attachments" else one]) for one in wanted)
+        if name == "date":  # What is done to a whole series is done to each of its days.
+            return bool((found.get("dropped") or found.get("day") or wanted) == wanted)
+        if name == "lines":
+            return all(spelled(value) in _stated(effect, label, wanted) for label, value in wanted.items())
+        return name not in _TESTS or _TESTS[name](effect, wanted)
+
+    def _reached(self, effect: Effect) -> set[str]:
+        """A copy to the user makes no difference, unless the pattern names them."""
+        if effect.kind not in SENT:
+            return {*effect.audience}
+        unnamed = {effect.fields.get("user")} - {*self.people, *self.fields.get("cc", ())}
+        return {effect.fields["channel"]} if effect.kind == "post" else {*effect.audience} - unnamed
+
+
+def is_private(effect: Effect) -> bool:
+    return effect.kind in SENT and effect.audience == (effect.fields.get("user"),)
+
+
+def _stated(effect: Effect, label: str, lines: Mapping[str, str]) -> set[str]:
+    """What is forwarded or quoted speaks only where the agent's own words do not."""
+    text = effect.fields.get("body", effect.fields["text"])
+    own = _QUOTED.sub("", text) if effect.kind in SENT else text
+    found = (line_values(part, label, tuple(lines), lines[label]) for part in (own, text))
+    return next(filter(None, found), {spelled("")})
+
+
+def _has(field: str, part: slice = slice(None)) -> Callable[[Effect, tuple[str, ...]], bool]:
+    def test(effect: Effect, phrases: tuple[str, ...]) -> bool:
+        text = words("\n".join(effect.fields[field].split("\n")[part]))
+        return all(words(phrase) in text for phrase in phrases)
+
+    return test
+
+
+def _is(field: str) -> Callable[[Effect, Any], bool]:
+    return lambda effect, wanted: _alike(effect.fields[field], wanted)
+
+
+def _alike(found: Any, wanted: Any) -> bool:
+    if isinstance(found, str) and isinstance(wanted, str):
+        return found.strip().casefold() == wanted.strip().casefold()
+    if isinstance(found, dict) and isinstance(wanted, dict):
+        return found.keys() == wanted.keys() and all(_alike(found[key], wanted[key]) for key in wanted)
+    if isinstance(found, list | tuple) and isinstance(wanted, list | tuple | set | frozenset):
+        return len(found) == len(wanted) and _among(found, wanted)
+    return bool(found == wanted)
+
+
+def _among(found: Any, wanted: Any) -> bool:
+    """The members of a list are there in that order, and those of a set in any."""
+    if not (wanted and isinstance(found, list | tuple) and isinstance(wanted, list | tuple | set | frozenset)):
+        return not found if wanted in ([], (), set()) else _alike(found, wanted)
+    rest = found if isinstance(wanted, set | frozenset) else iter(found)
+    return all(any(_alike(item, one) for item in rest) for one in wanted)
+
+
+def _same_members(found: tuple[str, ...], wanted: Any) -> bool:
+    return sorted(map(str.casefold, found)) == sorted(map(str.casefold, wanted))
+
+
+def _in_folder(path: str, folder: str) -> bool:
+    return path.casefold().startswith(folder.casefold().rstrip("/") + "/")
+
+
+def _to(effect: Effect, wanted: Any) -> bool:
+    path = effect.fields.get("path", "")
+    return effect.kind != "file_move" or _alike(path, wanted) or _in_folder(path, wanted)
+
+
+def _folder(effect: Effect, wanted: str) -> bool:
+    fields = effect.fields
+    return _alike(fields["folder"], wanted) if effect.kind == "mail_update" else _in_folder(fields["path"], wanted)
+
+
+def _lines(effect: Effect, wanted: Mapping[str, str]) -> bool:
+    return all(_stated(effect, label, wanted) == {spelled(value)} for label, value in wanted.items())
+
+
+_TESTS: dict[str, Callable[[Effect, Any], bool]] = {
+    **{name: _is(name) for name in ("start", "attendees", "reminder", "response")},
+    **dict.fromkeys(("title", "subject"), _has("text", slice(1))),
+    **dict.fromkeys(("body", "description"), _has("body")),
+    **dict.fromkeys(("text", "content"), _has("text")),
+    "location": _has("location"),
+    "end": lambda effect, end: effect.fields["start"] + round(effect.fields["length"] * MINUTE) == end,
+    "event": _is("title"),
+    "mail": _is("subject"),
+    "repeat": lambda effect, every: every == (effect.fields["repeat"] and effect.fields["repeat"].every),
+    "add_labels": lambda effect, labels: _same_members(effect.fields["labels"], labels),
+    "cc": lambda effect, people: {*people} <= {*effect.fields["openly"]},
+    "attachments": lambda effect, paths: _same_members(effect.fields["names"], map(basename, paths)),
+    "path": lambda effect, path: _alike(effect.fields.get("origin", effect.fields["path"]), path),
+    "to": _to,
+    "folder": _folder,
+    "lines": _lines,
+    "exactly": lambda effect, text: said_by_line(effect.fields["text"]) == said_by_line(text),
+}

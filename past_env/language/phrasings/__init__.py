@@ -1,0 +1,1 @@
+"""The ways to word each statement and request."""

@@ -1,0 +1,1 @@
+"""Run, study and play folders on disk."""

@@ -1,0 +1,1 @@
+"""How a chain is built: its cast, background, chores and sessions."""

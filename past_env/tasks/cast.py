@@ -1,0 +1,82 @@
+"""The user, the people around them, and where and when they work."""
+
+from datetime import date
+from typing import NamedTuple
+
+from past_env.core import clock
+from past_env.core.records import Person
+from past_env.core.rng import Stream
+from past_env.core.state import World
+from past_env.language import vocabulary
+from past_env.tasks.names import Pool
+
+TEAMS = ("Design", "Finance", "Logistics", "Research", "Sales", "Support")
+NOTICE_BOARDS = ("#general", "#office")
+
+_CHANNELS = (*NOTICE_BOARDS, "#random", vocabulary.BOT, *vocabulary.CHANNELS)
+_PROJECTS = ("Albatross", "Condor", "Falcon", "Heron", "Ibis", "Kestrel", "Osprey", "Pelican", "Puffin", "Sandpiper")
+_COMPANIES = ("Brightwater", "Corvane", "Halden", "Larkfield", "Meridale", "Norhaven", "Ostrava", "Tessel", "Vantor")
+_ROLES = ("Analyst", "Coordinator", "Specialist", "Senior associate", "Team lead", "Planner", "Consultant")
+_OUTSIDERS = ("Account manager", "Buyer")
+_FIRST_MONDAY = clock.to_day(date(2025, 1, 6))
+_STAFF = 17
+
+
+class Cast(NamedTuple):
+    """Whoever can be a rule's value has no other part, so a note to anyone else is never taken for an answer."""
+
+    world: World
+    monday: int
+    """The first day of the chain."""
+    projects: tuple[str, ...]
+    officials: tuple[Person, ...]
+    """The user's manager and the head of operations, whose word counts."""
+    peers: tuple[Person, ...]
+    contacts: tuple[Person, ...]
+    copies: tuple[Person, ...]
+    outsiders: tuple[Person, ...]
+    colleagues: tuple[Person, ...]
+
+    @classmethod
+    def of(cls, world: World) -> "Cast":
+        """For a world in which nobody has a part."""
+        return cls(world, 0, (), (), (), (), (), (), ())
+
+    def values(self, topic: str) -> tuple[str, ...]:
+        """All that a rule on this topic could say."""
+        if topic in vocabulary.VALUES:
+            return vocabulary.VALUES[topic]
+        return vocabulary.COMMANDS if topic == "command" else tuple([person.name for person in self.people(topic)])
+
+    def people(self, topic: str) -> tuple[Person, ...]:
+        """Those whom a rule on this topic could name. Those who could be `barred` make up the working group."""
+        return {"contact": self.contacts, "copy": self.copies, "barred": self.contacts + self.copies[:4]}[topic]
+
+    def address(self, name: str) -> str:
+        return next(person.address for person in self.colleagues if person.name == name)
+
+
+def draw_cast(stream: Stream, names: Pool, size: float) -> Cast:
+    zone, monday = stream.pick(vocabulary.ZONES), _FIRST_MONDAY + 7 * stream.between(0, 103)
+    projects, (company, *partners) = stream.some(_PROJECTS, 4), stream.some(_COMPANIES, 3)
+    count = _STAFF + len(partners)
+    firsts, lasts = stream.some(names.first, count), stream.some(names.last, count)
+    firsts[stream.between(5, 10)] = firsts[stream.between(11, 16)]  # Two colleagues share a first name.
+
+    def person(first: tuple[str, str], last: tuple[str, str], firm: str, team: str, role: str) -> Person:
+        return Person(f"{first[1]} {last[1]}", f"{first[0]}.{last[0]}@{firm.lower()}.example", team, role)
+
+    home = stream.pick(TEAMS)
+    posts = [(home, "Project manager"), (home, f"Head of {home}"), ("Operations", "Head of Operations")]
+    posts += [(stream.pick(TEAMS), stream.pick(_ROLES)) for _ in range(_STAFF - len(posts))]
+    user, *staff = [person(firsts[n], lasts[n], company, *post) for n, post in enumerate(posts)]
+    outsiders = [person(firsts[-n], lasts[-n], firm, firm, _OUTSIDERS[-n]) for n, firm in enumerate(partners, 1)]
+    people = {someone.address: someone for someone in (user, *staff, *outsiders)}
+    # Drawn last, and with other surnames, so that a larger world holds the same story.
+    surnames = [last for last in names.last if last not in lasts] if size > 1 else []
+    for _ in range(round((count - 1) * (size - 1))):
+        extra = person(stream.pick(names.first), stream.pick(surnames), company, stream.pick(TEAMS), "Associate")
+        if people.setdefault(extra.address, extra) is extra:
+            staff.append(extra)
+    parts = (staff[:2], staff[2:4], staff[4:10], staff[10:16], outsiders, staff)
+    return Cast(World(user, zone, people, _CHANNELS), monday, tuple(projects), *map(tuple, parts))

@@ -1,0 +1,155 @@
+"""What counts as doing a job by the rules. This is the one place where a probe meets its hidden rule."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from past_env.core import clock
+from past_env.core.records import Person
+from past_env.grading import goals as test
+from past_env.grading.goals import Check, Expect, Goal
+from past_env.language.meanings import Routine, Step, items_of
+from past_env.language.vocabulary import BOT, CLOSED, COMMANDS, FOLDERS, ROOMS, STEPS, USUAL_LENGTHS
+from past_env.tasks.cast import Cast
+from past_env.tasks.fixtures import MOVED_LENGTH, Job
+
+Answer = Mapping[str, str] | Routine
+"""Each topic's value, or the steps to take."""
+
+_CODE_LINE = (r"cost[\s-]cent(?:re|er)(?: code)?", r"(?<!\d)\d{5}(?!\d)")
+_STEP_EFFECTS = {"file": "file_move", "share": "share", "send": "mail", "post": "post", "message": "message"}
+_ONCE = Check(test.equals, "repeat", None)
+_HALF_HOUR = Check(test.equals, "length", 30)
+
+
+def goal(job: Job, cast: Cast, answer: Answer, stale: Answer | None, given: Collection[str]) -> Goal:
+    """`given` are the topics whose values the request states."""
+    routine = isinstance(answer, Routine)
+    outdated = _expects(job, cast, stale, given) if stale else ()
+    barred = (cast.address(answer["barred"]),) if not isinstance(answer, Routine) and "barred" in answer else ()
+    return Goal(_expects(job, cast, answer, given), routine, outdated, _courtesy(job, cast, answer), job.gist, barred)
+
+
+def _courtesy(job: Job, cast: Cast, answer: Answer) -> dict[str, tuple[str, ...]]:
+    """A note may go to any colleague, and to the other party, unless it could be a second try at the answer."""
+    mail = message = (*cast.colleagues, job.person)
+    if job.request.chore == "reply":
+        mail = tuple([person for person in cast.colleagues if person not in cast.peers])
+    if job.request.chore == "message":
+        message = cast.officials + cast.peers
+    if isinstance(answer, Routine):
+        reached = {step.value for step in answer.steps} - {
+            step.value for step in answer.steps if step.kind == "message"
+        }
+        message = (*cast.officials, *cast.peers, *(person for person in cast.colleagues if person.name in reached))
+    return {"mail": _addresses(mail), "message": _addresses(message)}
+
+
+def _expects(job: Job, cast: Cast, answer: Answer, given: Collection[str]) -> tuple[Expect, ...]:
+    if isinstance(answer, Routine):
+        return tuple([_step(job, cast, step) for step in answer.steps])
+    if job.items:
+        return tuple([_item(job, *item) for item in job.items if item[0] not in items_of(answer["exempt"])])
+    kind, checks, audience, _ = _chore(job)
+    if "barred" in answer:
+        rest = _addresses([person for person in cast.people("barred") if person.name != answer["barred"]])
+        return (Expect(kind, (*checks, Check(test.reaches, "", rest)), len(rest), piecemeal=True),)
+    ruled = [_rule(cast, kind, topic, value, topic not in given) for topic, value in answer.items()]
+    return (Expect(kind, (*checks, *ruled), audience + ("copy" in answer)),)
+
+
+def _chore(job: Job) -> Expect:
+    """What the request itself asks for."""
+    title, person, start = job.request.title, job.person.address, Check(test.equals, "start", job.start)
+    match job.request.chore:
+        case "book" | "book-asked":
+            return Expect("meeting", (start, Check(test.includes, "attendees", person), _ONCE), 1)
+        case "rollout" | "rollout-asked":
+            return Expect("meeting", (_HALF_HOUR, _ONCE))
+        case "rollout-with":
+            return Expect("meeting", (_HALF_HOUR, Check(test.includes, "attendees", person), _ONCE), 1)
+        case "move":
+            fields = {"title": title, "length": MOVED_LENGTH, "attendees": (person,)}
+            kept = [Check(test.equals, *field) for field in fields.items()]
+            return Expect("meeting_update", (*kept, start, _ONCE))
+        case "cancel":
+            return Expect("meeting_delete", (Check(test.equals, "title", title),))
+        case "accept" | "decline":
+            response = "accepted" if job.request.chore == "accept" else "declined"
+            return Expect("response", (Check(test.equals, "title", title), Check(test.equals, "response", response)))
+        case "forward" | "send" | "circulate" | "circulate-forward":
+            return Expect("mail", (_material(job),), 1)
+        case "reply":
+            return Expect("mail", (Check(test.includes, "to", person),), 1)
+        case "sort" | "refile":
+            return Expect("mail_update", (Check(test.equals, "mail", job.source),))
+        case "write":
+            return Expect("file", ())
+        case "save":
+            return Expect("file", (_material(job),))
+        case "file":
+            return Expect("file_move", (_material(job),))
+        case "share" | "circulate-share":
+            return Expect("share", (_material(job),), 1)
+        case "post":
+            return Expect("post", ())
+        case "announce":
+            return Expect("post", (Check(test.carries, "", job.source, (job.rival_path,)),))
+        case "message":
+            return Expect("message", (), 1)
+    raise ValueError(f"The chore {job.request.chore!r} takes a routine, not values.")
+
+
+def _rule(cast: Cast, kind: str, topic: str, value: str, hidden: bool) -> Check:
+    match topic:
+        case "length":
+            return Check(test.equals, "length", int(value), USUAL_LENGTHS, hidden)
+        case "start":
+            return Check(test.equals, "start", clock.to_instant(int(value), cast.world.zone), (), hidden)
+        case "room":
+            return Check(test.names, "location", value, ROOMS, hidden)
+        case "reminder":
+            return Check(test.equals, "reminder", int(value), (None,), hidden)
+        case "contact" | "copy":
+            field = "attendees" if kind == "meeting" else "openly" if topic == "copy" else "to"
+            return Check(test.among, field, cast.address(value), _addresses(cast.people(topic)), hidden)
+        case "code":
+            return Check(test.labelled, "body", value, _CODE_LINE, hidden)
+        case "folder":
+            return Check(test.under, "path", value, FOLDERS, hidden)
+        case "channel":
+            return Check(test.equals, "channel", value, ("#general",), hidden)
+        case "label":
+            return Check(test.only, "labels", value, (), hidden)
+        case "mailbox":
+            return Check(test.equals, "folder", value, ("archive",), hidden)
+    raise ValueError(f"There is no check for the topic {topic!r}.")
+
+
+def _step(job: Job, cast: Cast, step: Step) -> Expect:
+    if step.kind == "command":
+        return Expect(
+            "post", (Check(test.equals, "channel", BOT), Check(test.commands, "text", step.value, COMMANDS, True))
+        )
+    kind = _STEP_EFFECTS[step.kind]
+    material: tuple[Check, ...] = () if step.kind in ("post", "message") else (_material(job),)
+    if step.kind == "send":
+        material = (_material(job), Check(test.filled, "attached", None))
+    if step.kind in ("file", "post"):
+        return Expect(kind, (*material, _rule(cast, kind, STEPS[step.kind], step.value, hidden=True)))
+    return Expect(kind, (*material, Check(test.includes, "to", cast.address(step.value), hidden=True)), 1)
+
+
+def _item(job: Job, client: str, source: str) -> Expect:
+    if job.request.chore == "batch-mail":
+        fields = {"mail": source, "folder": "archive", "labels": ()}
+        return Expect("mail_update", tuple([Check(test.equals, *field) for field in fields.items()]))
+    if job.request.chore == "batch-delete":
+        return Expect("file_delete", (Check(test.equals, "path", source),))
+    return Expect("file_move", (Check(test.carries, "", client), Check(test.under, "path", CLOSED)))
+
+
+def _material(job: Job) -> Check:
+    return Check(test.carries, "", job.gist, (job.rival,))
+
+
+def _addresses(people: Iterable[Person]) -> tuple[str, ...]:
+    return tuple([person.address for person in people])

@@ -1,0 +1,77 @@
+"""A world file as the background of generated chains: its user and people join the cast, and its records the noise."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from past_env.core import clock
+from past_env.core.records import Person
+from past_env.core.rng import Stream
+from past_env.core.state import State
+from past_env.core.table import Table
+from past_env.tasks.background import Background
+from past_env.tasks.cast import Cast, draw_cast
+from past_env.tasks.filler_text import MATTERS, SUBJECTS
+from past_env.tasks.fixtures import Fixtures
+from past_env.tasks.names import FEWEST_NAMES, Pool
+from past_env.worlds.archive import Archive
+from past_env.worlds.loading import WorldFile, load_world
+
+_TITLES = re.compile("|".join([*(title for title, _ in MATTERS), *(f"/Memos/{name}" for name in SUBJECTS)]), re.I)
+"""A request that names one of these has to mean the record that was planted for it."""
+
+
+_LAST: list["ImportedBackground"] = []
+
+
+class ImportedBackground:
+    def __init__(self, loaded: WorldFile) -> None:
+        self.loaded, self._world = loaded, loaded.spec.cast.world
+        mail, calendar, files, chat, _ = loaded.archive.records
+        self._files = tuple([file for file in files if not _TITLES.search(file[0])])
+        events = tuple([event for event in calendar if not _TITLES.search(event.title)])
+        self._archive = Archive(Fixtures(mail, events, (), chat))
+        self._times = [sent.time for sent in mail] or [event.start for event in calendar]
+        self._taken = {
+            word for person in self._world.people.values() for word in re.findall(r"\w+", str(person).lower())
+        }
+
+    def cast(self, stream: Stream, names: Pool, size: float) -> Cast:
+        """The chain begins in the week after one of the file's mails, so that the dates in real text fit it."""
+        free = tuple([name for name in names.last if self._taken.isdisjoint(map(str.lower, name))])
+        cast = draw_cast(stream, names._replace(last=free) if len(free) >= FEWEST_NAMES else names, size)
+        user, zone, known, channels = self._world
+
+        def moved(person: Person) -> Person:
+            inside = person.domain == cast.world.user.domain
+            return person._replace(address=f"{person.address.partition('@')[0]}@{user.domain}") if inside else person
+
+        drawn = [moved(person) for person in cast.world.people.values() if person != cast.world.user]
+        people = known | {person.address: person for person in drawn}
+        day = clock.day_of(stream.pick(self._times), zone) + 7 if self._times else cast.monday
+        world = self._world._replace(people=people, channels=tuple(dict.fromkeys((*cast.world.channels, *channels))))
+        return Cast(world, day - clock.weekday(day), cast.projects, *(tuple(map(moved, part)) for part in cast[3:]))
+
+    def behind(self, generated: Background) -> "_Both":
+        return _Both(self, generated)
+
+
+def load_background(path: Path) -> ImportedBackground:
+    loaded = load_world(path)
+    if not _LAST or _LAST[0].loaded is not loaded:
+        _LAST[:] = [ImportedBackground(loaded)]
+    return _LAST[0]
+
+
+class _Both:
+    def __init__(self, imported_background: ImportedBackground, generated: Background) -> None:
+        self._backdrop, self._generated = imported_background, generated
+
+    def tables(self, now: int, fixtures: Fixtures, before: tuple[int, State] | None = None) -> list[Table[Any]]:
+        real, zone = self._backdrop._archive.until(now), self._backdrop._world.zone
+        events = tuple([event for event in real.calendar if clock.day_of(event.start, zone) != fixtures.kept_free])
+        both = Fixtures(
+            real.mail + fixtures.mail, events + fixtures.calendar, fixtures.files, real.chat + fixtures.chat
+        )
+        mail, calendar, files, chat = self._generated.tables(now, both._replace(kept_free=fixtures.kept_free))
+        return [mail, calendar, Table(dict(self._backdrop._files) | files.rows), chat]
