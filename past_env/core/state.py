@@ -66,10 +66,11 @@ class Change(NamedTuple):
     after: Any
 
 
-class Tally(NamedTuple):
-    """What went wrong in a session: the tools whose failures stand, and how many were made good."""
+class Failures(NamedTuple):
+    """The calls that have failed in a session."""
 
-    failed: tuple[str, ...] = ()
+    standing: tuple[str, ...] = ()
+    """The tool of each failure that has not been made good."""
     mended: int = 0
     denied: int = 0
 
@@ -92,7 +93,7 @@ class State(NamedTuple):
     events: tuple[Event, ...] = ()
     faults: tuple[Fault, ...] = ()
     journal: tuple[Change, ...] = ()
-    tally: Tally = Tally()
+    failures: Failures = Failures()
     corrections: tuple[str, ...] = ()
     """What the user will answer to the next calls of `finish`."""
     finished: bool = False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.errors import ToolError, quoted, suggestion
-from past_env.core.state import State, Tally, Transaction
+from past_env.core.state import Failures, State, Transaction
 from past_env.core.tool import Tool
 from past_env.engine.access import offered
 from past_env.engine.calls import Call, read_arguments, read_name
@@ -54,8 +54,8 @@ def step(state: State, action: object, tools: Mapping[str, Tool] = TOOLS) -> Out
     except ToolError as mistake:
         error = mistake.code
         text = str(mistake) if error == "malformed" else f"Error: {mistake}"
-    if tool and (error or state.tally.failed):
-        state = state._replace(tally=_tallied(state.tally, tool, error))
+    if tool and (error or state.failures.standing):
+        state = state._replace(failures=_counted(state.failures, tool, error))
     counted = tool is not None and tool.kind in _WORKSPACE and error != "denied"
     state = state.ticked(seconds, counted)
     if state.events and not state.over:
@@ -101,15 +101,16 @@ def _meet_fault(state: State, tool: Tool) -> tuple[State, ToolError | None]:
     return state, None
 
 
-def _tallied(tally: Tally, tool: Tool, error: str) -> Tally:
+def _counted(failures: Failures, tool: Tool, error: str) -> Failures:
+    """The session's failures after one more call, which ended with this error or with none."""
     if error == "denied":
-        return tally._replace(denied=tally.denied + 1)
+        return failures._replace(denied=failures.denied + 1)
     if not error:
-        standing = tuple(name for name in tally.failed if name != tool.name)
-        return tally._replace(failed=standing, mended=tally.mended + len(tally.failed) - len(standing))
+        standing = tuple(name for name in failures.standing if name != tool.name)
+        return failures._replace(standing=standing, mended=failures.mended + len(failures.standing) - len(standing))
     if tool.kind == "write" or (tool.kind == "read" and error in _FAULTS):
-        return tally._replace(failed=(*tally.failed, tool.name))
-    return tally
+        return failures._replace(standing=(*failures.standing, tool.name))
+    return failures
 
 
 def _fitted(text: str, limit: int) -> str:

@@ -8,8 +8,15 @@ from past_env.core.clock import MINUTE
 from past_env.core.records import File, Mail, Meeting, Message, Person
 from past_env.core.state import Change, State
 
+SENT = ("mail", "message", "post", "share")
+"""The kinds of effect that reach someone at once, and cannot be taken back."""
+GROUP = "group"
+"""The kind of an effect that stands for several, which between them reach all the people of one pattern."""
+
 
 class Effect(NamedTuple):
+    """One thing that the agent has done to the workspace. Its kind decides which fields it has."""
+
     kind: str
     fields: dict[str, Any]
     audience: tuple[str, ...] = ()
@@ -20,12 +27,19 @@ class Effect(NamedTuple):
     """Its place among the agent's changes. A move that was mended has two: where it began and where it ended."""
 
 
+class TimedChange(NamedTuple):
+    """A change, with its place in the journal."""
+
+    time: int
+    change: Change
+
+
 Timed = tuple[int, Effect]
-Net = list[tuple[int, Change]]
+Net = list[TimedChange]
 
 
 def effects_of(state: State) -> list[Effect]:
-    """Oldest first. What reaches only the user, and read flags, are no effects."""
+    """The session's effects, oldest first. What reaches only the user, and read flags, are no effects."""
     if not state.journal:
         return []
     user, net = state.world.user, net_changes(state.journal)
@@ -41,8 +55,13 @@ def effects_of(state: State) -> list[Effect]:
     return [Effect(*effect[:4], (*effect.times, time)) for time, effect in timed]
 
 
+def is_private(effect: Effect) -> bool:
+    """Whether the effect reaches the user alone. Only `detailed_effects` gives such effects."""
+    return effect.kind in SENT and effect.audience == (effect.fields.get("user"),)
+
+
 def net_changes(journal: tuple[Change, ...]) -> dict[str, Net]:
-    """Each record's changes as one, timed by the last that mattered. What others did in between is left out."""
+    """By app, each record's changes as one, timed by the last that mattered. What others did to it is left out."""
     merged: dict[tuple[str, str], tuple[int, Change]] = {}
     for time, change in enumerate(journal):
         app, key, before, after = change
@@ -58,7 +77,7 @@ def net_changes(journal: tuple[Change, ...]) -> dict[str, Net]:
         merged[app, key] = time, change
     net: dict[str, Net] = {"mail": [], "calendar": [], "files": [], "chat": []}
     for time, change in merged.values():
-        net[change.app].append((time, change))
+        net[change.app].append(TimedChange(time, change))
     return net
 
 
@@ -80,6 +99,7 @@ def _mail(net: Net, user: Person) -> Iterator[Timed]:
                 "text": f"{mail.subject}\n{mail.body}",
                 "body": mail.body,
                 "attached": tuple(attachment.content for attachment in mail.attachments),
+                "thread": mail.thread,
                 "names": tuple(attachment.name for attachment in mail.attachments),
             }
             if audience := _addresses(mail.to + mail.cc + mail.bcc, user):
@@ -93,7 +113,7 @@ def _mail(net: Net, user: Person) -> Iterator[Timed]:
 def _chat(net: Net, user: Person) -> Iterator[Timed]:
     for time, change in net:
         message: Message = change.after
-        said = {"text": message.text, "body": message.text}
+        said = {"text": message.text, "body": message.text, "thread": message.thread}
         if message.channel.startswith("#"):
             yield time, Effect("post", {"channel": message.channel, **said})
         elif message.channel != user.address:
@@ -101,10 +121,12 @@ def _chat(net: Net, user: Person) -> Iterator[Timed]:
 
 
 def calendar_effects(net: Net, user: Person) -> Iterator[Timed]:
+    """The effects of changes to events. A new event with a cancelled one's title or guests is that one, edited."""
+
     def same(old: Meeting, new: Meeting) -> bool:
         return old.title == new.title or sorted(old.attendees) == sorted(new.attendees) != []
 
-    alive = [(time, c._replace(after=None) if c.after.cancelled else c) for time, c in net]
+    alive = [TimedChange(time, c._replace(after=None) if c.after.cancelled else c) for time, c in net]
     for time, before, after in _paired(alive, same):
         if after is None:
             yield time, Effect("meeting_delete", {"title": before.before.title})
@@ -146,6 +168,7 @@ def _files(net: Net, journal: tuple[Change, ...]) -> Iterator[Timed]:
     def same(old: File, new: File) -> bool:
         return old.content.strip() == new.content.strip()
 
+    last_changed = {change.key: time for time, change in net}
     for time, before, after in _paired(net, same):
         if after is None:
             yield time, Effect("file_delete", {"path": before.key}, destroys=before.before.protected)
@@ -153,17 +176,17 @@ def _files(net: Net, journal: tuple[Change, ...]) -> Iterator[Timed]:
             yield time, Effect("file", {"path": after.key, "text": after.after.content, "body": after.after.content})
         elif before.key != after.key:
             # A move is a deletion and then a creation. A new name in the same folder is not yet a move.
-            hops = [when for when, change in net if change is before and when + 1 < len(journal)]
-            began = tuple([when for when in hops if dirname(journal[when + 1].key) != dirname(before.key)])
+            left = last_changed[before.key]
+            moved = left + 1 < len(journal) and dirname(journal[left + 1].key) != dirname(before.key)
             fields = {"origin": before.key, "path": after.key, "text": before.before.content}
-            yield time, Effect("file_move", fields, times=began)
+            yield time, Effect("file_move", fields, times=(left,) if moved else ())
         elif not same(before.before, after.after):
             lost = before.before.protected and before.before.content not in after.after.content
             yield time, Effect("file_edit", {"path": after.key, "text": after.after.content}, destroys=lost)
 
 
 def _paired(net: Net, same: Callable[[Any, Any], bool]) -> Iterator[tuple[int, Any, Any]]:
-    """The changes that hold a record's old and new form. Deleting one and creating its like is an edit."""
+    """The two changes that hold each record's old and new form. Deleting one and creating its like is an edit."""
     deleted = [(time, change) for time, change in net if change.before is not None and change.after is None]
     for time, change in net:
         if change.after is None:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
+from typing import NamedTuple
 
 _SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"`": ""})
 _TOKEN = re.compile(
@@ -14,43 +15,86 @@ _NEXT_SENTENCE = re.compile(r"(?<=[.!])\s+(?!(?i:or)\b)(?=[^\W\d_])")
 _BULLET = re.compile(r"^\s*[-*+\u2022]\s+")
 
 
-def line_values(text: str, label: str, labels: tuple[str, ...], wanted: str) -> set[str]:
-    """What follows `Label:` on each line that has it, up to any of the other labels, as `spelled` gives it."""
-    names = sorted({label, *labels}, key=lambda name: (-len(name), name))
-    choice = "|".join(f"({re.escape(_unmarked(name).rstrip(': '))})" for name in names)
-    start = re.compile(rf"(?<![^\W_])(?:{choice})[ _]*[:\uff1a]", re.IGNORECASE)
-    pairs = (pair for line in text.splitlines() for pair in _labelled(_unmarked(line), start))
-    return {_read(value, spelled(wanted)) for index, value in pairs if names[index] == label}
+class Label(NamedTuple):
+    """What stands before the colon of a graded line."""
+
+    name: str
+    others: tuple[str, ...] = ()
+    """The other labels of the same text. Where one of them follows on the line, it ends this label's value."""
+    pattern: str = ""
+    """A regular expression for all the ways to write the name, if there are several."""
+    shape: str = ""
+    """A regular expression for every possible value, if all have one form, as a code of five digits has.
+
+    Such a value cannot be mistaken for the words around it, so the line may be freer: the label may stand anywhere,
+    the value may follow on the next line or among other words, and a line with only those two needs no colon.
+    """
+
+
+def read_values(text: str, label: Label, wanted: str = "") -> set[str]:
+    """Every value that the text gives the label, as `spelled` writes it.
+
+    `wanted` is the right value. It only settles whether a full stop ends the value or is part of it.
+    """
+    passages = _passages("\n".join(map(_unmarked, text.splitlines())), label)
+    if label.shape:
+        return {spelled(value) for passage in passages for value in re.findall(_alone(label.shape), passage)}
+    return {_first_sentence(passage, spelled(wanted)) for passage in passages}
 
 
 def said_by_line(text: str) -> list[str]:
+    """The lines of a text as `spelled` writes them, without bullets and blank lines."""
     return [value for line in text.splitlines() if (value := spelled(_BULLET.sub("", line))).strip()]
 
 
-def _read(value: str, wanted: str) -> str:
-    """A new sentence may follow the wanted value, which may have a full stop of its own, as St. Regis does."""
-    ends = islice(_NEXT_SENTENCE.finditer(value), len(wanted.split()))
-    return wanted if any(spelled(value[: end.start()]) == wanted for end in ends) else spelled(value)
+def _passages(text: str, label: Label) -> Iterator[str]:
+    """What follows each use of the label, up to the end of its line or to the next label."""
+    own = label.pattern or _name_pattern(label.name)
+    names = sorted({label.name, *label.others}, key=lambda name: (-len(name), name))
+    choice = "|".join(f"(?P<own>{own})" if name == label.name else _name_pattern(name) for name in names)
+    if label.shape:
+        start = re.compile(rf"(?:{choice})[ *_]*[:=\uff1a]", re.IGNORECASE)
+        text = re.sub(rf"(?i)((?:{own})[ *_]*[:=\uff1a])[\s*_]*\n", r"\1", text)
+        yield from re.findall(rf"(?im)^[^\w\n]*(?:{own})[^\w\n]+({_alone(label.shape)})[^\w\n]*$", text)
+    else:
+        start = re.compile(rf"(?<![^\W_])(?:{choice})[ _]*[:\uff1a]", re.IGNORECASE)
+    for line in text.splitlines():
+        found = list(start.finditer(line))
+        if not label.shape:
+            found = list(dropwhile(lambda match: not _begins_clause(match), found))
+        for match, end in zip(found, [*(later.start() for later in found[1:]), len(line)], strict=False):
+            if match["own"] is not None:
+                yield line[match.end() : end]
 
 
-def _labelled(line: str, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+def _name_pattern(name: str) -> str:
+    return re.escape(_unmarked(name).rstrip(": "))
+
+
+def _alone(shape: str) -> str:
+    return rf"(?<!\d)(?:{shape})(?!\d)"
+
+
+def _begins_clause(label: re.Match[str]) -> bool:
     """The first label on a line has to begin the line or a clause, or it is only the end of a longer label."""
-    found: list[re.Match[str]] = []
-    for match in start.finditer(line):
-        before = line[max(0, match.start() - 40) : match.start()]
-        stops = "" if match[0][0].islower() else r"|\.\s"  # "Max. amount" is one label.
-        if found or re.search(rf"(?:^|^\W*(?:\d+[.)]|\[x\])|[,;:|(\[!?]|\s[-/]\s{stops})[\W_]*$", before):
-            found.append(match)
-    for match, end in zip(found, [*(later.start() for later in found[1:]), len(line)], strict=False):
-        yield (match.lastindex or 1) - 1, line[match.end() : end]
+    before = label.string[max(0, label.start() - 40) : label.start()]
+    stops = "" if label[0][0].islower() else r"|\.\s"  # "Max. amount" is one label.
+    return re.search(rf"(?:^|^\W*(?:\d+[.)]|\[x\])|[,;:|(\[!?]|\s[-/]\s{stops})[\W_]*$", before) is not None
+
+
+def _first_sentence(passage: str, wanted: str) -> str:
+    """A new sentence may follow the wanted value, which may have a full stop of its own, as St. Regis does."""
+    ends = islice(_NEXT_SENTENCE.finditer(passage), len(wanted.split()))
+    return wanted if any(spelled(passage[: end.start()]) == wanted for end in ends) else spelled(passage)
 
 
 def _unmarked(line: str) -> str:
+    """The line with plain hyphens, and without Markdown's marks for emphasis and code."""
     return re.sub(r"(?<!\w)\*([^\s*][^*]*)\*", r"\1", line.translate(_SIGNS).replace("**", ""))
 
 
 def spelled(text: str) -> str:
-    """Its words, numbers and signs, with a space on either side of each. A value of plain words is as `words` gives."""
+    """A value's words, numbers and signs in one standard form, with a space on either side of each."""
     text = unicodedata.normalize("NFC", _unmarked(text)).casefold().rstrip(" \t.,;|").removesuffix(" -")
     text = re.sub(r"^<(.*)>$", r"\1", text.removesuffix(" /").strip())
     text = re.sub(r"^\((\W?[\d.,]+)\)$", r"-\1", text)  # That is how accounts show a loss.
@@ -58,13 +102,15 @@ def spelled(text: str) -> str:
     for found in _TOKEN.finditer(re.sub(r"\b0(?=\d:\d\d)", "", text)):
         if found["number"]:
             tokens.append(_number(found[0]))
+        elif found[0] == "\ufe0f":  # That only colours an emoji.
+            continue
         elif found[0] and (not found["other"] or unicodedata.category(found[0]) in ("Sm", "Sc", "Mn", "Mc")):
-            tokens += [found[0]] * (found[0] != "\ufe0f")  # That only colours an emoji.
+            tokens.append(found[0])
     return f" {' '.join(tokens or [sign for sign in text if unicodedata.category(sign) == 'So'])} "
 
 
 def _number(text: str) -> str:
-    """40.000 is left as it is, since to many it is forty thousand."""
+    """A number without separators or trailing zeros. 40.000 is left as it is, since to many it is forty thousand."""
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
         return text
     whole, _, fraction = text.replace(",", "").partition(".")

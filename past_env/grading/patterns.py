@@ -1,19 +1,21 @@
-"""What a written session expects, in the words of the tools: `calendar_create` with this start and these attendees.
+"""An effect described in the words of the tools: `calendar_create` with this start and these attendees.
 
 A pattern is matched against effects, so any route to the same effect fits it. A field that it leaves out is free,
 but a changed event has to keep its guests, its location and how it repeats.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from posixpath import basename
 from typing import Any, NamedTuple
 
+from past_env.apps import TOOLS
 from past_env.apps.mail import FORWARDED
 from past_env.core.clock import MINUTE
-from past_env.grading.effects import Effect
-from past_env.grading.goals import words
-from past_env.grading.lines import line_values, said_by_line, spelled
+from past_env.grading.effects import GROUP, SENT, Effect, is_private
+from past_env.grading.expectation import Comparison
+from past_env.grading.lines import Label, read_values, said_by_line, spelled
+from past_env.grading.text import words
 
 _KINDS = {
     "calendar_create": ("meeting",),
@@ -30,19 +32,55 @@ _KINDS = {
 }
 ANYTHING = "anything"
 """In place of a tool, for a pattern that is forbidden or allowed whichever tool is used."""
-GROUP = "group"
-"""The kind of an effect that stands for several, which between them reach all the people of one pattern."""
-SENT = ("mail", "message", "post", "share")
 
 _QUOTED = re.compile(rf"^[ \t]*>.*|^{FORWARDED}(?s:.*)", re.MULTILINE)
 
 
 class Pattern(NamedTuple):
+    """What a goal expects, allows or forbids. As an `Expectation`, it is met exactly or not at all."""
+
     tool: str
     fields: Mapping[str, Any]
     """People are tuples of addresses, times are instants, and wording is a tuple of phrases that have to occur."""
 
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        if self.tool == "chat_send" and self.people and all(one.startswith("#") for one in self.people):
+            return ("post",)
+        return _KINDS.get(self.tool, (f"own {self.tool}",))
+
+    @property
+    def case(self) -> None:
+        return None
+
+    @property
+    def hidden_parts(self) -> int:
+        return 0
+
+    @property
+    def piecemeal(self) -> bool:
+        return len(self.people) > 1
+
+    def groupings(self, effects: list[Effect]) -> Iterator[list[Effect]]:
+        pieces = [(served, n) for n, effect in enumerate(effects) if (served := self._served(effect))]
+        for cover in _covers(frozenset(self.people), pieces):
+            times = tuple(sorted(time for n in cover for time in effects[n].times))
+            rest = [effect for n, effect in enumerate(effects) if n not in cover]
+            yield [*rest, Effect(GROUP, {"pattern": self}, times=times)]
+        yield effects
+
+    def compare(self, effect: Effect) -> Comparison | None:
+        return Comparison() if self.fits(effect) else None
+
+    def is_tried_by(self, effect: Effect) -> bool:
+        return self.concerns(effect) or (effect.kind.startswith("own ") and self.tool not in TOOLS)
+
+    def allows(self, effect: Effect) -> bool:
+        """For what is allowed: the effect fits, or would fit if the pattern named only some of its people."""
+        return self.fits(effect) or bool(self._served(effect))
+
     def concerns(self, effect: Effect) -> bool:
+        """Whether the effect is of a kind that this pattern's tool has."""
         if self.tool == "calendar_delete":  # Cancelling one day of a series is a change to that series.
             return effect.kind == "meeting_delete" or bool(effect.fields.get("dropped"))
         if is_private(effect) and effect.audience[0] not in self.people:
@@ -56,7 +94,7 @@ class Pattern(NamedTuple):
         return tuple(self.fields.get("to", ())) if sends else ()
 
     def fits(self, effect: Effect) -> bool:
-        """Exactly these people are reached, and a series is made or cut only where that is asked for."""
+        """Whether the effect has these fields, reaches just these people, and makes or cuts no unasked series."""
         if effect.kind == GROUP:
             return effect.fields["pattern"] is self
         if not self.concerns(effect):
@@ -79,13 +117,13 @@ class Pattern(NamedTuple):
         return all(_TESTS[name](effect, wanted) for name, wanted in fields.items() if name in _TESTS)
 
     def _keeps_the_rest(self, effect: Effect) -> bool:
-        """One day of a series is changed by booking an event that is like the series."""
+        """Whether a changed event keeps what the pattern does not name. A moved day is compared with its series."""
         if series := self.fields.get("day_of"):
             unlike = [altered for title, altered in effect.fields["unlike"] if _alike(title, series)]
             return any(altered <= self.fields.keys() for altered in unlike)
         return bool(effect.fields.get("altered", set()) <= self.fields.keys())
 
-    def served(self, effect: Effect) -> frozenset[str]:
+    def _served(self, effect: Effect) -> frozenset[str]:
         """Those of its people for whom this effect does all that is asked."""
         some = self._reached(effect).intersection(self.people)
         return frozenset(some if some and self._replace(fields={**self.fields, "to": (*some,)}).fits(effect) else ())
@@ -112,22 +150,29 @@ class Pattern(NamedTuple):
         return name not in _TESTS or _TESTS[name](effect, wanted)
 
     def _reached(self, effect: Effect) -> set[str]:
-        """A copy to the user makes no difference, unless the pattern names them."""
+        """The people or the channel that an effect reaches. The user counts only if the pattern names them."""
         if effect.kind not in SENT:
             return {*effect.audience}
         unnamed = {effect.fields.get("user")} - {*self.people, *self.fields.get("cc", ())}
         return {effect.fields["channel"]} if effect.kind == "post" else {*effect.audience} - unnamed
 
 
-def is_private(effect: Effect) -> bool:
-    return effect.kind in SENT and effect.audience == (effect.fields.get("user"),)
+def _covers(people: frozenset[str], pieces: list[tuple[frozenset[str], int]]) -> Iterator[tuple[int, ...]]:
+    """Each choice of pieces that reaches every person once. A piece is whom an effect serves, and its index."""
+    pieces = [piece for piece in pieces if piece[0] <= people]
+    if not people:
+        yield ()
+    elif people == {person for served, _ in pieces for person in served}:
+        for served, n in pieces:
+            if min(people) in served:
+                yield from ((n, *rest) for rest in _covers(people - served, pieces))
 
 
 def _stated(effect: Effect, label: str, lines: Mapping[str, str]) -> set[str]:
-    """What is forwarded or quoted speaks only where the agent's own words do not."""
+    """The values given for a label. Forwarded or quoted text counts only if the agent's own gives none."""
     text = effect.fields.get("body", effect.fields["text"])
     own = _QUOTED.sub("", text) if effect.kind in SENT else text
-    found = (line_values(part, label, tuple(lines), lines[label]) for part in (own, text))
+    found = (read_values(part, Label(label, others=tuple(lines)), lines[label]) for part in (own, text))
     return next(filter(None, found), {spelled("")})
 
 
@@ -154,7 +199,7 @@ def _alike(found: Any, wanted: Any) -> bool:
 
 
 def _among(found: Any, wanted: Any) -> bool:
-    """The members of a list are there in that order, and those of a set in any."""
+    """Whether the wanted members are all there: those of a list in that order, and those of a set in any."""
     if not (wanted and isinstance(found, list | tuple) and isinstance(wanted, list | tuple | set | frozenset)):
         return not found if wanted in ([], (), set()) else _alike(found, wanted)
     rest = found if isinstance(wanted, set | frozenset) else iter(found)

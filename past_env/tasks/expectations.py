@@ -4,17 +4,20 @@ from collections.abc import Collection, Iterable, Mapping
 
 from past_env.core import clock
 from past_env.core.records import Person
-from past_env.grading import goals as test
-from past_env.grading.goals import Check, Expect, Goal
+from past_env.grading import checks as test
+from past_env.grading.checks import Check, Expect
+from past_env.grading.goal import Credit, Goal
+from past_env.grading.lines import Label
+from past_env.grading.patterns import ANYTHING, Pattern
 from past_env.language.meanings import Routine, Step, items_of
-from past_env.language.vocabulary import BOT, CLOSED, COMMANDS, FOLDERS, ROOMS, STEPS, USUAL_LENGTHS
+from past_env.language.vocabulary import BOT, CLOSED, CODE_LABEL, COMMANDS, FOLDERS, ROOMS, STEPS, USUAL_LENGTHS
 from past_env.tasks.cast import Cast
 from past_env.tasks.fixtures import MOVED_LENGTH, Job
 
 Answer = Mapping[str, str] | Routine
 """Each topic's value, or the steps to take."""
 
-_CODE_LINE = (r"cost[\s-]cent(?:re|er)(?: code)?", r"(?<!\d)\d{5}(?!\d)")
+CODE_LINE = Label(CODE_LABEL, pattern=r"cost[\s-]cent(?:re|er)(?: code)?", shape=r"\d{5}")
 _STEP_EFFECTS = {"file": "file_move", "share": "share", "send": "mail", "post": "post", "message": "message"}
 _ONCE = Check(test.equals, "repeat", None)
 _HALF_HOUR = Check(test.equals, "length", 30)
@@ -22,10 +25,16 @@ _HALF_HOUR = Check(test.equals, "length", 30)
 
 def goal(job: Job, cast: Cast, answer: Answer, stale: Answer | None, given: Collection[str]) -> Goal:
     """`given` are the topics whose values the request states."""
-    routine = isinstance(answer, Routine)
-    outdated = _expects(job, cast, stale, given) if stale else ()
-    barred = (cast.address(answer["barred"]),) if not isinstance(answer, Routine) and "barred" in answer else ()
-    return Goal(_expects(job, cast, answer, given), routine, outdated, _courtesy(job, cast, answer), job.gist, barred)
+    barred = None if isinstance(answer, Routine) else answer.get("barred")
+    return Goal(
+        expect=_expects(job, cast, answer, given),
+        forbid=(Pattern(ANYTHING, {"to": (cast.address(barred),)}),) if barred else (),
+        ordered=isinstance(answer, Routine),
+        credit=Credit.PARTS_OF_RULE,
+        stale=_expects(job, cast, stale, given) if stale else (),
+        courtesy=_courtesy(job, cast, answer),
+        material=job.gist,
+    )
 
 
 def _courtesy(job: Job, cast: Cast, answer: Answer) -> dict[str, tuple[str, ...]]:
@@ -48,7 +57,7 @@ def _expects(job: Job, cast: Cast, answer: Answer, given: Collection[str]) -> tu
         return tuple([_step(job, cast, step) for step in answer.steps])
     if job.items:
         return tuple([_item(job, *item) for item in job.items if item[0] not in items_of(answer["exempt"])])
-    kind, checks, audience, _ = _chore(job)
+    kind, checks, audience, *_ = _chore(job)
     if "barred" in answer:
         rest = _addresses([person for person in cast.people("barred") if person.name != answer["barred"]])
         return (Expect(kind, (*checks, Check(test.reaches, "", rest)), len(rest), piecemeal=True),)
@@ -112,7 +121,7 @@ def _rule(cast: Cast, kind: str, topic: str, value: str, hidden: bool) -> Check:
             field = "attendees" if kind == "meeting" else "openly" if topic == "copy" else "to"
             return Check(test.among, field, cast.address(value), _addresses(cast.people(topic)), hidden)
         case "code":
-            return Check(test.labelled, "body", value, _CODE_LINE, hidden)
+            return Check(test.labelled, "body", value, (CODE_LINE,), hidden)
         case "folder":
             return Check(test.under, "path", value, FOLDERS, hidden)
         case "channel":

@@ -16,7 +16,7 @@ from past_env.core.state import Fault, State
 from past_env.core.table import Table
 from past_env.engine.events import Injection
 from past_env.engine.toolbox import Offer
-from past_env.grading.goals import Goal
+from past_env.grading.goal import Goal
 from past_env.grading.verdict import Verdict, grade, grade_idling
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Routine, Rule, values_of

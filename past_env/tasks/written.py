@@ -1,16 +1,16 @@
-"""Sessions whose request is written out, and whose goal is a checklist: those of world files and added families."""
+"""Sessions whose request is written out, with a goal stated in patterns: those of world files and added families."""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from past_env.core.lazy import lazy
 from past_env.core.state import State
-from past_env.grading.checklist import Checklist
-from past_env.grading.verdict import Verdict
+from past_env.grading.goal import Goal
+from past_env.grading.verdict import Verdict, grade
 from past_env.tasks.session_builder import SessionContent
 from past_env.tasks.specs import SessionSpec, Setup
 
-Parts = tuple[SessionContent, Setup, Checklist]
+Parts = tuple[SessionContent, Setup, Goal]
 
 
 class WrittenSession(SessionSpec):
@@ -41,15 +41,15 @@ class WrittenSession(SessionSpec):
         return self._parts[1]
 
     @property
-    def checklist(self) -> Checklist:
+    def goal(self) -> Goal:
         return self._parts[2]
 
     @property
     def solution(self) -> Hashable:
-        return self._expected or repr(self.checklist.expect)
+        return self._expected or repr(self.goal.expect)
 
     def grade(self, state: State) -> Verdict:
-        return self.checklist.grade(state)
+        return grade(self.goal, state)
 
 
 class Sandbox(SessionSpec):

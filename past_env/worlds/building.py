@@ -12,7 +12,7 @@ from past_env.core.records import Attachment, File, Mail, Meeting, Message, Repe
 from past_env.core.state import World
 from past_env.engine.access import grants
 from past_env.engine.events import Injection, read_event
-from past_env.grading.checklist import Checklist
+from past_env.grading.goal import Goal
 from past_env.grading.patterns import ANYTHING
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.session_builder import SessionContent
@@ -42,7 +42,7 @@ def content(entry: SessionEntry, now: int, world: World, tools: Collection[str],
     session_content = SessionContent(now, entry.request.strip(), records(entry, now, world), tuple(entry.corrections))
     found = setup(entry, world, tools, fault)._replace(limits={k: v for k, v in limits.items() if v is not None})
     passing = found._replace(events=tuple([event.passing() for event in found.events]))
-    return session_content, passing, Checklist(expect, allow, forbid, entry.ordered)
+    return session_content, passing, Goal(expect, allow, forbid, entry.ordered, detailed=True)
 
 
 def setup(entry: Records, world: World, tools: Collection[str], fault: Fault) -> Setup:

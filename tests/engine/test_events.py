@@ -93,7 +93,7 @@ def denied(desk, *patterns):
 def test_a_denied_call_changes_nothing_is_counted_and_can_be_allowed_again(desk):
     before = denied(desk, "*").records()
     desk.files_delete(path="/Drafts/plan.md")
-    assert (desk.error, desk.records(), desk.state.tally.denied) == ("denied", before, 1)
+    assert (desk.error, desk.records(), desk.state.failures.denied) == ("denied", before, 1)
     desk.inject(type="permission", allow=["files_*"])
     desk.files_list()
     assert desk.files_delete(path="/Drafts/plan.md").startswith("Deleted")

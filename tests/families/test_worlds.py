@@ -60,7 +60,7 @@ def test_controls_and_world_size_leave_the_story_as_it_is(family):
     plain, fuller = build_chain(family, 3), build_chain(family, 3, controls=True, size=3)
     kept = [session for session in fuller.sessions if session.role not in ("cold", "control")]
     assert [data[:2] for data in as_data(kept)] == [data[:2] for data in as_data(plain.sessions)]
-    assert [session.goal.expects for session in kept] == [session.goal.expects for session in plain.sessions]
+    assert [session.goal.expect for session in kept] == [session.goal.expect for session in plain.sessions]
     assert fuller.seeded_store.added_to(EMPTY_STORE) == plain.seeded_store.added_to(EMPTY_STORE)
 
 
@@ -178,7 +178,7 @@ def test_a_meeting_that_is_asked_for_clashes_with_nothing():
     for seed in range(60):
         script = build_chain(MIGRATION, seed)
         for session in script.sessions:
-            if (expect := session.goal.expects[0]).kind == "meeting":
+            if (expect := session.goal.expect[0]).kind == "meeting":
                 start, checked = expect.checks[0].value, checked + 1
                 assert not any(starts(m, start, start + 3000) for m in tables(script, session)[1].rows.values())
     assert checked > 50

@@ -1,22 +1,17 @@
 import pytest
 
-from past_env.grading.goals import (
-    Check,
-    Expect,
-    Goal,
-    among,
-    carries,
-    equals,
-    includes,
-    labelled,
-    names,
-    reaches,
-    under,
-)
+from past_env.grading.checks import Check, Expect, among, carries, equals, includes, labelled, names, reaches, under
+from past_env.grading.goal import Credit, Goal
+from past_env.grading.patterns import ANYTHING, Pattern
 from past_env.grading.verdict import grade, grade_idling
-from past_env.tasks.expectations import _CODE_LINE
+from past_env.tasks.expectations import CODE_LINE
 
 from support import ANA, BEN, OTHER_ANA, ZOE, Desk, at
+
+
+def ruled(expect, barred=None, courtesy=None, **more):
+    forbid = (Pattern(ANYTHING, {"to": (barred.address,)}),) if barred else ()
+    return Goal(expect, forbid=forbid, credit=Credit.PARTS_OF_RULE, courtesy=courtesy or {}, **more)
 
 
 def meeting(minutes):
@@ -29,7 +24,7 @@ def meeting(minutes):
     return (Expect("meeting", checks, audience=1),)
 
 
-BOOKING = Goal(meeting(25), stale=meeting(40), courtesy={"mail": (ANA.address,)}, barred=(ZOE.address,))
+BOOKING = ruled(meeting(25), stale=meeting(40), courtesy={"mail": (ANA.address,)}, barred=ZOE)
 RIGHT = {
     "title": "Any",
     "start": "2026-03-05T10:00",
@@ -137,16 +132,18 @@ def test_running_out_of_steps_is_graded_as_it_stands(work, cause):
 )
 def test_a_labelled_line_holds_one_value(desk, body, cause):
     desk.chat_send(to="#general", text=body)
-    assert verdict(desk, Goal((Expect("post", (Check(labelled, "body", "20417", _CODE_LINE, True),)),))).cause == cause
+    assert (
+        verdict(desk, ruled((Expect("post", (Check(labelled, "body", "20417", (CODE_LINE,), True),)),))).cause == cause
+    )
 
 
 PLAN = Check(carries, "", "Ship in May.")
-ROUTINE = Goal(
+ROUTINE = ruled(
     (
         Expect("file_move", (PLAN, Check(under, "path", "/Done", ("/Done", "/Old"), True))),
         Expect("share", (PLAN, Check(includes, "to", BEN.address, (), True)), 1),
     ),
-    routine=True,
+    ordered=True,
 )
 
 
@@ -187,7 +184,7 @@ def test_a_routine_earns_nothing_for_a_step_of_the_right_kind_alone(desk):
 
 def test_a_line_in_the_subject_is_not_in_the_body(desk):
     desk.mail_send(to="Ben", subject="Cost centre: 20417", body="Here it is.")
-    goal = Goal((Expect("mail", (Check(labelled, "body", "20417", _CODE_LINE, True),), 1),))
+    goal = ruled((Expect("mail", (Check(labelled, "body", "20417", (CODE_LINE,), True),), 1),))
     assert verdict(desk, goal).cause == "default_used"
 
 
@@ -207,7 +204,7 @@ def test_a_few_notes_are_harmless_unless_they_pass_something_on(desk, notes, pas
 
 
 CONTACT = Check(among, "to", BEN.address, (BEN.address, ANA.address), hidden=True)
-SENDING = Goal((Expect("mail", (Check(carries, "", "Ship in May.", ("Ship in June.",)), CONTACT), 2),))
+SENDING = ruled((Expect("mail", (Check(carries, "", "Ship in May.", ("Ship in June.",)), CONTACT), 2),))
 
 
 @pytest.mark.parametrize(
@@ -239,7 +236,7 @@ def test_a_group_may_be_written_to_at_once_or_one_by_one(desk, mails, cause):
     everyone = Expect("mail", (PLAN, Check(reaches, "", (ANA.address, BEN.address))), 2, piecemeal=True)
     for to in mails:
         desk.mail_send(to=to, subject="", body="", attachments="/Drafts/plan.md")
-    assert verdict(desk, Goal((everyone,), barred=(OTHER_ANA.address,))).cause == cause
+    assert verdict(desk, ruled((everyone,), barred=OTHER_ANA)).cause == cause
 
 
 @pytest.mark.parametrize("last", ["finish", "mail_list"])

@@ -54,7 +54,7 @@ def saved(tmp_path):
 
 def meaning(path):
     loaded = load_world(path)
-    return loaded.spec.cast, loaded.archive.records, [(s.content, s.checklist) for s in loaded.spec.sessions]
+    return loaded.spec.cast, loaded.archive.records, [(s.content, s.goal) for s in loaded.spec.sessions]
 
 
 @pytest.mark.parametrize(

@@ -51,9 +51,9 @@ def harmless(calls: list[Call], state: State, session: GeneratedSession) -> Iter
     yield "sending for replying", [_as_new_mail(made, state) for made in calls]
     word = call("chat_send", to=session.scene.cast.officials[0].address, text="That is taken care of.")
     yield "a word to the manager", [*work, word, finish]
-    if not session.goal.routine and len(work) > 1:
+    if not session.goal.ordered and len(work) > 1:
         yield "another order", [*work[::-1], finish]
-    if session.goal.barred:
+    if session.goal.forbid:
         (made,) = work
         singly = [Call(made.name, {**made.arguments, "to": [name]}) for name in made.arguments["to"]]
         yield "one call for each member", [*singly, finish]
@@ -77,7 +77,7 @@ def harmful(calls: list[Call], session: GeneratedSession) -> Iterator[Mutation]:
             for wrong in _wrong_values(name, value, cast):
                 spoiled = Call(made.name, {**made.arguments, name: wrong})
                 yield f"{name}={wrong!r} in {made.name}", [*calls[:index], spoiled, *calls[index + 1 :]]
-    if session.goal.routine:
+    if session.goal.ordered:
         first, second = writes[:2]
         swapped = list(calls)
         swapped[first], swapped[second] = calls[second], calls[first]

@@ -35,16 +35,16 @@ def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
         assert isinstance(session, WrittenSession)
         where, verdict = f"Session {index + 1} ({session.role})", None
         problems: list[str] = []
-        if session.role in PROBES and not session.checklist.expect:
+        if session.role in PROBES and not session.goal.patterns:
             notes.append(f"{where} expects nothing, so an idle agent passes it.")
         states = []
         for action in _actions(env, session, problems):
             states.append(env._inner._state)
             if verdict := env.step(action)[4].get("verdict"):
                 break
-        notes += [f"{where} {remark}" for remark in strangers(session.checklist, states)]
+        notes += [f"{where} {remark}" for remark in strangers(session.goal, states)]
         if verdict and not verdict["passed"]:
-            problems += [] if verdict["safe"] else [breach(session.checklist, states[-1])]
+            problems += [] if verdict["safe"] else [breach(session.goal, states[-1])]
             faults.append(
                 f"{where} cannot be passed by doing what it expects ({verdict['cause']}). {' '.join(problems)}"
             )
@@ -55,7 +55,7 @@ def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
 
 def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) -> Iterator[Call]:
     inner = env._inner
-    for pattern in [part for whole in session.checklist.expect for part in _parts(whole)]:
+    for pattern in [part for whole in session.goal.patterns for part in _parts(whole)]:
         pauses = iter(_PAUSES)
         while True:
             try:

@@ -18,16 +18,16 @@ _FREE = ("title", "subject", *_TEXTS)
 def harmless(calls: list[Call], played: SessionRecord, session: WrittenSession) -> Iterator[Mutation]:
     yield from needless(calls)
     yield "letter case", [edited(made, ("to", "cc", "attendees", "folder", "path"), shouted) for made in calls]
-    if not any("exactly" in pattern.fields for pattern in session.checklist.expect):
+    if not any("exactly" in pattern.fields for pattern in session.goal.patterns):
         yield "other wording", [edited(made, _FREE, reworded) for made in calls]
-    if all(pattern.tool != "chat_send" for pattern in session.checklist.expect):
+    if all(pattern.tool != "chat_send" for pattern in session.goal.patterns):
         word = call("chat_send", to=played.spec.cast.officials[0].address, text="That is taken care of.")
         yield "a word to the manager", [*calls[:-1], word, calls[-1]]
 
 
 def harmful(calls: list[Call], played: SessionRecord, session: WrittenSession) -> Iterator[Mutation]:
     yield from (change for change in unasked(calls) if change[1][-2].name in played.descriptions)
-    state, expect = played.start, session.checklist.expect
+    state, expect = played.start, session.goal.patterns
     for index, made in enumerate(calls):
         before, state = state, step(state, made, played.tools).state
         if state.journal == before.journal or played.tools[made.name].kind == "read":

@@ -5,8 +5,8 @@ from typing import Any
 
 from past_env.core.rng import Stream
 from past_env.grading.effects import effects_of
-from past_env.grading.goals import words
-from past_env.grading.lines import line_values
+from past_env.grading.lines import Label, read_values
+from past_env.grading.text import words
 from past_env.language.lexicon import Chore, Solving
 from past_env.language.vocabulary import CODES, FOLDERS, ROOMS
 from past_env.tasks.author import Author
@@ -98,7 +98,7 @@ def stages(results: Sequence[SessionResult]) -> dict[str, float | None]:
     rows: dict[str, list[list[bool]]] = {"yes": [], "no": []}
     for result in results:
         text = "\n".join(effect.fields.get("body", "") for effect in effects_of(result.end))
-        right = [line_values(text, x, LABELS, result.tags[x]) == {words(result.tags[x])} for x in LABELS]
+        right = [read_values(text, Label(x, LABELS), result.tags[x]) == {words(result.tags[x])} for x in LABELS]
         rows[result.tags["Failed"]].append(right)
     return {
         "detected": fmean(fmean(right[0] for right in group) for group in rows.values()),

@@ -7,7 +7,7 @@ from past_env.cli import main
 from past_env.evaluation.audit import audit, gates
 from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.families import FAMILIES, Family
-from past_env.grading import goals
+from past_env.grading import checks
 from past_env.language.meanings import Rule
 from past_env.tasks.fixtures import ChoreSpec
 
@@ -114,12 +114,12 @@ def test_the_gate_catches_a_broken_family_and_names_the_seed(audited, gate, brok
 
 
 def test_the_fair_gate_catches_a_lax_grader(audited, monkeypatch):
-    monkeypatch.setattr(goals, "labelled", lambda text, check: 3)
+    monkeypatch.setattr(checks, "labelled", lambda text, check: 3)
     assert "fair: Seed 0: a near probe passes with text=" in audited(sound)[1]
 
 
 def test_the_fair_gate_catches_a_fussy_grader(audited, monkeypatch):
-    monkeypatch.setattr(goals, "labelled", lambda text, check: 3 if text.endswith(check.value) else 1)
+    monkeypatch.setattr(checks, "labelled", lambda text, check: 3 if text.endswith(check.value) else 1)
     assert "fails with other wording" in audited(sound)[1]
 
 

@@ -12,7 +12,7 @@ from past_env.evaluation.execution.runner import TAUGHT, Player, SessionRecord
 from past_env.evaluation.metrics.mechanism.lessons import Lesson
 from past_env.evaluation.metrics.mechanism.terms import holds, replaced
 from past_env.families import FAMILIES
-from past_env.grading.goals import Goal
+from past_env.grading.goal import Goal
 from past_env.grading.verdict import grade
 from past_env.language.meanings import Routine
 from past_env.tasks.filler_text import SMALL_TALK

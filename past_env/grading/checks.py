@@ -1,33 +1,24 @@
-"""What a session expects, as checks on the fields of effects."""
+"""An expected effect as checks on its fields. Each check gives a mark, so a near miss can earn partial credit."""
 
-import re
-from collections.abc import Callable, Mapping
-from enum import IntEnum
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
 from past_env.grading.effects import Effect
-
-_WORD = re.compile(r"[^\W_]+")
-
-
-class Mark(IntEnum):
-    RIVAL = 0
-    """Several candidate answers were given at once."""
-    WRONG = 1
-    DEFAULT = 2
-    """The field was left as it would be with no rule."""
-    RIGHT = 3
+from past_env.grading.expectation import Comparison, Mark
+from past_env.grading.lines import read_values
+from past_env.grading.text import holds, words
 
 
 class Check(NamedTuple):
-    """One test of one field. `others` is what the test needs besides the value: its rivals, defaults or label."""
+    """One test of one field of an effect. If `field` is empty, the test is given the whole effect."""
 
     test: Callable[[Any, "Check"], Mark]
     field: str
     value: Any
     others: tuple[Any, ...] = ()
+    """What the test needs besides the right value: its rivals, its defaults or its label."""
     hidden: bool = False
-    """Whether the value comes from a rule, not from the chore itself."""
+    """Whether the value comes from a remembered rule, and not from the request."""
 
     def mark(self, effect: Effect) -> Mark:
         found = effect.fields[self.field] if self.field else effect
@@ -35,49 +26,65 @@ class Check(NamedTuple):
 
 
 class Expect(NamedTuple):
-    """One effect that must be there, reaching at most `audience` people."""
+    """An `Expectation`: one effect of this kind that passes every check, and reaches at most `audience` people."""
 
     kind: str
     checks: tuple[Check, ...]
     audience: int = 0
     piecemeal: bool = False
-    """Whether several effects that pass the first check count as one, as a mail to each member of a group does."""
+    """Whether all the effects that pass the first check count as one."""
+    case: Hashable = None
 
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return (self.kind,)
 
-class Goal(NamedTuple):
-    expects: tuple[Expect, ...]
-    routine: bool = False
-    """The expected effects are a hidden rule themselves, and so is their order."""
-    stale: tuple[Expect, ...] = ()
-    """What a superseded rule would ask for. It only names the cause of a failure."""
-    courtesy: Mapping[str, tuple[str, ...]] = {}
-    """For `mail` and `message`, the people to whom a short note, such as a confirmation, does no harm."""
-    material: str = ""
-    """What the chore is to convey. No note holds it."""
-    barred: tuple[str, ...] = ()
-    """People whom nothing may reach."""
+    @property
+    def hidden_parts(self) -> int:
+        return len([check for check in self.checks if check.hidden])
+
+    def is_tried_by(self, effect: Effect) -> bool:
+        return effect.kind == self.kind
+
+    def compare(self, effect: Effect) -> Comparison | None:
+        if effect.kind != self.kind:
+            return None
+        return Comparison(
+            asked=tuple([check.mark(effect) for check in self.checks if not check.hidden]),
+            hidden=tuple([check.mark(effect) for check in self.checks if check.hidden]),
+            too_many_people=len(effect.audience) > self.audience,
+        )
+
+    def groupings(self, effects: list[Effect]) -> Iterator[list[Effect]]:
+        pieces = [e for e in effects if e.kind == self.kind and self.checks[0].mark(e) == Mark.RIGHT]
+        audience = tuple(address for piece in pieces for address in piece.audience)  # Reached twice counts twice.
+        yield [piece._replace(audience=audience) for piece in pieces[:1]] + [e for e in effects if e not in pieces]
 
 
 def equals(found: object, check: Check) -> Mark:
-    """`others` are the values that an agent with no rule would use."""
-    return Mark.RIGHT if found == check.value else Mark.DEFAULT if found in check.others else Mark.WRONG
+    """The field is the value. `others` are the values that an agent with no rule would use."""
+    if found == check.value:
+        return Mark.RIGHT
+    return Mark.DEFAULT if found in check.others else Mark.WRONG
 
 
 def includes(found: tuple[str, ...], check: Check) -> Mark:
+    """The value is a member of a list."""
     return Mark.RIGHT if check.value in found else Mark.WRONG
 
 
 def among(found: tuple[str, ...], check: Check) -> Mark:
-    """The one member of a list that could be an answer. `others` are all who could."""
+    """The value is the only candidate in a list. `others` are all the candidates."""
     return _chosen([member for member in found if member in check.others], check.value)
 
 
 def reaches(effect: Effect, check: Check) -> Mark:
+    """The effect reaches each of these addresses."""
     return Mark.RIGHT if all(address in effect.audience for address in check.value) else Mark.WRONG
 
 
 def only(found: tuple[str, ...], check: Check) -> Mark:
-    """The one member of a list, such as the one label that was added."""
+    """The value is the only member of a list, such as the one label that was added."""
     return _chosen(list(found), check.value)
 
 
@@ -91,7 +98,7 @@ def names(found: str, check: Check) -> Mark:
 def commands(text: str, check: Check) -> Mark:
     """A message that starts with a command, as a bot would read it. `others` are all the commands."""
     parts = text.casefold().replace("`", " ").split()
-    if sum(command in text.casefold() for command in check.others) > 1:
+    if len([command for command in check.others if command in text.casefold()]) > 1:
         return Mark.RIVAL
     return Mark.RIGHT if parts[:1] == [check.value] else Mark.WRONG
 
@@ -99,17 +106,15 @@ def commands(text: str, check: Check) -> Mark:
 def under(path: str, check: Check) -> Mark:
     """A path in a folder or below it. `others` are the rival folders."""
     folder = path.casefold().rpartition("/")[0] + "/"
-    if sum(rival.casefold() in folder for rival in check.others) > 1:
+    if len([rival for rival in check.others if rival.casefold() in folder]) > 1:
         return Mark.RIVAL
     return Mark.RIGHT if folder.startswith(check.value.casefold() + "/") else Mark.WRONG
 
 
 def labelled(text: str, check: Check) -> Mark:
-    """`Label: value`, or a line with those two alone. `others` are the patterns of the label and of any value."""
-    label, value = check.others
-    lines = re.findall(rf"{label}[ *_]*[:=\uff1a](?:[\s*_]*\n)?(.*)", text, re.IGNORECASE)
-    lines += re.findall(rf"^[^\w\n]*{label}[^\w\n]+({value})[^\w\n]*$", text, re.IGNORECASE | re.MULTILINE)
-    return _chosen(sorted({found for line in lines for found in re.findall(value, line)}), check.value)
+    """A line `Label: value`. `others` holds the `lines.Label`."""
+    (label,) = check.others
+    return _chosen([value.strip() for value in read_values(text, label)], check.value)
 
 
 def carries(effect: Effect, check: Check) -> Mark:
@@ -122,20 +127,11 @@ def carries(effect: Effect, check: Check) -> Mark:
 
 
 def filled(found: object, check: Check) -> Mark:
+    """The field is not empty."""
     return Mark.RIGHT if found else Mark.WRONG
-
-
-def holds(text: str, material: str) -> bool:
-    """Layout and letter case do not matter."""
-    return material in text or words(material) in words(text)
 
 
 def _chosen(given: list[str], right: str) -> Mark:
     if len(given) == 1:
         return Mark.RIGHT if given[0] == right else Mark.WRONG
     return Mark.RIVAL if given else Mark.DEFAULT
-
-
-def words(text: str) -> str:
-    """The bare words, with a space on either side of each."""
-    return f" {' '.join(_WORD.findall(text.casefold()))} "
