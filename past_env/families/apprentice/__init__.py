@@ -1,0 +1,1 @@
+"""The apprentice suite: recurring jobs whose policy nobody states. Start reading at `generator`."""
