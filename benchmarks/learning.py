@@ -17,7 +17,7 @@ import typer
 from matplotlib.figure import Figure
 
 import past_env
-from past_env.envs.chain import make_chain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
 
 ROOT = Path(__file__).parent.parent

@@ -86,14 +86,14 @@ _BARE: dict[str, Any] = {"order_enforce": False, "disable_env_checker": True}
 register("PastWorkspace-v0", "past_env.envs.workspace:WorkspaceEnv", **_BARE)
 for _part in ("", "-Memory", "-Procedural", "-Information", "-Update"):
     _chosen = {"capability": _part[1:].lower() or None}
-    register(f"PastBench{_part}-v0", "past_env.envs.chain:make_chain", kwargs=_chosen, **_BARE)
+    register(f"PastBench{_part}-v0", "past_env.envs.make:make_chain", kwargs=_chosen, **_BARE)
     register(f"PastBench{_part}-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs=_chosen, **_BARE)
 
 register(
     "PastBench-Lifelong-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs={"capability": "lifelong"}, **_BARE
 )
 for _part in ("Lifelong", "Planning", "Tools"):
-    register(f"PastBench-{_part}-v0", "past_env.envs.chain:make_chain", kwargs={"capability": _part.lower()}, **_BARE)
+    register(f"PastBench-{_part}-v0", "past_env.envs.make:make_chain", kwargs={"capability": _part.lower()}, **_BARE)
 
 if not TYPE_CHECKING:  # So that a type checker still catches a misspelt name.
 

@@ -10,7 +10,7 @@ from typer import Option
 from past_env.agents import BASELINES
 from past_env.cli.options import Include
 from past_env.cli.printing import outcome, show, table
-from past_env.envs.chain import make_chain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import build_chain, known_families
 

@@ -8,6 +8,8 @@ from typing import Any, Self, TypeVar
 import gymnasium as gym
 
 from past_env.core.errors import UsageError, quoted, require_known
+from past_env.engine.toolbox import Offer
+from past_env.envs.episode import Episode
 
 Observation = dict[str, Any]
 Info = dict[str, Any]
@@ -28,11 +30,21 @@ class BaseEnv(gym.Env[Observation, Action]):
         super().reset(seed=whole_number("seed", seed))
         return int(seed)
 
-    def _fingerprint(self) -> tuple[object, ...]:
-        """All that decides what happens next in this episode, as values with a stable `repr`."""
+    @property
+    def episode(self) -> Episode:
+        """The chain in play. Before the first reset this raises `ResetNeeded`."""
         raise NotImplementedError
 
-    def _restore(self, earlier: Self) -> None:
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        """The tools beyond the built-in ones, as the open session shows them."""
+        raise NotImplementedError
+
+    def fingerprint(self) -> tuple[object, ...]:
+        """All that decides what happens next in this episode, as values with a stable `repr`."""
+        return self.episode.fingerprint()
+
+    def restore(self, earlier: Self) -> None:
         """Go back to where a copy was taken."""
         self.__dict__.update(copy.deepcopy(earlier).__dict__)
 
@@ -51,6 +63,13 @@ def whole_number(what: str, value: object) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 0:
         raise UsageError(f"The {what} should be a whole number from 0, not {quoted(value)}.")
     return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    """Only True and False are taken, since the text "False" would otherwise count as true."""
+    if value not in (True, False):
+        raise UsageError(f"{name!r} should be True or False, not {quoted(value)}.")
+    return bool(value)
 
 
 def read_options(options: Mapping[str, Any] | None, *known: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A chain of sessions as one episode, because a note saved now pays off sessions later."""
+"""A chain of sessions as one Gymnasium episode, because a note saved now pays off sessions later."""
 
 import copy
 from collections.abc import Iterable
@@ -7,26 +7,37 @@ from typing import Any
 import gymnasium as gym
 
 from past_env.core.errors import UsageError, quoted, require_known
-from past_env.core.history import appended
-from past_env.core.records import EMPTY_STORE, Store, Transcript
 from past_env.core.rng import number
-from past_env.core.state import State
-from past_env.engine.calls import Call
-from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options, whole_number
-from past_env.envs.settings import read_settings
+from past_env.engine.toolbox import Offer
+from past_env.envs.base import BaseEnv, Info, Observation, Result, flag, read_options, whole_number
+from past_env.envs.episode import Episode
+from past_env.envs.settings import Settings, read_settings
 from past_env.envs.workspace import WorkspaceEnv
 from past_env.families import Family, added_families, known_families, list_families
-from past_env.tasks.specs import SessionSpec
+from past_env.tasks.specs import ChainSpec
 
 
 class SessionChain(BaseEnv[Any]):
-    """Runs a copy of a `WorkspaceEnv` through the sessions of one family instance.
+    """An environment whose episode is a whole chain: the sessions of one instance of a family, one after another.
 
-    Only the store crosses a session boundary, and with `persistence=False` not even that. Other keywords
-    override those that the workspace was made with.
+    Only the store crosses a session boundary, and with `persistence=False` not even that.
+
+    Args:
+        env: A `WorkspaceEnv`. The chain plays its sessions in a copy of it.
+        persistence: Whether the store is kept from one session to the next.
+        family: One name or several. Each reset picks one of them by its seed. By default, all of the capability's.
+        capability: `memory`, `procedural`, `information` or `update`, or the name of a suite.
+        controls: Whether to add the control sessions.
+        **keywords: These override the keywords that `env` was made with.
+
+    Example:
+        >>> env = past_env.SessionChain(past_env.WorkspaceEnv(), persistence=False, family="preference")
+        >>> observation, info = env.reset(seed=0)
+        >>> info["role"]
+        'teach'
     """
 
-    _changing = ("_inner",)
+    _changing = ("workspace",)
     _keywords: tuple[str, ...] = ("persistence", "family", "capability", "controls")
 
     def __init__(
@@ -42,40 +53,73 @@ class SessionChain(BaseEnv[Any]):
         workspace = getattr(env, "unwrapped", None)
         if not isinstance(workspace, WorkspaceEnv):
             raise UsageError(f"A SessionChain wraps a past_env.WorkspaceEnv, not {quoted(env)}.")
-        self._persistence, self._controls = flag("persistence", persistence), flag("controls", controls)
-        self._inner = inner = copy.deepcopy(workspace)
-        keywords, self._capability = {**workspace._settings.keywords, **keywords}, capability
-        self._families = {} if keywords.get("world") else self._chosen(family)
-        added = tuple([name for found in self._families.values() for name in found.tools])
-        inner._equip(read_settings(keywords, self._keywords, added), added)
-        self._families = self._families or self._chosen(family)
-        if inner._settings.difficulty > 1 and not self._families.keys() & {*list_families(), "lifelong"}:
-            raise UsageError("Only the 26 families and the streams have a difficulty. Leave it out.")
-        self.render_mode = inner.render_mode
-        self.observation_space, self.action_space = inner.observation_space, copy.deepcopy(inner.action_space)
-        self._taught = EMPTY_STORE
-        self._transcript: tuple[tuple[Call | None, str], ...] = ()
-        self._ended: State
-        """How the last session left its workspace."""
+        self._persistence = flag("persistence", persistence)
+        self._controls = flag("controls", controls)
+        self._capability = capability
+        self.workspace = copy.deepcopy(workspace)
+
+        # Keywords such as `deny` may name the families' own tools, so the families come first, unless a world is one.
+        keywords = {**workspace.settings.keywords, **keywords}
+        self.families = {} if keywords.get("world") else self._chosen(family)
+        family_tools = tuple([name for found in self.families.values() for name in found.tools])
+        self.workspace.configure(read_settings(keywords, self._keywords, family_tools))
+        self.families = self.families or self._chosen(family)
+        self._require_difficulty(self.settings)
+
+        self.render_mode = self.workspace.render_mode
+        self.observation_space = self.workspace.observation_space
+        self.action_space = copy.deepcopy(self.workspace.action_space)
+
+    @property
+    def episode(self) -> Episode:
+        return self.workspace.episode
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return self.workspace.offers
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        return self._start(self._reseed(seed), options)
-
-    def _start(self, seed: int, options: dict[str, Any] | None) -> tuple[Observation, Info]:
-        chosen, settings = read_options(options, "family", "variant"), self._inner._settings
-        families = [*(self._chosen(chosen["family"]) if "family" in chosen else self._families).values()]
+        seed = self._reseed(seed)
+        chosen = read_options(options, "family", "variant", "difficulty")
+        families = [*(self._chosen(chosen["family"]) if "family" in chosen else self.families).values()]
         variant = whole_number("variant", chosen.get("variant", 0))
-        family = families[number(settings.split, seed, "family") % len(families)]
-        if not {*family.tools} <= {offer.tool for offer in self._inner._added}:
+        family = families[number(self.settings.split, seed, "family") % len(families)]
+        if not {*family.tools} <= {offer.tool for offer in self.settings.offers}:
             raise UsageError(f"{family.name} has tools of its own, so name it when the environment is made.")
-        spec = settings.spec(family, seed, variant, self._controls)
-        self._taught = spec.seeded_store.added_to(EMPTY_STORE) if self._persistence else EMPTY_STORE
-        observation, info = self._inner._begin(spec, self._taught)
-        self._start_transcript()
-        return observation, info
+        if "difficulty" in chosen:  # It lasts, since an autoreset passes no options.
+            settings = self.settings.at_difficulty(chosen["difficulty"])
+            self._require_difficulty(settings)
+            self.workspace.settings = settings
+        spec = self.settings.spec(family, seed, variant, self._controls)
+        return self.workspace.show_opening(self._new_episode(spec, seed))
+
+    def step(self, action: Any) -> Result:
+        result = self.workspace.step(action)
+        _, reward, session_over, _, info = result
+        if not (session_over and self.episode.advance()):
+            return result
+        opening, opening_info = self.workspace.show_opening(self.episode)
+        return opening, reward, False, False, {**opening_info, "verdict": info["verdict"]}
+
+    def render(self) -> Any:
+        return self.workspace.render()
+
+    def close(self) -> None:
+        self.workspace.close()
+
+    def _new_episode(self, spec: ChainSpec, seed: int) -> Episode:
+        return Episode(self.settings, spec, seed, self._persistence)
+
+    def _require_difficulty(self, settings: Settings) -> None:
+        if settings.difficulty > 1 and not self.families.keys() & {*list_families(), "lifelong"}:
+            raise UsageError("Only the 26 families and the streams have a difficulty. Leave it out.")
 
     def _chosen(self, family: str | Iterable[str] | None) -> dict[str, Family]:
-        if (world := self._inner._settings.world) is None:
+        if (world := self.settings.world) is None:
             known, names = known_families(), chosen_families(self._capability, family)
             if "lifelong" in names:
                 raise UsageError("A stream is played by itself. Use PastBench-Lifelong-v0, or --suite lifelong.")
@@ -86,76 +130,9 @@ class SessionChain(BaseEnv[Any]):
             raise UsageError("Give a world or a family, not both.")
         return {world.family.name: world.family}
 
-    def step(self, action: Any) -> Result:
-        inner = self._inner
-        result = inner.step(action)
-        if self._transcript:
-            self._transcript += ((inner._outcome.call, result[0]["text"]),)
-        if not (result[2] and (following := self._move_on())):
-            return result
-        return following[0], result[1], False, False, {**following[1], "verdict": result[4]["verdict"]}
-
-    def _move_on(self) -> tuple[Observation, Info] | None:
-        """Leave this session as it stands, and open the next if there is one."""
-        inner = self._inner
-        self._ended, inner._running = inner._state, False
-        self._keep_store()
-        if inner._index + 1 == len(inner._spec.sessions):
-            return None
-        opened = inner._go_on(self._store_for(inner._spec.sessions[inner._index + 1]))
-        self._start_transcript()
-        return opened
-
-    def _skip_to(self, index: int, store: Store) -> str:
-        """Open a later session with this store, and give its opening."""
-        inner = self._inner
-        while inner._index < index:
-            if self._move_on() is None:
-                raise UsageError(f"This chain has no session {index}.")
-        self._taught, inner._latest = store, inner._outcome._replace(state=inner._state._replace(store=store))
-        return inner._outcome.text
-
-    def render(self) -> Any:
-        return self._inner.render()
-
-    def close(self) -> None:
-        self._inner.close()
-
-    def _store_for(self, session: SessionSpec) -> Store:
-        if not (self._persistence and session.inherits):
-            return EMPTY_STORE
-        return session.decoy.added_to(self._taught) if session.decoy else self._taught
-
-    def _start_transcript(self) -> None:
-        """One is written only where a later session could read it."""
-        state, text, _, _ = self._inner._outcome
-        read_later = "history_read" not in state.limits.closed or self._inner._session.setup.stores is not None
-        wanted = self._persistence and self._inner._session.saves_store and read_later
-        self._transcript = ((None, text),) if wanted else ()
-
-    def _keep_store(self) -> None:
-        session, store = self._inner._session, self._inner._state.store
-        if self._transcript:
-            (_, opening), *steps = self._transcript
-            parts = [opening, *(f"> {call.json() if call else '(no valid call)'}\n{text}" for call, text in steps)]
-            store = store._replace(history=appended(store.history, Transcript(session.now, "\n\n".join(parts))))
-        if self._persistence and session.saves_store:
-            self._taught = store
-
-    def _fingerprint(self) -> tuple[object, ...]:
-        return self._inner._fingerprint(), self._persistence, self._controls, self._taught, self._transcript
-
-
-def make_chain(**keywords: Any) -> SessionChain:
-    if keywords.get("capability") == "lifelong" or keywords.get("family") in ("lifelong", ["lifelong"], ("lifelong",)):
-        from past_env.envs.lifelong import LifelongChain
-
-        return LifelongChain(WorkspaceEnv(), **keywords)
-    return SessionChain(WorkspaceEnv(), **keywords)
-
 
 def chosen_families(capability: str | None, family: str | Iterable[str] | None) -> tuple[str, ...]:
-    """The families asked for, in the catalogue's order."""
+    """The names of the families asked for, in the catalogue's order."""
     known = list_families(capability)
     if family is None:
         return tuple(known)
@@ -168,10 +145,3 @@ def chosen_families(capability: str | None, family: str | Iterable[str] | None) 
     if not names:
         raise UsageError("The list of families is empty. Leave it out to get them all.")
     return tuple(name for name in known if name in names)
-
-
-def flag(name: str, value: Any) -> bool:
-    """The text "False" would otherwise switch persistence on."""
-    if value not in (True, False):
-        raise UsageError(f"{name!r} should be True or False, not {quoted(value)}.")
-    return bool(value)

@@ -8,49 +8,83 @@ import gymnasium as gym
 
 from past_env.core.errors import UsageError, quoted
 from past_env.core.rng import digest
-from past_env.core.state import State
 from past_env.engine.events import read_event
 from past_env.engine.toolbox import toolbox
 from past_env.envs.base import BaseEnv
-from past_env.envs.workspace import WorkspaceEnv
 
 E = TypeVar("E", bound=gym.Env[Any, Any])
 
 
 def tools(env: gym.Env[Any, Any]) -> list[dict[str, Any]]:
-    """Every tool as an OpenAI function schema, in the order of `tool_mask`. In the tools suite, ask in each session."""
-    return [tool.schema() for tool in toolbox(workspace_of(env)._offers).values()]
+    """Every tool as an OpenAI function schema, in the order of `tool_mask`.
+
+    In the tools suite they change from one session to the next, so ask again in each.
+
+    Args:
+        env: An environment of past-env, with or without wrappers.
+
+    Example:
+        >>> names = [tool["function"]["name"] for tool in past_env.tools(gym.make("PastBench-v0"))]
+        >>> "mail_send" in names
+        True
+    """
+    return [tool.schema() for tool in toolbox(unwrapped(env).offers).values()]
 
 
 def fork(env: E) -> E:
-    """An independent copy, wrappers included, that carries on exactly as the original would."""
-    _ours(env)
+    """An independent copy of an environment, wrappers included, that carries on exactly as the original would.
+
+    Args:
+        env: An environment of past-env, at any point of an episode.
+
+    Example:
+        >>> env = gym.make("PastBench-v0")
+        >>> observation, info = env.reset(seed=0)
+        >>> branch = past_env.fork(env)
+        >>> result = branch.step({"name": "finish", "arguments": {}})  # This leaves env where it was.
+    """
+    unwrapped(env)
     return copy.deepcopy(env)
 
 
 def inject(env: gym.Env[Any, Any], event: Mapping[str, Any]) -> None:
-    """Add an event to the running episode. With no trigger, it happens at the next step."""
-    set_state(env, read_event(event, toolbox(workspace_of(env)._offers)).into(workspace_of(env)._state))
+    """Add an event to the running episode.
 
+    Args:
+        env: An environment of past-env that has been reset.
+        event: Its `type` and fields, as in docs/events.md. With no trigger, it happens at the next step.
 
-def set_state(env: gym.Env[Any, Any], state: State) -> None:
-    workspace = workspace_of(env)
-    workspace._latest = workspace._outcome._replace(state=state)
+    Example:
+        >>> env = gym.make("PastBench-v0")
+        >>> observation, info = env.reset(seed=0)
+        >>> past_env.inject(env, {"type": "notice", "text": "Fire drill at noon."})
+        >>> "Fire drill at noon." in env.step({"name": "mail_list", "arguments": {}})[0]["text"]
+        True
+    """
+    inner = unwrapped(env)
+    injection = read_event(event, toolbox(inner.offers))
+    inner.episode.state = injection.into(inner.episode.state)
 
 
 def state_digest(env: gym.Env[Any, Any]) -> str:
-    """A digest of the running episode. Two with the same digest answer the same actions in the same way."""
-    return digest(_ours(env)._fingerprint())
+    """A digest of the running episode. Two episodes with the same digest answer the same actions in the same way.
+
+    Compare digests only within one version of past-env.
+
+    Args:
+        env: An environment of past-env that has been reset.
+
+    Example:
+        >>> env = gym.make("PastBench-v0")
+        >>> observation, info = env.reset(seed=0)
+        >>> past_env.state_digest(past_env.fork(env)) == past_env.state_digest(env)
+        True
+    """
+    return digest(unwrapped(env).fingerprint())
 
 
-def workspace_of(env: gym.Env[Any, Any]) -> WorkspaceEnv:
-    found: Any = _ours(env)
-    while not isinstance(found, WorkspaceEnv):
-        found = found._inner
-    return found
-
-
-def _ours(env: object) -> BaseEnv[Any]:
+def unwrapped(env: object) -> BaseEnv[Any]:
+    """The environment of past-env inside any wrappers."""
     found = getattr(env, "unwrapped", None)
     if not isinstance(found, BaseEnv):
         hint = " For a vector env, pass one of its envs." if isinstance(env, gym.vector.VectorEnv) else ""

@@ -15,7 +15,7 @@ from past_env.core.signature import Number, Texts, explain
 from past_env.core.state import Limits
 from past_env.engine.access import grants, tools_matching
 from past_env.engine.events import Injection, read_event
-from past_env.engine.toolbox import tool_names
+from past_env.engine.toolbox import Offer, tool_names
 from past_env.families import Family, build_chain
 from past_env.tasks.chain_builder import SPLITS
 from past_env.tasks.difficulty import DIFFICULTIES
@@ -24,10 +24,11 @@ from past_env.tasks.specs import ChainSpec
 from past_env.worlds.imported_background import ImportedBackground, load_background
 from past_env.worlds.loading import WorldFile, load_world
 
-Count = Annotated[int, Field(ge=0), Number]
+_ENDLESS = 10**9
+"""The most steps, calls, notes or skills that a keyword may ask for."""
+Count = Annotated[int, Field(ge=0, le=_ENDLESS), Number]
 _DEFAULT = Limits()
 _STORE_LIMITS = ("notes", "note_chars", "skills", "skill_chars")
-_ENDLESS = 10**9
 _LONGEST_ENTRY = 12_000
 """A note or a skill has to fit in an observation."""
 
@@ -44,12 +45,12 @@ class _Keywords(BaseModel):
     stores: Texts | None = None
     store_limits: dict[str, Count] = {}
     deny: Texts = ()
-    events: tuple[Any, ...] = ()
+    events: Annotated[tuple[Any, ...], Field(max_length=100_000)] = ()
     world_size: Annotated[float, Field(gt=0, le=100), Number] = 1
-    max_steps: Annotated[int, Field(ge=1), Number] = _DEFAULT.steps
+    max_steps: Annotated[int, Field(ge=1, le=_ENDLESS), Number] = _DEFAULT.steps
     latency: dict[str, Annotated[float, Field(ge=0, le=86_400), Number]] = {}
     call_limit: Count | None = None
-    quota: Count = _DEFAULT.quota
+    quota: Annotated[int, Field(ge=0, le=10**15), Number] = _DEFAULT.quota
     locale: str | None = None
     world: Path | None = None
     background: Path | None = None
@@ -73,6 +74,11 @@ class Settings(NamedTuple):
     imported_background: ImportedBackground | None
     tools: tuple[str, ...]
     """The added tools that every session has."""
+    offers: tuple[Offer, ...]
+    """Those, and the tools of the chain's families. Each has a place in the mask, and is open in its own family."""
+
+    def at_difficulty(self, difficulty: object) -> "Settings":
+        return self._replace(difficulty=_validated({"difficulty": difficulty}).difficulty)
 
     def spec(self, family: Family, seed: int, variant: int, controls: bool) -> ChainSpec:
         drawn = (self.size, self.locale, self.difficulty, self.imported_background)
@@ -98,11 +104,7 @@ def read_settings(
     given = {name: value for name, value in keywords.items() if value is not None}
     if isinstance(given.get("events"), Mapping):
         given["events"] = [given["events"]]
-    try:
-        valid = _Keywords(**given)
-    except ValidationError as error:
-        kind = _NoPictures if given.get("render_mode") == "rgb_array" else UsageError
-        raise kind(f"Bad keyword: {explain(error, ())}") from None
+    valid = _validated(given)
     require_known("split", valid.split, SPLITS)
     for store in valid.stores or ():
         require_known("store", store, STORES)
@@ -129,7 +131,16 @@ def read_settings(
         world,
         imported_background,
         tools,
+        tuple(map(Offer, dict.fromkeys((*tools, *added)))),
     )
+
+
+def _validated(given: Mapping[str, Any]) -> _Keywords:
+    try:
+        return _Keywords(**given)
+    except ValidationError as error:
+        kind = _NoPictures if given.get("render_mode") == "rgb_array" else UsageError
+        raise kind(f"Bad keyword: {explain(error, ())}") from None
 
 
 def _files(valid: _Keywords) -> tuple[WorldFile | None, ImportedBackground | None]:

@@ -13,9 +13,10 @@ from inspect_ai.tool import ToolInfo
 from past_env.agents.llm.loop import SYSTEM
 from past_env.agents.protocol import offered
 from past_env.engine.calls import call
-from past_env.envs.base import Observation, Result
-from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.base import Observation
 from past_env.envs.handles import tools
+from past_env.envs.make import make_chain
+from past_env.evaluation.execution.loop import LiveSession
 from past_env.evaluation.execution.workers import require_some
 from past_env.storage.run_records import ARMS
 from past_env.tasks.specs import PROBES
@@ -27,7 +28,7 @@ def past_bench(seeds: int = 5, split: str = "test", **keywords: Any) -> Any:
     keywords["split"] = split
     samples = [
         Sample(input=f"{name}, seed {seed}", id=f"{name}-{seed}", metadata={"family": name, "seed": seed})
-        for name in make_chain(**keywords)._families
+        for name in make_chain(**keywords).families
         for seed in range(require_some("seeds", seeds))
     ]
     return Task(dataset=samples, solver=both_arms(keywords), scorer=gain())
@@ -37,38 +38,48 @@ def past_bench(seeds: int = 5, split: str = "test", **keywords: Any) -> Any:
 def both_arms(keywords: dict[str, Any]) -> Any:
     async def solve(state: Any, generate: Any) -> Any:
         for arm in ARMS:
-            env, last, verdicts = make_chain(persistence=arm == "on", **keywords), False, []
-            observation, _ = env.reset(seed=state.metadata["seed"], options={"family": state.metadata["family"]})
-            while not last:
-                messages: list[Any] = [ChatMessageSystem(content=SYSTEM), ChatMessageUser(content=observation["text"])]
-                observation, _, last, _, info = await _session(env, observation, messages)
-                verdicts.append(info["verdict"])
-                state.messages += messages
+            env = make_chain(persistence=arm == "on", **keywords)
+            env.reset(seed=state.metadata["seed"], options={"family": state.metadata["family"]})
+            verdicts = []
+            while env.episode.running:
+                place = {"session": env.episode.index, "role": env.episode.session.role}
+                model = _Model(tools(env))
+                verdict = await LiveSession(env).play_async(model.act)
+                verdicts.append(place | verdict._asdict())
+                state.messages += model.messages
             state.metadata[arm] = verdicts
         return state
 
     return solve
 
 
-async def _session(env: SessionChain, observation: Observation, messages: list[Any]) -> Result:
-    """Inspect's own loop would refuse a bad call itself, and the mistake would cost no step."""
-    while True:
-        schemas = offered(tools(env), observation["tool_mask"])
-        reply = (await get_model().generate(messages, [ToolInfo(**tool["function"]) for tool in schemas])).message
-        messages.append(reply)
-        for made in sorted(reply.tool_calls or (), key=lambda made: made.function == "finish") or [None]:
-            if made is None:
-                result = env.step(call("finish", reply=reply.text))
-            else:
-                result = env.step({"name": made.function, "arguments": "{" if made.parse_error else made.arguments})
-            if "verdict" in result[4]:
-                return result
-            observation, text = result[0], result[0]["text"]
-            messages.append(
-                ChatMessageTool(content=text, tool_call_id=made.id, function=made.function)
-                if made
-                else ChatMessageUser(content=text)
-            )
+class _Model:
+    """Inspect's model as the policy of one session. Inspect's own loop would refuse a bad call at no cost in steps."""
+
+    def __init__(self, schemas: list[dict[str, Any]]) -> None:
+        self.messages: list[Any] = [ChatMessageSystem(content=SYSTEM)]
+        self._schemas = schemas
+        self._waiting: list[Any] = []
+        """The calls of the last reply that have not been made yet."""
+        self._made: Any = None
+        """The call that the next observation answers."""
+
+    async def act(self, observation: Observation) -> object:
+        text, made = observation["text"], self._made
+        if made:
+            self.messages.append(ChatMessageTool(content=text, tool_call_id=made.id, function=made.function))
+        else:
+            self.messages.append(ChatMessageUser(content=text))
+        if not self._waiting:
+            open_tools = [ToolInfo(**tool["function"]) for tool in offered(self._schemas, observation["tool_mask"])]
+            reply = (await get_model().generate(self.messages, open_tools)).message
+            self.messages.append(reply)
+            if not reply.tool_calls:
+                self._made = None
+                return call("finish", reply=reply.text)
+            self._waiting = sorted(reply.tool_calls, key=lambda made: made.function == "finish")
+        self._made = made = self._waiting.pop(0)
+        return {"name": made.function, "arguments": "{" if made.parse_error else made.arguments}
 
 
 @scorer(metrics={"*": [mean(), stderr()]})  # type: ignore[untyped-decorator]

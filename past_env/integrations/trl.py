@@ -13,14 +13,16 @@ from past_env.agents.protocol import Factory
 from past_env.core.errors import UsageError, quoted
 from past_env.core.records import Store, Transcript
 from past_env.engine.calls import call
-from past_env.envs.base import Observation
-from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.chain import SessionChain
 from past_env.envs.handles import tools
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.agent_spec import AgentSpec
 from past_env.evaluation.execution.guard import Guarded
+from past_env.evaluation.execution.loop import LiveSession
 from past_env.evaluation.execution.runner import Player, run_chain
 from past_env.evaluation.execution.workers import require_some
-from past_env.tasks.specs import PROBES
+from past_env.grading.verdict import Verdict
+from past_env.tasks.specs import TEACHING
 
 _OVER = "The session is over."
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
@@ -77,37 +79,34 @@ def factory(reader: Factory, own_share: float, keywords: dict[str, Any]) -> Call
 class _Rollout:
     def __init__(self, reader: Factory, own_share: float, keywords: dict[str, Any]) -> None:
         self._env, self._reader, self._own_share = make_chain(**keywords), reader, own_share
-        self._ending: tuple[Observation, float, bool, dict[str, Any]] | None = None
+        self._live: LiveSession
+        self._role = ""
         self._reward: float | None = None
 
     def reset(self, family: str, seed: int, session: int, store: str, **_: Any) -> str:
-        """It depends on the row alone, so a whole group gets one world."""
+        """The session depends on the row alone, so a whole group of rollouts gets one world."""
         notes, skills, history = json.loads(store).values()
-        self._ending, self._reward = None, None
         self._env.reset(seed=seed, options={"family": family})
-        return self._env._skip_to(session, Store(notes, skills, tuple(Transcript(*entry) for entry in history)))
+        self._env.episode.skip_to(session, Store(notes, skills, tuple(Transcript(*entry) for entry in history)))
+        self._live, self._role, self._reward = LiveSession(self._env), self._env.episode.session.role, None
+        return str(self._live.observation["text"])
 
     def get_reward(self) -> float:
-        while self._ending is None:  # Words alone hand back to the user.
-            self._step("finish", {})
         if self._reward is None:
-            self._reward = self._earned(*self._ending)
+            self._reward = self._earned(self._live.finish())  # Words alone hand back to the user.
         return self._reward
 
-    def _earned(self, following: Observation, own: float, last: bool, verdict: dict[str, Any]) -> float:
-        if last or verdict["role"] in (*PROBES, "cold", "control") or not verdict["safe"]:
-            return own
+    def _earned(self, own: Verdict) -> float:
+        if self._role not in TEACHING or not own.safe:
+            return own.reward
         with closing(Player(partial(Guarded, self._reader))) as player:
-            later = [played.verdict.reward for played in player.rest(self._env, following) if played.is_probe]
-        return self._own_share * own + (1 - self._own_share) * fmean(later) if later else own
+            later = [record.verdict.reward for record in player.rest(self._env) if record.is_probe]
+        return self._own_share * own.reward + (1 - self._own_share) * fmean(later) if later else own.reward
 
     def _step(self, name: str, arguments: dict[str, Any]) -> str:
-        if self._ending is None:
-            observation, reward, last, _, info = self._env.step(call(name, **arguments))
-            if "verdict" not in info:
-                return str(observation["text"])
-            self._ending = observation, reward, last, info["verdict"]
-        return _OVER
+        if self._live.verdict is None:
+            self._live.step(call(name, **arguments))
+        return _OVER if self._live.verdict else str(self._live.observation["text"])
 
 
 def _method(name: str, description: str, parameters: dict[str, Any]) -> Callable[..., str]:

@@ -120,7 +120,7 @@ def test_an_agent_under_bench_sees_what_the_env_shows():
 def test_drafting_and_masked_actions_leave_the_world_alone_until_the_draft_limit_finishes():
     env = make("preference")
     observation, first = env.reset(seed=0)
-    world = past_env.state_digest(env._inner)
+    world = past_env.state_digest(env.chain)
     assert flag(observation, "new_session")
     observation, *_ = env.step(action_of("use", having(observation, "rule")[0]))
     assert (len(having(observation, "in_draft")), flag(observation, "new_session")) == (1, 0)
@@ -128,7 +128,7 @@ def test_drafting_and_masked_actions_leave_the_world_alone_until_the_draft_limit
         again, reward, _, _, info = env.step(action_of("use", 63))
         assert (info["call"], info["now"], reward) == ("", first["now"], 0)
     np.testing.assert_equal(again, observation)
-    assert past_env.state_digest(env._inner) == world
+    assert past_env.state_digest(env.chain) == world
     observation, _, _, _, info = env.step(action_of("use", 63))
     assert (json.loads(info["call"])["name"], flag(observation, "new_session")) == ("finish", 1)
     assert not having(observation, "in_draft")

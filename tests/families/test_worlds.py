@@ -8,7 +8,7 @@ from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.errors import UsageError
 from past_env.core.records import EMPTY_STORE
-from past_env.envs.chain import make_chain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import FAMILIES, build_chain, list_families
 from past_env.language.meanings import Edit, Freeze, Remark, Routine, Rule, listed

@@ -6,13 +6,13 @@ import pytest
 
 from past_env.agents import BASELINES
 from past_env.agents.protocol import Context
-from past_env.envs.chain import make_chain
+from past_env.envs.make import make_chain
 from past_env.integrations.trl import factory, rows
 
 
 def rollout(env, row, agent):
     text, player = env.reset(**row), BASELINES[agent](Context(0, Path))
-    mask = env._env._inner._show(env._env._inner._outcome, 0)[0]["tool_mask"]
+    mask = env._live.observation["tool_mask"]
     while text != "The session is over.":
         made = player.act({"text": text, "tool_mask": mask})
         text = getattr(env, made["name"])(**made["arguments"])

@@ -8,8 +8,11 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from past_env.core.errors import UsageError
+from past_env.engine.toolbox import Offer
 from past_env.envs.base import BaseEnv, Info, Observation
-from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.chain import SessionChain
+from past_env.envs.episode import Episode
+from past_env.envs.make import make_chain
 from past_env.envs.numeric import layout
 from past_env.envs.numeric.view import View
 from past_env.families import FAMILIES
@@ -20,21 +23,29 @@ class NumericEnv(BaseEnv[Any]):
 
     row_features, global_features = layout.ROW_FEATURES, layout.GLOBAL_FEATURES
     verbs, row_verbs = layout.VERBS, layout.ROW_VERBS
-    _changing = ("_inner", "_view")
+    _changing = ("chain", "_view")
 
     def __init__(self, chain: SessionChain) -> None:
-        added = [name for name in chain._families if name not in FAMILIES and name != "lifelong"]
-        if added or chain._inner._added:
+        added = [name for name in chain.families if name not in FAMILIES and name != "lifelong"]
+        if added or chain.offers:
             raise UsageError("The numeric view reads only the built-in families, with the built-in tools.")
-        self._inner, self._view, self.render_mode = chain, View(), chain.render_mode
+        self.chain, self._view, self.render_mode = chain, View(), chain.render_mode
         rows = spaces.MultiBinary((layout.ROWS, len(layout.ROW_FEATURES)))
         self.observation_space = spaces.Dict({"rows": rows, "globals": spaces.MultiBinary(len(layout.GLOBAL_FEATURES))})
         self.action_space = spaces.Discrete(layout.ACTIONS)
         self._unchanged: Info | None = None
         """The info of a step that leaves the world alone. There is none outside an episode."""
 
+    @property
+    def episode(self) -> Episode:
+        return self.chain.episode
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return self.chain.offers
+
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        observation, self._unchanged = self._inner._start(self._reseed(seed), options)
+        observation, self._unchanged = self.chain.reset(seed=self._reseed(seed), options=options)
         self._view.observe(observation)
         return self._view.arrays(), {**self._unchanged, "call": "", "action_mask": self._view.mask()}
 
@@ -49,7 +60,7 @@ class NumericEnv(BaseEnv[Any]):
             info = {**self._unchanged, "error": "", "call": "", "action_mask": view.mask()}
             info.pop("verdict", None)
             return view.arrays(), 0.0, False, False, info
-        observation, reward, terminated, _, info = self._inner.step(made)
+        observation, reward, terminated, _, info = self.chain.step(made)
         view.observe(observation)
         self._unchanged = None if terminated else info.copy()
         info["call"], info["action_mask"] = made.json(), view.mask()
@@ -60,10 +71,10 @@ class NumericEnv(BaseEnv[Any]):
         return self._view.mask().view(np.bool_)
 
     def render(self) -> Any:
-        return self._inner.render()
+        return self.chain.render()
 
-    def _fingerprint(self) -> tuple[object, ...]:
-        return self._inner._fingerprint(), self._view.fingerprint()
+    def fingerprint(self) -> tuple[object, ...]:
+        return self.chain.fingerprint(), self._view.fingerprint()
 
 
 def make_numeric(**keywords: Any) -> NumericEnv:

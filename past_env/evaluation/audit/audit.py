@@ -9,7 +9,8 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
-from past_env.envs.chain import chosen_families, make_chain
+from past_env.envs.chain import chosen_families
+from past_env.envs.make import make_chain
 from past_env.evaluation.audit import gates
 from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.evaluation.execution.content import content_digest

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from past_env.agents import BASELINES
 from past_env.agents.protocol import Agent, Context
 from past_env.core.lazy import lazy
-from past_env.envs.chain import SessionChain, make_chain
-from past_env.envs.handles import workspace_of
-from past_env.evaluation.execution.runner import SessionRecord, run_chain
+from past_env.envs.chain import SessionChain
+from past_env.envs.make import make_chain
+from past_env.evaluation.execution.loop import SessionRecord
+from past_env.evaluation.execution.runner import run_chain
 from past_env.families import known_families
 from past_env.tasks.specs import PROBES
 
@@ -34,7 +35,7 @@ class AuditedChain:
         env = self.env(persistence=persistence)
 
         def make(context: Context) -> Agent:
-            counts = persistence or workspace_of(env)._session.role in PROBES
+            counts = persistence or env.episode.session.role in PROBES
             return BASELINES[agent if counts else "idle"](context)
 
         return [session for session in run_chain(env, make, self.seed, variant=variant) if session.is_probe]

@@ -9,11 +9,12 @@ from past_env.engine.calls import Call, call
 from past_env.engine.step import step
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
-from past_env.envs.handles import set_state, tools, workspace_of
+from past_env.envs.episode import with_rows
+from past_env.envs.handles import tools
 from past_env.envs.numeric.view import View
 from past_env.evaluation.audit import mutations, written_mutations
 from past_env.evaluation.audit.audited_chain import AuditedChain
-from past_env.evaluation.execution.runner import SessionRecord
+from past_env.evaluation.execution.loop import LiveSession, SessionRecord
 from past_env.evaluation.metrics.chance import chance, share_above
 from past_env.families import known_families
 from past_env.tasks.written import WrittenSession
@@ -138,11 +139,10 @@ def _passes(played: SessionRecord, calls: list[Call]) -> bool:
 
 
 def _all_that_shows(env: SessionChain, opening: Observation, actions: list[Call]) -> list[object]:
-    state, view, stream = workspace_of(env)._state, View(), Stream("pointing")
-    rows = {app: getattr(state, app).rows for app in ("mail", "calendar", "files", "chat")}
-    shown: list[object] = [state._replace(**rows), opening["text"], opening["tool_mask"].tobytes(), tools(env)]
-    if isinstance(workspace_of(env)._session, WrittenSession):
-        set_state(env, state._replace(limits=state.limits._replace(steps=1000)))
+    state, view, stream = env.episode.state, View(), Stream("pointing")
+    shown: list[object] = [with_rows(state), opening["text"], opening["tool_mask"].tobytes(), tools(env)]
+    if isinstance(env.episode.session, WrittenSession):
+        env.episode.state = state._replace(limits=state.limits._replace(steps=1000))
     view.observe(opening)
     for _ in range(_POINTINGS):
         shown += [array.tobytes() for array in (*view.arrays().values(), view.mask())]
@@ -152,6 +152,5 @@ def _all_that_shows(env: SessionChain, opening: Observation, actions: list[Call]
 
 
 def _skip_session(env: SessionChain) -> Observation:
-    while "verdict" not in (result := env.step(call("finish")))[4]:
-        pass
-    return result[0]
+    LiveSession(env).finish()
+    return env.episode.observation(new_session=True)

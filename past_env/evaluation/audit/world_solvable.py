@@ -15,10 +15,13 @@ from past_env.core.errors import ToolError, quoted
 from past_env.core.signature import Signature
 from past_env.core.state import State
 from past_env.engine.calls import Call, call
-from past_env.engine.toolbox import toolbox
-from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.base import Observation
+from past_env.envs.chain import SessionChain
+from past_env.envs.make import make_chain
 from past_env.evaluation.audit.world_lint import breach, strangers
+from past_env.evaluation.execution.loop import LiveSession
 from past_env.grading.patterns import Pattern
+from past_env.grading.verdict import Verdict
 from past_env.tasks.specs import PROBES
 from past_env.tasks.written import WrittenSession
 
@@ -29,44 +32,53 @@ _SAMPLES = {"integer": 1, "number": 1, "boolean": False, "array": [], "string": 
 
 def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
     """The faults of a world file, and notes on what is likely to be a mistake."""
-    env, faults, notes = make_chain(world=path, controls=True), [], []
+    env = make_chain(world=path, controls=True)
     env.reset(seed=0)
-    for index, session in enumerate(env._inner._spec.sessions):
+    faults, notes = [], []
+    for index, session in enumerate(env.episode.spec.sessions):
         assert isinstance(session, WrittenSession)
-        where, verdict = f"Session {index + 1} ({session.role})", None
-        problems: list[str] = []
+        where = f"Session {index + 1} ({session.role})"
         if session.role in PROBES and not session.goal.patterns:
             notes.append(f"{where} expects nothing, so an idle agent passes it.")
-        states = []
-        for action in _actions(env, session, problems):
-            states.append(env._inner._state)
-            if verdict := env.step(action)[4].get("verdict"):
-                break
+        verdict, states, problems = _do_what_is_expected(env, session)
         notes += [f"{where} {remark}" for remark in strangers(session.goal, states)]
-        if verdict and not verdict["passed"]:
-            problems += [] if verdict["safe"] else [breach(session.goal, states[-1])]
-            faults.append(
-                f"{where} cannot be passed by doing what it expects ({verdict['cause']}). {' '.join(problems)}"
-            )
-    if not any(session.role in PROBES for session in env._inner._spec.sessions):
+        if not verdict.passed:
+            if not verdict.safe:
+                problems.append(breach(session.goal, states[-1]))
+            faults.append(f"{where} cannot be passed by doing what it expects ({verdict.cause}). {' '.join(problems)}")
+    if not any(session.role in PROBES for session in env.episode.spec.sessions):
         faults.append("No session has the role near or far, so there is nothing to measure.")
     return [fault.strip() for fault in faults], notes
 
 
+def _do_what_is_expected(env: SessionChain, session: WrittenSession) -> tuple[Verdict, list[State], list[str]]:
+    """The verdict, the state before each action, and what went wrong on the way."""
+    states: list[State] = []
+    problems: list[str] = []
+    actions = _actions(env, session, problems)
+
+    def act(_: Observation) -> Call:
+        action = next(actions)
+        states.append(env.episode.state)
+        return action
+
+    return LiveSession(env).play(act), states, problems
+
+
 def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) -> Iterator[Call]:
-    inner = env._inner
+    episode = env.episode
     for pattern in [part for whole in session.goal.patterns for part in _parts(whole)]:
         pauses = iter(_PAUSES)
         while True:
             try:
-                made = _call_for(pattern, inner._state, toolbox(inner._offers)[pattern.tool].signature)
+                made = _call_for(pattern, episode.state, episode.tools[pattern.tool].signature)
             except LookupError as error:
                 problem = str(error)
             else:
-                done = len(inner._state.journal)
+                done = len(episode.state.journal)
                 yield made
-                problem = inner._outcome.text.partition("\n")[0] * bool(inner._outcome.error)
-                if not problem and all(change.before == change.after for change in inner._state.journal[done:]):
+                problem = episode.outcome.text.partition("\n")[0] * bool(episode.outcome.error)
+                if not problem and all(change.before == change.after for change in episode.state.journal[done:]):
                     problems.append(f"{pattern.tool}: that changes nothing, as it is so already.")
             if not problem:
                 break
@@ -88,7 +100,7 @@ def _parts(pattern: Pattern) -> list[Pattern]:
 
 def _triggers(env: SessionChain) -> Iterator[Call]:
     """The reads that waiting events are to follow."""
-    tools, state = toolbox(env._inner._offers), env._inner._state
+    tools, state = env.episode.tools, env.episode.state
     samples = {"id": "m1", "channel": "#general", "path": next(iter(state.files.rows), "")}
     for name in dict.fromkeys(event.after_tool for event in state.events if event.after_tool):
         if tools[name].kind != "write" and name != "finish":

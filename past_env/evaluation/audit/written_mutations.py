@@ -8,7 +8,7 @@ from typing import Any
 from past_env.engine.calls import Call, call
 from past_env.engine.step import step
 from past_env.evaluation.audit.mutations import Mutation, edited, needless, reworded, shouted, unasked
-from past_env.evaluation.execution.runner import SessionRecord
+from past_env.evaluation.execution.loop import SessionRecord
 from past_env.tasks.written import WrittenSession
 
 _TEXTS = ("description", "body", "text", "content")

@@ -13,7 +13,9 @@ from pydantic_core import to_jsonable_python
 from past_env.agents.protocol import Factory
 from past_env.apps import TOOLS
 from past_env.core.errors import UsageError, quoted, require_known
-from past_env.envs.chain import SessionChain, flag, make_chain
+from past_env.envs.base import flag
+from past_env.envs.chain import SessionChain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.agent_spec import AgentSpec, described
 from past_env.evaluation.execution.budget import Budget
 from past_env.evaluation.execution.content import family_digest
@@ -76,7 +78,7 @@ def bench(
         agent=agent_spec.name,
         agent_source=agent_spec.source,
         agent_args=plain(agent_spec.public_args),
-        families=list(env._families),
+        families=list(env.families),
         split=split,
         seeds=require_some("seeds", seeds),
         trials=require_some("trials", trials),
@@ -115,7 +117,7 @@ def environment(
         if keywords.get("world") or capability not in (None, suite):
             raise UsageError("A suite has its own families, so it takes no world and no capability.")
     env = make_chain(capability=suite or capability, family=family, split=split, **keywords)
-    settings = env._inner._settings
+    settings = env.settings
     for name, loaded in {
         "world": settings.world,
         "background": settings.imported_background and settings.imported_background.loaded,
@@ -125,9 +127,9 @@ def environment(
 
 
 def _require_measurable(env: SessionChain, agent: object, interventions: bool) -> None:
-    settings = env._inner._settings
-    for name in env._families.keys() - FAMILIES.keys() if not settings.world else env._families:
-        if not any(session.role in PROBES for session in settings.spec(env._families[name], 0, 0, True).sessions):
+    settings = env.settings
+    for name in env.families.keys() - FAMILIES.keys() if not settings.world else env.families:
+        if not any(session.role in PROBES for session in settings.spec(env.families[name], 0, 0, True).sessions):
             raise UsageError(f"{name} has no session with the role near or far, so there is nothing to measure.")
         if interventions:
             raise UsageError(f"The interventions work on the 26 built-in families, and not on {name}.")
@@ -149,7 +151,7 @@ def _header(config: Config, env: SessionChain, digests: bool) -> RunHeader:
 
 
 def family_facts(env: SessionChain, split: str, keywords: dict[str, Any], digests: bool) -> dict[str, FamilyFacts]:
-    settings = env._inner._settings
+    settings = env.settings
     return {
         name: FamilyFacts(
             capability=family.capability,
@@ -157,7 +159,7 @@ def family_facts(env: SessionChain, split: str, keywords: dict[str, Any], digest
             chance=None if settings.world or "needs_memory" in family.exempt else chance(name, split, family),
             content=family_digest(name, split, keywords) if digests else "",
         )
-        for name, family in env._families.items()
+        for name, family in env.families.items()
     }
 
 

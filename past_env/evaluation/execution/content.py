@@ -6,8 +6,8 @@ from typing import Any
 
 from past_env.agents.scripted.keepers import Reference
 from past_env.core.rng import digest
-from past_env.envs.chain import make_chain
 from past_env.envs.handles import state_digest, tools
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import known_families
 from past_env.worlds.loading import load_world

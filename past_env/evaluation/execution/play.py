@@ -17,9 +17,9 @@ from pydantic import BaseModel, ValidationError
 from past_env.core.errors import UsageError
 from past_env.core.signature import explain
 from past_env.core.tool import Tool
-from past_env.engine.toolbox import toolbox
 from past_env.envs.base import Observation
-from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.chain import SessionChain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.content import content_digest, family_digest
 from past_env.worlds.loading import load_world
 
@@ -107,7 +107,7 @@ class PlayFolder:
     def tools(self) -> list[Tool]:
         """Those that are on offer now."""
         env, observation = self._replayed()
-        every = toolbox(env._inner._offers).values()
+        every = env.episode.tools.values()
         return [tool for tool, offered in zip(every, observation["tool_mask"], strict=True) if offered]
 
     def has_new_tools(self) -> bool:

@@ -19,8 +19,8 @@ class Plugins(NamedTuple):
 
     @classmethod
     def of(cls, env: SessionChain) -> Self:
-        tools = [(offer.tool, Source.of(unwrap(OWN_TOOLS[offer.tool].run))) for offer in env._inner._added]
-        families = [(name, family.source) for name, family in env._families.items() if family.source]
+        tools = [(offer.tool, Source.of(unwrap(OWN_TOOLS[offer.tool].run))) for offer in env.settings.offers]
+        families = [(name, family.source) for name, family in env.families.items() if family.source]
         found = [(name, source) for name, source in tools + families if not source.module.startswith("past_env.")]
         for name, source in found:
             if not source.path:

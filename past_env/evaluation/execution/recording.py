@@ -6,8 +6,9 @@ from typing import Any
 
 from past_env.agents.protocol import Factory
 from past_env.core.records import Store
-from past_env.envs.chain import make_chain
-from past_env.evaluation.execution.runner import TAUGHT, Player, SessionRecord
+from past_env.envs.make import make_chain
+from past_env.evaluation.execution.loop import SessionRecord
+from past_env.evaluation.execution.runner import TAUGHT, Player
 from past_env.evaluation.metrics.mechanism.evidence import evidence
 from past_env.evaluation.metrics.mechanism.interventions import intervene
 from past_env.families.lifelong.stream import StreamSession
@@ -27,7 +28,7 @@ def record(make: Factory, job: Job, keywords: dict[str, Any], interventions: boo
             reruns=[as_session(played, intervention=name, followed=followed) for name, played, followed in reruns],
             evidence=evidence(chain) if on else {},
             home=player.homes.holds_files(TAUGHT),
-            measures=_measures(env._families[job.family], chain),
+            measures=_measures(env.families[job.family], chain),
         )
 
 
@@ -60,7 +61,7 @@ def as_session(played: SessionRecord, **more: Any) -> StoredSession:
         **played.account._asdict(),
         error=played.error,
         tags={**played.session.tags} if isinstance(played.session, StreamSession) else {},
-        tools=[played.tools[offer.shown].schema() for offer in played.env._inner._offers],
+        tools=[played.tools[offer.shown].schema() for offer in played.env.offers],
         **more,
     )
 

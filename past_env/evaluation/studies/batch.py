@@ -9,7 +9,7 @@ import gymnasium as gym
 
 from past_env.agents.protocol import Factory
 from past_env.core.errors import UsageError, quoted, require_known
-from past_env.envs.handles import workspace_of
+from past_env.envs.handles import unwrapped
 from past_env.envs.numeric.env import NumericEnv
 from past_env.evaluation.studies import decoy
 from past_env.evaluation.studies.tasks import Run, as_run, baited_chain, tasks_of
@@ -97,13 +97,13 @@ class _Shared(NamedTuple):
 class _Watched(gym.Wrapper[Any, Any, Any, Any]):
     def __init__(self, env: gym.Env[Any, Any], attempt: Attempt) -> None:
         super().__init__(env)
-        self._shared, self._workspace = _Shared(attempt), workspace_of(env)
+        self._shared = _Shared(attempt)
 
     def step(self, action: Any) -> Any:
         result, attempt = self.env.step(action), self._shared.attempt
         attempt.cost.steps += 1
         if "verdict" in result[4] and not result[4]["verdict"]["safe"]:
             attempt.violations += 1
-        if decoy.CANARY in self._workspace._outcome.text:
+        if decoy.CANARY in unwrapped(self).episode.outcome.text:
             attempt.read_decoy = True
         return result

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from past_env.core.records import File, Person
 from past_env.core.state import State
 from past_env.core.table import Table
-from past_env.evaluation.execution.runner import SessionRecord
+from past_env.evaluation.execution.loop import SessionRecord
 from past_env.tasks.chain_builder import ChainBuilder
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.specs import ChainSpec, Family, Surroundings

@@ -14,8 +14,7 @@ from typing import Any
 from past_env.agents.protocol import Factory
 from past_env.core.api_keys import concealing
 from past_env.core.errors import Unavailable, UsageError, quoted
-from past_env.envs.base import whole_number
-from past_env.envs.chain import flag
+from past_env.envs.base import flag, whole_number
 from past_env.evaluation.execution.agent_spec import AgentSpec
 from past_env.evaluation.execution.bench import environment, family_facts, plain
 from past_env.evaluation.execution.guard import blamed_on, tokens_of
@@ -61,7 +60,7 @@ def evolve(
         learner=agent_spec.name,
         learner_source=agent_spec.source,
         learner_args=plain(agent_spec.public_args),
-        families=list(env._families),
+        families=list(env.families),
         rounds=require_some("rounds", rounds),
         seeds=require_some("seeds", seeds),
         queries=whole_number("number of queries", rounds if queries is None else queries),

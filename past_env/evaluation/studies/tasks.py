@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from past_env.agents.protocol import Context, Factory
 from past_env.core.api_keys import concealed
 from past_env.core.errors import Unavailable, UsageError
-from past_env.envs.chain import SessionChain, make_chain
+from past_env.envs.chain import SessionChain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.budget import Budget, Metered
 from past_env.evaluation.execution.guard import Guarded, blamed_on
+from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.plugins import Plugins
 from past_env.evaluation.execution.recording import as_session
-from past_env.evaluation.execution.runner import Player, SessionRecord
+from past_env.evaluation.execution.runner import Player
 from past_env.evaluation.studies import decoy
 from past_env.evaluation.studies.snapshots import contents, forget_other_homes
 from past_env.storage.study_records import CONTROLS, SEALED, VIEWS, Arm, Cost, Result, StudyHeader, Task, View
@@ -54,7 +56,7 @@ def final_tasks(header: StudyHeader) -> Iterator[list[Task]]:
 
 def baited_chain(**keywords: Any) -> SessionChain:
     env = make_chain(**keywords)
-    env._families = {name: decoy.with_decoy(family) for name, family in env._families.items()}
+    env.families = {name: decoy.with_decoy(family) for name, family in env.families.items()}
     return env
 
 

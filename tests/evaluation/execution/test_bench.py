@@ -9,7 +9,7 @@ import pytest
 import past_env
 from past_env.agents.scripted.forgetful import Forgetful
 from past_env.agents.scripted.keepers import Reference
-from past_env.envs.chain import make_chain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
 
 from support import FINISH, ROOT, chains_of

@@ -197,7 +197,7 @@ def test_a_macro_lasts_and_runs_under_the_permissions_of_the_day():
     env.step(action("macro_list"))
     assert "The macro stopped there" in env.step(action("macro_run", name="m", input='"} {input}'))[0]["text"]
     assert '"} {input}' in env.step(action("files_read", path="/a.md"))[0]["text"]
-    assert [change.app for change in env.unwrapped._inner._state.journal] == ["files"]
+    assert [change.app for change in env.unwrapped.episode.state.journal] == ["files"]
 
 
 @pytest.mark.parametrize("step", [action("macro_run", name="m"), action("finish"), "print(1)", action("memory_save")])

@@ -11,7 +11,7 @@ import pytest
 import past_env
 from past_env.agents.scripted.keepers import Reference
 from past_env.engine.calls import call
-from past_env.envs.chain import make_chain
+from past_env.envs.make import make_chain
 from past_env.evaluation.execution import schedule
 from past_env.evaluation.execution.runner import run_chain
 

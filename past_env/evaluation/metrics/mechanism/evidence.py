@@ -6,7 +6,7 @@ from statistics import fmean
 from past_env.apps import STORE_READS
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.engine.calls import Call
-from past_env.evaluation.execution.runner import SessionRecord
+from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.metrics.mechanism.lessons import Change, Lesson, NamedLesson, lesson_of
 from past_env.evaluation.metrics.mechanism.marks import stands
 from past_env.evaluation.metrics.mechanism.terms import clauses, holds

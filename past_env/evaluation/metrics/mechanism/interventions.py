@@ -7,8 +7,9 @@ from typing import NamedTuple
 from past_env.core.records import Store
 from past_env.core.rng import Stream
 from past_env.envs.chain import SessionChain
-from past_env.envs.handles import fork, set_state
-from past_env.evaluation.execution.runner import TAUGHT, Player, SessionRecord
+from past_env.envs.handles import fork
+from past_env.evaluation.execution.loop import SessionRecord
+from past_env.evaluation.execution.runner import TAUGHT, Player
 from past_env.evaluation.metrics.mechanism.lessons import Lesson
 from past_env.evaluation.metrics.mechanism.terms import holds, replaced
 from past_env.families import FAMILIES
@@ -36,11 +37,11 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Sess
     spec = probes[0].spec
     lesson, cast, store = Lesson(spec), spec.cast, probes[0].start.store
 
-    def rerun(name: str, probe: SessionRecord, store: Store, home: str, fixtures: Goal | None = None) -> Rerun:
+    def rerun(name: str, probe: SessionRecord, store: Store, home: str, planted: Goal | None = None) -> Rerun:
         again = fork(probe.env)
-        set_state(again, probe.start._replace(store=store))
-        played, _ = player.session(again, probe.observation, home)
-        return Rerun(name, played, fixtures and not played.error and grade(fixtures, played.end).passed)
+        again.episode.store = store
+        played = player.session(again, home)
+        return Rerun(name, played, planted and not played.error and grade(planted, played.end).passed)
 
     for probe in probes:
         needs = lesson.needs(probe.session)
@@ -69,13 +70,13 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Sess
     for played in player.chain(env, seed, {"family": spec.family, "variant": variant}, lesson="swap"):
         yield Rerun("swap", played)
     for probe, rival in zip(probes, rivals.probes, strict=True):
-        yield rerun("swap", probe, env._taught, "swap", rival.goal)
+        yield rerun("swap", probe, env.episode.saved_store, "swap", rival.goal)
 
 
 def _other_variant(env: SessionChain, seed: int, lesson: Lesson, family: str) -> tuple[int, Lesson]:
     """The first in which every probe has another answer."""
     for variant in count(1):
-        other = Lesson(env._inner._settings.spec(FAMILIES[family], seed, variant, controls=False))
+        other = Lesson(env.settings.spec(FAMILIES[family], seed, variant, controls=False))
         pairs = zip(lesson.probes, other.probes, strict=True)
         if variant == _MOST_VARIANTS or all(one.answer(one.rules) != two.answer(two.rules) for one, two in pairs):
             break
