@@ -47,12 +47,34 @@ def test_each_info_key_keeps_one_type():
     observation, first = env.reset(seed=0)
     infos = [first, *(info for *_, info in play(env, observation))]
     kinds = {(key, type(value)) for info in infos for key, value in info.items()}
-    assert kinds == {("family", str), ("session", int), ("role", str), ("now", str), ("error", str), ("verdict", dict)}
+    texts = {(key, str) for key in ("family", "role", "now", "error")}
+    assert kinds == texts | {("seed", int), ("session", int), ("verdict", dict)}
     kinds = {(key, type(value)) for info in infos for key, value in info.get("verdict", {}).items()}
     assert kinds == {
         *[("session", int), ("role", str), ("safe", bool), ("passed", bool), ("cause", str)],
         *[("score", float), ("completion", float), ("recovery", float)],
     }
+
+
+@pytest.mark.parametrize("env_id", ["PastWorkspace-v0", "PastBench-v0", "PastBench-Lifelong-v0"])
+def test_the_seed_in_info_reopens_an_episode_that_an_autoreset_began(env_id):
+    envs = gym.make_vec(env_id, 1, "sync", **({"sessions": 10} if "Lifelong" in env_id else {}))
+    assert envs.reset(seed=3)[1]["seed"].tolist() == [3]
+    finish = ('{"name": "finish"}',)
+    while not envs.step(finish)[2][0]:
+        pass
+    observations, *_, infos = envs.step(finish)
+    assert infos["seed"][0] != 3
+    assert envs.envs[0].reset(seed=infos["seed"][0])[0]["text"] == observations["text"][0]
+
+
+def test_a_difficulty_given_at_a_reset_lasts_until_another_is_given():
+    env = gym.make("PastBench-Update-v0")
+    easy, hard = (gym.make("PastBench-Update-v0", difficulty=d).reset(seed=1)[0]["text"] for d in (1, 2))
+    options = [{"difficulty": 2}, None, {"difficulty": 1}]
+    assert [env.reset(seed=1, options=chosen)[0]["text"] for chosen in options] == [hard, hard, easy] != [easy] * 3
+    with pytest.raises(ValueError, match="difficulty"):
+        env.reset(options={"difficulty": 99})
 
 
 @pytest.mark.parametrize("name", IDS)
