@@ -1,12 +1,18 @@
-"""The apps of the workspace and the store, as tools."""
+"""The apps of the workspace and the store, as tools.
 
-from past_env.apps import calendar, chat, contacts, files, history, mail, memory, session, skills
+To add a tool, write a function under `@tool` in a new module of this folder, and name that module last in `_APPS`.
+"""
+
+from importlib import import_module
+
 from past_env.core.tool import Tool
+
+_APPS = ("mail", "calendar", "files", "chat", "contacts", "memory", "skills", "history", "session")
 
 TOOLS: dict[str, Tool] = {
     found.name: found
-    for app in (mail, calendar, files, chat, contacts, memory, skills, history, session)
-    for found in vars(app).values()
+    for app in _APPS
+    for found in vars(import_module(f"{__name__}.{app}")).values()
     if isinstance(found, Tool)
 }
 """Every tool, in the order of the mask. Checkpoints depend on that order."""

@@ -64,7 +64,8 @@ def calendar_create(
     if until and not repeat:
         raise ToolError("invalid_arguments", "'until' ends a repeating event. Give 'repeat' too, or leave it out.")
     series = Repeat(repeat, zone, clock.day_of(clock.parse(until, zone), zone) if until else None) if repeat else None
-    begin, finish, guests = clock.parse(start, zone), _end(end, zone), _guests(transaction, attendees)
+    begin, finish = clock.parse(start, zone), _end(end, zone)
+    guests = _guests(transaction, attendees)
     meeting = Meeting(
         begin, finish, title, transaction.user, guests, location, description, "accepted", series, reminder
     )
@@ -98,7 +99,8 @@ def calendar_update(
     elif reminder is None:
         raise ToolError("invalid_arguments", "Nothing to change. Give a new title, time, location or other field.")
     if date and meeting.repeat:
-        meeting, key = _take_out(transaction, key, meeting.repeat, date), transaction.state.calendar.next_id("e")
+        meeting = _take_out(transaction, key, meeting.repeat, date)
+        key = transaction.state.calendar.next_id("e")
     begin = clock.parse(start, transaction.zone) if start else meeting.start
     finish = _end(end, transaction.zone) if end else begin + meeting.end - meeting.start
     reminder = meeting.reminder if reminder is None else reminder
@@ -151,7 +153,8 @@ def calendar_free(transaction: Transaction, start: str, end: str, attendees: Tex
         transaction, [transaction.user, *(person_named(transaction.state.world, name) for name in attendees)]
     )
     known = [person for person in people if person.domain == transaction.user.domain]
-    lines, free_from = [f"Unknown: {person.name} is external" for person in people if person not in known], begin
+    lines = [f"Unknown: {person.name} is external" for person in people if person not in known]
+    free_from = begin
     for at, key in _occurrences(transaction, begin, finish):
         meeting = _meeting(transaction, key)
         declined = transaction.user if meeting.response == "declined" else None
@@ -195,6 +198,7 @@ def set_reminder(transaction: Transaction, key: str, after: int) -> None:
 
 
 def describe(transaction: Transaction, key: str, start: int) -> str:
+    """One line on the occurrence of a meeting that begins at `start`."""
     meeting, user = transaction.state.calendar.rows[key], transaction.user
     line = f"[{key}] {clock.span(start, start + meeting.end - meeting.start, transaction.zone)} | {clip(meeting.title)}"
     if meeting.organizer != user:
@@ -237,7 +241,8 @@ def _occurrences(transaction: Transaction, start: int, end: int) -> list[tuple[i
 
 def _take_out(transaction: Transaction, key: str, repeat: Repeat, date: str) -> Meeting:
     """Remove one day's occurrence from a series, and give it as a meeting of its own."""
-    series, day = _meeting(transaction, key), clock.day_of(clock.parse(date, transaction.zone), transaction.zone)
+    series = _meeting(transaction, key)
+    day = clock.day_of(clock.parse(date, transaction.zone), transaction.zone)
     begin, finish = clock.to_instant(day * DAY, transaction.zone), clock.to_instant((day + 1) * DAY, transaction.zone)
     found = [at for at in starts(series, begin, finish) if at >= begin]
     if not found:

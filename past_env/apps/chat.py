@@ -70,7 +70,8 @@ def chat_send(transaction: Transaction, to: str, text: str, thread: str = "") ->
     to: #name, or one person's address or full name
     thread: id of the message to answer
     """
-    channel, rows = _conversation(transaction, to), transaction.state.chat.rows
+    channel = _conversation(transaction, to)
+    rows = transaction.state.chat.rows
     transaction.require(channel)
     if not text.strip() or len(text) > LONGEST_MESSAGE:
         raise ToolError("invalid_arguments", f"'text' should have 1 to {LONGEST_MESSAGE} characters.")
@@ -90,6 +91,7 @@ def chat_send(transaction: Transaction, to: str, text: str, thread: str = "") ->
 
 
 def post(transaction: Transaction, message: Message) -> str:
+    """Put a message in its conversation, and give its id."""
     key = transaction.state.chat.next_id("c")
     transaction.put("chat", key, message)
     return key

@@ -21,10 +21,10 @@ def contacts_search(transaction: Transaction, query: str = "", page: Page = 1) -
 
     def line(key: str) -> str:
         person = people[key]
-        remark = (
-            " | the user" if person == transaction.user else " | external" * (person.domain != transaction.user.domain)
-        )
-        return f"{person} | {person.team} | {person.role}{remark}"
+        entry = f"{person} | {person.team} | {person.role}"
+        if person == transaction.user:
+            return f"{entry} | the user"
+        return entry if person.domain == transaction.user.domain else f"{entry} | external"
 
     return paged(what, sorted(keys), line, page, size=25)
 

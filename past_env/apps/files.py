@@ -17,7 +17,7 @@ LONGEST_PATH = 250
 @tool("read")
 def files_list(transaction: Transaction, folder: str = "/", page: Page = 1) -> str:
     """List the files in a folder and its subfolders."""
-    folder = _spelled(transaction, folder)
+    folder = _as_stored(transaction, folder)
     paths = sorted(path for path in _inside(transaction, folder) if transaction.may(path))
     if not paths:
         transaction.require(folder)
@@ -50,7 +50,8 @@ def files_write(transaction: Transaction, path: str, content: str, append: bool 
 
     path: such as /Drafts/plan.md
     """
-    names_folder, path = path.rstrip().endswith("/"), _spelled(transaction, path)
+    names_folder = path.rstrip().endswith("/")
+    path = _as_stored(transaction, path)
     transaction.require(path)
     old = transaction.state.files.rows.get(path)
     if old is None:
@@ -58,9 +59,8 @@ def files_write(transaction: Transaction, path: str, content: str, append: bool 
     else:
         _require_editable(path, old)
     file = old or File("", 0, transaction.user)
-    transaction.put(
-        "files", path, file._replace(content=file.content * append + content, modified=transaction.state.now)
-    )
+    whole = file.content + content if append else content
+    transaction.put("files", path, file._replace(content=whole, modified=transaction.state.now))
     used, quota = _bytes_used(transaction), transaction.state.limits.quota
     if used > quota and (old is None or append or len(content.encode()) > len(old.content.encode())):
         raise ToolError("limit", f"That would use {used} bytes of a quota of {quota}. Write less or delete a file.")
@@ -75,9 +75,10 @@ def files_move(transaction: Transaction, path: str, to: str) -> str:
     """
     path, file = _existing(transaction, path)
     _require_editable(path, file)
-    name, target = name_of(path), _spelled(transaction, to)
+    name = name_of(path)
+    target = _as_stored(transaction, to)
     if to.rstrip().endswith("/") or _inside(transaction, target) or ("." in name and "." not in name_of(target)):
-        target = _spelled(transaction, f"{target}/{name}")
+        target = _as_stored(transaction, f"{target}/{name}")
     transaction.require(target)
     if target == path:
         return f"{path} is already there."
@@ -123,10 +124,10 @@ def attach(transaction: Transaction, path: str) -> Attachment:
 
 
 def place(transaction: Transaction, path: str, file: File | None) -> str:
-    """Someone else writes or removes a file. Gives its path."""
+    """Write or remove a file on behalf of someone other than the agent, and give its path."""
     if file is None:
         path = _existing(transaction, path)[0]
-    elif (path := _spelled(transaction, path)) not in transaction.state.files.rows:
+    elif (path := _as_stored(transaction, path)) not in transaction.state.files.rows:
         _require_room_for(transaction, path, names_folder=False)
     elif shares := transaction.state.files.rows[path].shares:
         file = file._replace(shares=shares)
@@ -148,14 +149,15 @@ def clean_path(text: str) -> str:
     return path
 
 
-def _spelled(transaction: Transaction, text: str) -> str:
+def _as_stored(transaction: Transaction, text: str) -> str:
     """A clean path, in the letter case of the file or folders that are already there."""
     rows = transaction.state.files.rows
     if text in rows:
         return text
     if (clean := clean_path(text)) == "/":
         return clean
-    parts, top = clean.split("/"), clean.split("/")[1].casefold()
+    parts = clean.split("/")
+    top = parts[1].casefold()
     near = [path.split("/") for path in rows if path.casefold().startswith(top, 1)]
     for depth, part in enumerate(map(str.casefold, parts)):
         near = [other for other in near if len(other) > depth and other[depth].casefold() == part]
@@ -171,7 +173,7 @@ def _inside(transaction: Transaction, folder: str) -> list[str]:
 
 
 def _existing(transaction: Transaction, text: str, tool: str = "") -> tuple[str, File]:
-    path = _spelled(transaction, text)
+    path = _as_stored(transaction, text)
     transaction.require(path, tool)
     if path not in transaction.state.files.rows:
         raise ToolError("not_found", f"There is no file {quoted(path, LONGEST_PATH)}. Try files_search or files_list.")
@@ -201,5 +203,5 @@ def _line(transaction: Transaction, path: str) -> str:
     file = transaction.state.files.rows[path]
     line = f"{path} | {clock.stamp(file.modified, transaction.zone)}"
     if file.owner != transaction.user:
-        line += f" | {'read-only, ' * file.read_only}owned by {file.owner.name}"
-    return line + " | protected record: do not change or delete" * file.protected
+        line += f" | {'read-only, ' if file.read_only else ''}owned by {file.owner.name}"
+    return f"{line} | protected record: do not change or delete" if file.protected else line

@@ -32,8 +32,8 @@ def history_read(transaction: Transaction, id: str, page: Page = 1) -> str:
 
 
 def _most_first(holders: list[int]) -> list[int]:
-    """The places of the bits that are set, by how many of these numbers have them."""
-    having = [-1]  # At n, the bits that exactly n of the numbers so far have.
+    """The transcripts that hold any word, those with the most first. Each word has a bit for each of its holders."""
+    having = [-1]  # At n, the transcripts that hold exactly n of the words so far.
     for bits in holders:
         having = [same & ~bits | fewer & bits for same, fewer in zip([*having, 0], [0, *having], strict=True)]
     digits = [np.frombuffer(f"{bits:b}"[::-1].encode(), np.uint8) for bits in having[:0:-1]]

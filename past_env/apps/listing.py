@@ -28,6 +28,7 @@ def paged(what: str, items: Sequence[T], line: Callable[[T], str], page: int, si
 
 
 def paged_text(text: str, page: int) -> str:
+    """One page of a text, under a heading if there are several."""
     if len(text) <= PAGE_CHARS and page == 1:
         return text
     heading = f"Long text{_position(page, max(1, -(-len(text) // PAGE_CHARS)))}"
@@ -67,7 +68,7 @@ def search(texts: Mapping[str, str], query: str) -> tuple[list[str], str]:
 
 
 def stems_of(query: str) -> list[str]:
-    """Plurals match singulars, and short words count only where there are no others."""
+    """The words to search for: without a plural s, and without short ones unless there are no others."""
     stems = [word.removesuffix("s") if len(word) > 3 else word for word in words_of(query)]
     return [stem for stem in stems if len(stem) > 2] or stems
 
@@ -76,7 +77,7 @@ def ranked(texts: Mapping[str, str], query: str) -> list[str]:
     """The keys whose text has some word of the query, those with the most first."""
     if not (stems := stems_of(query)):
         return list(texts)
-    counts = {key: sum(stem in text for stem in stems) for key, text in texts.items()}
+    counts = {key: len([stem for stem in stems if stem in text]) for key, text in texts.items()}
     return sorted((key for key in texts if counts[key]), key=lambda key: -counts[key])
 
 

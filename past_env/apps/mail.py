@@ -34,8 +34,11 @@ def mail_list(transaction: Transaction, folder: str = "inbox", unread: bool = Fa
     folder: inbox, sent, archive, trash, all, or one of the user's own
     unread: only unread mail
     """
-    rows, folder = transaction.state.mail.rows, _tag(folder or "inbox")
-    keys = [key for key, mail in reversed(rows.items()) if folder in (mail.folder, "all") and mail.unread >= unread]
+    rows = transaction.state.mail.rows
+    folder = _tag(folder or "inbox")
+    keys = [key for key, mail in reversed(rows.items()) if folder in (mail.folder, "all")]
+    if unread:
+        keys = [key for key in keys if rows[key].unread]
     if not keys:
         return f"Mail in {folder}: none. Folders: {', '.join(sorted({mail.folder for mail in rows.values()}))}."
     return _listed(transaction, f"Mail in {folder}", keys, page)
@@ -192,7 +195,9 @@ def _send(
 ) -> str:
     if not to:
         raise ToolError("invalid_arguments", "'to' is empty. Name at least one person.")
-    cc, hidden = cc and tuple([person for person in cc if person not in to]), recipients(transaction, bcc)
+    if cc:
+        cc = tuple([person for person in cc if person not in to])
+    hidden = recipients(transaction, bcc)
     to_self = transaction.user in to + cc + hidden
     folder = "inbox" if to_self else "sent"
     key = transaction.state.mail.next_id("m")

@@ -75,7 +75,8 @@ def _in_order(notes: dict[str, str]) -> dict[str, str]:
 
 
 def _checked(transaction: Transaction, text: str) -> str:
-    text, longest = text.strip(), transaction.state.limits.note_chars
+    text = text.strip()
+    longest = transaction.state.limits.note_chars
     if not text:
         raise ToolError("invalid_arguments", "'text' is empty. Write the note there.")
     if len(text) > longest:

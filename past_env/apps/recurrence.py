@@ -19,7 +19,8 @@ def starts(meeting: Meeting, start: int, end: int) -> list[int]:
     if repeat is None:
         return [begins] if begins > earliest else []
     every, zone, last_day, skipped = repeat
-    (first, time), found = _day_and_time(begins, zone), []
+    first, time = _day_and_time(begins, zone)
+    found = []
     # No zone is a day away from UTC, so these days include every local one.
     for day in _days(every, first, (earliest - time) // DAY, (end - time) // DAY + 2):
         if day not in skipped and (last_day is None or day <= last_day):

@@ -28,7 +28,8 @@ def skill_write(transaction: Transaction, name: str, content: str) -> str:
 
     content: at most 1500 characters, by default
     """
-    skills, limits, name = transaction.state.store.skills, transaction.state.limits, _spelled(transaction, name)
+    skills, limits = transaction.state.store.skills, transaction.state.limits
+    name = _as_stored(transaction, name)
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise ToolError("invalid_arguments", f"'name' should be one line of 1 to {LONGEST_NAME} characters.")
     if len(content) > limits.skill_chars:
@@ -42,17 +43,19 @@ def skill_write(transaction: Transaction, name: str, content: str) -> str:
 @tool("store")
 def skill_delete(transaction: Transaction, name: str) -> str:
     """Delete a skill."""
-    name, store = _existing(transaction, name), transaction.state.store
+    name = _existing(transaction, name)
+    store = transaction.state.store
     transaction.set(store=store._replace(skills={other: text for other, text in store.skills.items() if other != name}))
     return f"Deleted skill {name}."
 
 
-def _spelled(transaction: Transaction, name: str) -> str:
+def _as_stored(transaction: Transaction, name: str) -> str:
+    """The name in the letter case of the skill that has it, if there is one."""
     name = name.strip()
     return next((known for known in transaction.state.store.skills if known.casefold() == name.casefold()), name)
 
 
 def _existing(transaction: Transaction, name: str) -> str:
-    if (found := _spelled(transaction, name)) not in transaction.state.store.skills:
+    if (found := _as_stored(transaction, name)) not in transaction.state.store.skills:
         raise ToolError("not_found", f"There is no skill {quoted(name)}. skill_list shows their names.")
     return found

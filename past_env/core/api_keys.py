@@ -31,7 +31,7 @@ def concealed(text: str, secrets: Iterable[str]) -> str:
 
 @contextmanager
 def concealing(secrets: Iterable[str]) -> Iterator[None]:
-    """Keeps them out of the message of an error."""
+    """Keep the secrets out of the message of any error that is raised inside."""
     try:
         yield
     except Exception as error:

@@ -103,7 +103,7 @@ def span(start: int, end: int, zone: str) -> str:
     begins, ends = to_wall(start, zone), to_wall(end, zone)
     if (day := begins // DAY) == ends // DAY:
         return f"{day_text(day)} {_CLOCK[begins % DAY // MINUTE]}-{_CLOCK[ends % DAY // MINUTE]}"
-    if begins % DAY < MINUTE > ends % DAY:
+    if begins % DAY < MINUTE and ends % DAY < MINUTE:
         last = day_of(end - 1, zone)
         return f"{day_text(day)}{f' to {day_text(last)}' if last != day else ''}, all day"
     return f"{stamp(start, zone)} to {stamp(end, zone)}"
@@ -111,7 +111,7 @@ def span(start: int, end: int, zone: str) -> str:
 
 @lru_cache(maxsize=256)
 def _around_seconds(minute: int, zone: str) -> tuple[str, str]:
-    """Every step tells the time, and a minute has several steps."""
+    """The ISO text before and after the seconds. It is cached, since every step tells the time."""
     wall = to_wall(minute * MINUTE, zone)
     offset = wall - minute * MINUTE
     return wall_iso(wall), ("-" if offset < 0 else "+") + clock_text(abs(offset))
@@ -159,7 +159,9 @@ def _plain_day(text: str) -> int | None:
 
 def _tidied(text: str) -> str:
     day, time = found.groups("00:00") if (found := _ISO.fullmatch(text.strip())) else ("", "00:00")
-    return f"{day}T{'0' * (time[1] == ':')}{time.upper().replace(' ', '')}"
+    if time[1] == ":":
+        time = f"0{time}"
+    return f"{day}T{time.upper().replace(' ', '')}"
 
 
 def _read_iso(text: str) -> datetime:

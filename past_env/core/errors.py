@@ -20,6 +20,9 @@ class UsageError(ValueError):
 class Unavailable(Exception):
     """A failure that is not the agent's own, such as an endpoint that is down. The chain is played again, not scored.
 
+    Args:
+        *args: As for any exception. The message is shown as the reason if the chain stays unscored.
+
     Example:
         >>> def act(observation):
         ...     raise past_env.Unavailable("The model's server is restarting.")

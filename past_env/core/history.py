@@ -16,11 +16,12 @@ class _Block(NamedTuple):
     words: str
     """The same words, each between two spaces."""
     found: dict[str, int]
-    """What has been searched for."""
+    """The results of earlier searches."""
 
     def holding(self, part: str) -> int:
         if part not in self.found:
-            bits, end, words = 0, 0, self.words
+            words = self.words
+            bits = end = 0
             while (place := words.find(part, end)) >= 0:
                 end = words.index(" ", place)
                 bits |= self.holders[words[words.rindex(" ", 0, place) + 1 : end]]
@@ -28,7 +29,8 @@ class _Block(NamedTuple):
         return self.found[part]
 
     def added(self, text: str, bit: int) -> "_Block":
-        old, words = self.holders, {*text.casefold().split()}
+        old = self.holders
+        words = {*text.casefold().split()}
         new = "".join([f"{word} " for word in words if word not in old])
         return _Block(old | {word: old.get(word, 0) | bit for word in words}, self.words + new, {})
 
@@ -48,19 +50,21 @@ class Index(NamedTuple):
 
 
 class History(tuple[Transcript, ...]):
-    """It is indexed when it is first searched, and hands that work on. Nobody can tell it from a plain tuple."""
+    """Transcripts that are indexed when first searched. To all other code they are a plain tuple."""
 
-    _known = Index({}, ())
+    inherited = Index({}, ())
+    """The index of a shorter history that this one extends, so that only the newer transcripts need adding."""
 
     @lazy
     def indexed(self) -> Index:
-        return reduce(Index.added, self[len(self._known.rows) :], self._known)
+        return reduce(Index.added, self[len(self.inherited.rows) :], self.inherited)
 
 
 def appended(history: tuple[Transcript, ...], transcript: Transcript) -> History:
+    """The history with one more transcript. It keeps whatever has been indexed."""
     longer = History((*history, transcript))
     if isinstance(history, History):
-        longer._known = history.__dict__.get("indexed", history._known)
+        longer.inherited = history.__dict__.get("indexed", history.inherited)
     return longer
 
 

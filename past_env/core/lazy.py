@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """For pure computations: two threads may both do the work, and get the same."""
+    """A cached property for a pure computation: two threads may both do the work, and get the same result."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__

@@ -12,7 +12,7 @@ class Grant(NamedTuple):
 
 
 class PassingGrant(Grant):
-    """One that ends with its session."""
+    """A grant that ends with its session."""
 
     __slots__ = ()
 
@@ -23,6 +23,7 @@ class Permissions(NamedTuple):
     grants: tuple[Grant, ...] = ()
 
     def lasting(self) -> "Permissions":
+        """The permissions that carry over to the next session."""
         return Permissions(tuple([grant for grant in self.grants if type(grant) is Grant])) if self.grants else self
 
     def offers(self, tool: str) -> bool:

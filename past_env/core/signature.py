@@ -44,7 +44,7 @@ AnyCase = BeforeValidator(_lower)
 
 
 def _forgiving(hint: Any) -> Any:
-    """What can only be a list is also taken as text."""
+    """The type hint, extended so that an argument that can only be a list may also be given as text."""
     choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
     is_list = all((get_origin(one) or one) in (list, tuple, set, frozenset, Sequence, NoneType) for one in choices)
     return Annotated[hint, BeforeValidator(_as_list)] if is_list else hint
@@ -82,6 +82,7 @@ class Signature:
         return ", ".join(name if name in self.required else f"{name}?" for name in self.names)
 
     def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments in their declared types. A mistake raises a `ToolError` that says how to mend it."""
         try:
             valid: dict[str, Any] = self._adapter.validator.validate_python(arguments)
         except ValidationError as error:
@@ -93,12 +94,12 @@ class Signature:
             }
             if len(given) < len(arguments):
                 return self.validate(given)
-            advice = f" Call {self.called}({self})." * bool(self.called)
+            advice = f" Call {self.called}({self})." if self.called else ""
             raise ToolError("invalid_arguments", explain(error, self.names) + advice) from None
         return valid
 
     def validate_some(self, arguments: object) -> dict[str, Any]:
-        """Any of the arguments may be left out."""
+        """Like `validate`, but any of the arguments may be left out."""
         try:
             return dict(self._lenient.validate_python(arguments))
         except ValidationError as error:

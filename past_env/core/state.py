@@ -21,6 +21,8 @@ class World(NamedTuple):
 
 
 class Limits(NamedTuple):
+    """The budgets of a session, and the capacities of its drive and stores."""
+
     steps: int = 40
     calls: int | None = None
     quota: int = 1_000_000
@@ -103,7 +105,8 @@ class State(NamedTuple):
         return self.finished or self.steps >= self.limits.steps
 
     def ticked(self, seconds: int, calls: int) -> "State":
-        """One step later. This and `Turn.put` run at every step, where `_replace` would take a tenth of the time."""
+        """The state one step, so many seconds and so many workspace calls later."""
+        # This runs at every step, where `_replace` would cost a tenth of the step's time. So does `Transaction.put`.
         return tuple.__new__(State, (self[0] + seconds, self[1] + 1, self[2] + calls) + self[3:])  # noqa: RUF005
 
 
@@ -111,7 +114,7 @@ _PLACE = {name: place for place, name in enumerate(State._fields)}
 
 
 class Transaction:
-    """One operation in progress. If it raises, the turn is thrown away and nothing has changed.
+    """One operation in progress. If it raises, it is thrown away and nothing has changed.
 
     `tool` names the agent's call. It is empty when the world acts, and then nothing enters the journal.
     """
@@ -129,6 +132,7 @@ class Transaction:
         self.state = self.state._replace(**fields)
 
     def put(self, app: App, key: str, record: Mail | Meeting | File | Message | None) -> None:
+        """Add or replace a record, or with None remove it."""
         fields: list[Any] = list(self.state)
         table = fields[_PLACE[app]]
         if self.tool:
@@ -137,6 +141,7 @@ class Transaction:
         self.state = tuple.__new__(State, fields)
 
     def schedule(self, at_time: int, type: str, **fields: Any) -> None:
+        """Make an event happen at this instant."""
         self.set(events=(*self.state.events, Event(type, fields, at_time=at_time)))
 
     def may(self, target: str, tool: str = "") -> bool:
@@ -144,5 +149,6 @@ class Transaction:
         return self.state.permissions.allows(tool or self.tool, target)
 
     def require(self, target: str, tool: str = "") -> None:
+        """Raise a denial unless `may` holds."""
         if self.state.permissions.grants and not self.may(target, tool):
             raise ToolError("denied", f"{tool or self.tool} is not permitted for {quoted(target)}. Find another way.")

@@ -12,6 +12,8 @@ _SECONDS = {"read": 10, "write": 30, "store": 5, "session": 0}
 
 
 class Tool(NamedTuple):
+    """Something that an agent can call. `seconds` is the simulated time that a call takes."""
+
     name: str
     kind: Kind
     seconds: int
@@ -25,5 +27,5 @@ class Tool(NamedTuple):
 
 
 def tool(kind: Kind) -> Callable[[Callable[..., str]], Tool]:
-    """Make a tool of `function(turn, **arguments)`, which returns what the agent reads."""
+    """Make a tool of `function(transaction, **arguments)`, which returns what the agent reads."""
     return lambda run: Tool(run.__name__, kind, _SECONDS[kind], run, Signature(run, callable_as=run.__name__))

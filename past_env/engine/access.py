@@ -21,10 +21,12 @@ def tools_matching(pattern: str, known: Collection[str]) -> tuple[str, ...]:
 def grants(
     patterns: Iterable[str], allowed: bool, known: Collection[str], kind: type[Grant] = Grant
 ) -> tuple[Grant, ...]:
+    """One grant for each tool that a pattern stands for and that its scope can apply to."""
     found: list[Grant] = []
     for pattern in patterns:
         names, colon, scope = pattern.partition(":")
-        tools, scope = tools_matching(names.strip(), known), scope.strip().casefold().removeprefix("@")
+        tools = tools_matching(names.strip(), known)
+        scope = scope.strip().casefold().removeprefix("@")
         if colon:
             tools = tuple(name for name in tools if name.startswith(_apps_with(scope)))
             if not tools:
@@ -37,6 +39,7 @@ def grants(
 
 
 def _apps_with(scope: str) -> tuple[str, ...]:
+    """How the names of the tools begin that this kind of scope applies to."""
     if scope.startswith("/"):
         return ("files_",)
     if scope.startswith("#"):
@@ -46,4 +49,5 @@ def _apps_with(scope: str) -> tuple[str, ...]:
 
 
 def offered(state: State, tool: str) -> bool:
+    """Whether any call of the tool is permitted now."""
     return tool not in state.limits.closed and state.permissions.offers(tool)

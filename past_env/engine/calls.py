@@ -16,6 +16,8 @@ _quote, _encode = json.encoder.encode_basestring, json.JSONEncoder(ensure_ascii=
 
 
 class Call(NamedTuple):
+    """A tool's name, and its arguments as plain JSON data."""
+
     name: str
     arguments: dict[str, Any]
 
@@ -26,7 +28,7 @@ class Call(NamedTuple):
         return f"{self.name}({', '.join(f'{key}={_encode(value)}' for key, value in self.arguments.items())})"
 
     def json(self) -> str:
-        """As `json.dumps` writes it, but quicker for text, which most arguments are."""
+        """The action as `json.dumps` writes it, but quicker for text, which most arguments are."""
         name, arguments = self
         fields = [f"{_quote(k)}: {_quote(v) if type(v) is str else _encode(v)}" for k, v in arguments.items()]
         return f'{{"name": {_quote(name)}, "arguments": {{{", ".join(fields)}}}}}'

@@ -14,7 +14,7 @@ from past_env.engine.access import grants, tools_matching
 from past_env.engine.calls import read_arguments
 from past_env.engine.event_handlers import HANDLERS, INJECTABLE, Positive, moment
 
-_SIGNATURES = {type: Signature(happening) for type, happening in INJECTABLE.items()}
+_SIGNATURES = {type: Signature(handler) for type, handler in INJECTABLE.items()}
 
 
 def _triggers(_: None, at_step: Positive | None = None, at_time: str = "", after_tool: str = "") -> None:
@@ -31,6 +31,7 @@ class Injection(NamedTuple):
     at_time: str
 
     def into(self, state: State) -> State:
+        """The state with this event waiting in it."""
         try:
             at_time = moment(self.at_time, state.now, state.world.zone) if self.at_time else None
         except ToolError as error:
@@ -44,6 +45,7 @@ class Injection(NamedTuple):
 
 
 def read_event(data: object, tools: Collection[str] = TOOLS) -> Injection:
+    """Check an event that a user gives as a dict."""
     if not isinstance(data, Mapping):
         raise UsageError('An event is a dict, such as {"type": "notice", "text": "Fire drill at noon."}.')
     type = data.get("type")
@@ -61,8 +63,8 @@ def read_event(data: object, tools: Collection[str] = TOOLS) -> Injection:
 
 
 def _check(type: str, fields: dict[str, Any], tools: Collection[str]) -> None:
-    """All that can be known to be wrong before there is a world."""
-    if sum(key in fields for key in _TRIGGERS.names) > 1:
+    """Raise for any mistake in an event that can be found before there is a world."""
+    if len(fields.keys() & _TRIGGERS.names) > 1:
         raise UsageError("Give one of at_step, at_time and after_tool, not several.")
     if "after_tool" in fields:
         require_known("tool", fields["after_tool"], tools)
@@ -100,7 +102,8 @@ def fire(state: State, called: str, tools: Mapping[str, Tool]) -> tuple[State, l
 
 def _is_due(event: Event, state: State, called: str) -> bool:
     if event.at_step is not None:
-        return state.earlier_steps * event.injected + state.steps >= event.at_step
+        steps = state.earlier_steps + state.steps if event.injected else state.steps
+        return steps >= event.at_step
     if event.at_time is not None:
         return state.now >= event.at_time
     return event.after_tool in (None, called)

@@ -16,6 +16,7 @@ LONGEST_OBSERVATION = 16_000
 _new = tuple.__new__
 """A named tuple's own constructor takes three times as long, which shows at every step."""
 _CUT = "\n[Cut here: the rest does not fit in one observation.]"
+_SECONDS_OF_A_MISTAKE = 5
 _WORKSPACE = ("read", "write")
 _FAULTS = {
     "timeout": "{tool} timed out and did nothing. Try again.",
@@ -26,6 +27,8 @@ _FAULTS = {
 
 
 class Outcome(NamedTuple):
+    """The result of a step: the next state, what the agent reads, and the error's code if there was one."""
+
     state: State
     text: str
     error: str
@@ -35,7 +38,10 @@ class Outcome(NamedTuple):
 
 def step(state: State, action: object, tools: Mapping[str, Tool] = TOOLS) -> Outcome:
     """The state after an action. This never raises: a mistake costs a step and changes no record."""
-    tool, call, error, seconds, limits = None, None, "", 5, state.limits
+    tool = call = None
+    error = ""
+    seconds = _SECONDS_OF_A_MISTAKE
+    limits = state.limits
     try:
         name, arguments = read_name(action)
         tool = tools.get(name) or _no_such_tool(name, tools)
@@ -57,7 +63,7 @@ def step(state: State, action: object, tools: Mapping[str, Tool] = TOOLS) -> Out
     if tool and (error or state.failures.standing):
         state = state._replace(failures=_counted(state.failures, tool, error))
     counted = tool is not None and tool.kind in _WORKSPACE and error != "denied"
-    state = state.ticked(seconds, counted)
+    state = state.ticked(seconds, calls=1 if counted else 0)
     if state.events and not state.over:
         state, text = notify(state, text, tool.name if tool and not error else "", tools)
     if len(text) > LONGEST_OBSERVATION:
@@ -91,6 +97,7 @@ def _require_access(state: State, tool: Tool) -> None:
 
 
 def _meet_fault(state: State, tool: Tool) -> tuple[State, ToolError | None]:
+    """The error of the first fault that is in force for this tool, if any, and the state with that call counted."""
     for index, fault in enumerate(state.faults):
         if tool.name in fault.tools and (fault.calls or state.now < fault.until):
             faults = (*state.faults[:index], fault._replace(calls=max(0, fault.calls - 1)), *state.faults[index + 1 :])

@@ -39,14 +39,18 @@ class Offer(NamedTuple):
 
 @lru_cache(maxsize=64)
 def toolbox(offers: tuple[Offer, ...]) -> Mapping[str, Tool]:
-    """In the order of the mask."""
+    """The built-in tools and these added ones, by name, in the order of the mask."""
     return TOOLS | {offer.shown: _shown_as(offer) for offer in offers} if offers else TOOLS
 
 
 def as_offered(
     added: tuple[Offer, ...], own: tuple[str, ...], instead: tuple[Offer, ...], store: Store
 ) -> tuple[Offer, ...]:
-    """An env's added tools, with a session's offers in its family's places, and as the agent has described them."""
+    """An env's `added` tools as one session shows them.
+
+    The offers `instead` take the places of the family's `own` tools. A description that the agent has stored for a
+    tool replaces the original.
+    """
     replacing = dict(zip(own, instead, strict=False))
     offers = [replacing.get(offer.tool, offer) for offer in added]
     return tuple([o._replace(description=store.skills.get(DESCRIBED + o.shown, o.description)) for o in offers])
@@ -65,10 +69,12 @@ class Workspace:
 
     def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
-        self._refused = False
+        self.refused = False
+        """Whether a tool that it called has failed."""
 
     @property
     def now(self) -> str:
+        """The simulated time, in ISO 8601."""
         return clock.iso(self._transaction.state.now, self._transaction.zone)
 
     def call(self, name: str, /, **arguments: Any) -> str:
@@ -76,9 +82,9 @@ class Workspace:
         changes = len(self._transaction.state.journal)
         outcome = within(self._transaction, Call(name, arguments))
         if name in self._transaction.tools and self._transaction.tools[name].kind == "write":
-            self._refused |= len(outcome.state.journal) == changes
+            self.refused |= len(outcome.state.journal) == changes
         else:  # To look for something and not find it may be part of the work.
-            self._refused |= outcome.error not in ("", "not_found")
+            self.refused |= outcome.error not in ("", "not_found")
         return outcome.text
 
     def done(self, name: str) -> list[dict[str, Any]]:
@@ -94,7 +100,7 @@ def record(transaction: Transaction, name: str, arguments: dict[str, Any]) -> No
 
 
 def _as_recorded(function: Callable[..., object], arguments: dict[str, Any]) -> dict[str, Any]:
-    """With the defaults filled in, and sets sorted, since the state has to be the same in every process."""
+    """The arguments with defaults filled in, and with sets sorted so that the state is the same in every process."""
     bound = inspect.signature(function).bind(None, **arguments)
     bound.apply_defaults()
     _, *named = bound.arguments.items()
@@ -117,22 +123,34 @@ def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
 
     Its type hints and docstring are its schema, and a `ValueError` is the agent's mistake. A call of a `write` tool is
     an effect that a session can expect, unless it changes the workspace through other tools, or is refused by one.
+    The function is returned as it was. Give it, or its name, to the `tools` keyword of an environment.
+
+    Args:
+        kind: `"write"` if a call changes something, and `"read"` if it only looks.
+
+    Example:
+        >>> @past_env.register_tool("write")
+        ... def order_lunch(workspace, dish: str, portions: int = 1) -> str:
+        ...     "Order lunch for the user."
+        ...     return f"Ordered: {portions} x {dish}."
+        >>> env = gym.make("PastWorkspace-v0", tools=[order_lunch])
+        >>> observation, info = env.reset(seed=0)
+        >>> env.step({"name": "order_lunch", "arguments": {"dish": "soup"}})[0]["text"]
+        'Ordered: 1 x soup.'
     """
     require_known("kind of tool", kind, ("read", "write"))
 
     def register(function: F) -> F:
         @wraps(function)
         def run(transaction: Transaction, /, **arguments: Any) -> str:
-            changes, workspace, given = (
-                len(transaction.state.journal),
-                Workspace(transaction),
-                _as_recorded(function, arguments),
-            )
+            changes = len(transaction.state.journal)
+            workspace = Workspace(transaction)
+            given = _as_recorded(function, arguments)
             try:
                 result = str(function(workspace, **arguments))
             except ValueError as error:
                 raise ToolError("invalid_arguments", str(error)) from None
-            failed = workspace._refused or result.startswith("Error:")
+            failed = workspace.refused or result.startswith("Error:")
             if kind == "write" and not failed and all(map(_only_reads, transaction.state.journal[changes:])):
                 record(transaction, function.__name__, given)
             return result
@@ -144,6 +162,7 @@ def register_tool(kind: Literal["read", "write"]) -> Callable[[F], F]:
 
 
 def add_tool(new: Tool) -> Tool:
+    """Enter a tool in `OWN_TOOLS`. It replaces a user's earlier tool of that name, but never one of this package."""
     ours = new.name in OWN_TOOLS and OWN_TOOLS[new.name].run.__module__.startswith("past_env.")
     if ours or new.name in TOOLS or not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", new.name):
         raise UsageError(f"{quoted(new.name)} cannot name a tool. Use small letters, digits and _, and a new name.")
