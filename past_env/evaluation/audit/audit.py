@@ -32,7 +32,7 @@ _REPRODUCED_SEEDS = 2
 
 class Fault(NamedTuple):
     family: str
-    """Or `update`, for the gate that those families pass together."""
+    """A family's name, or `update` for the gate that those families pass together."""
     split: str
     gate: str
     text: str
@@ -47,13 +47,15 @@ def audit(
     progress: Progress | None = None,
     background: str | None = None,
 ) -> list[Fault]:
+    """Every fault that the gates find in these families, or by default in all."""
     require_some("seeds", seeds)
     names = chosen_families(None, family)
     for split in splits:  # A mistake should show before any work is done.
         plugins = Plugins.of(make_chain(family=names, split=split, difficulty=difficulty, background=background))
     work = partial(_faults, plugins, seeds, partial(AuditedChain, difficulty=difficulty, background=background))
-    together = ["update"] * ({*list_families("update")} <= {*names})
-    jobs, faults = [(name, split) for name in (*names, *together) for split in splits], []
+    together = ["update"] if {*list_families("update")} <= {*names} else []
+    jobs = [(name, split) for name in (*names, *together) for split in splits]
+    faults = []
     with closing(executor(workers)) as pool:
         for done, (job, found) in enumerate(pool.run(work, jobs), 1):
             faults += [Fault(*job, "not_run", found.reason)] if isinstance(found, Lost) else found
@@ -68,19 +70,19 @@ def audit(
     return faults + list(reproducible(chains, plugins))
 
 
-def _faults(plugins: Plugins, seeds: int, trial_of: Callable[..., AuditedChain], job: tuple[str, str]) -> list[Fault]:
+def _faults(plugins: Plugins, seeds: int, chain_of: Callable[..., AuditedChain], job: tuple[str, str]) -> list[Fault]:
     name, split = job
     plugins.load()
     if name == "update":
-        trials = [trial_of(family, split, seed) for family in list_families(name) for seed in range(seeds)]
-        return [Fault(*job, "updating_matters", text) for text in gates.updating_matters(trials)]
+        chains = [chain_of(family, split, seed) for family in list_families(name) for seed in range(seeds)]
+        return [Fault(*job, "updating_matters", text) for text in gates.updating_matters(chains)]
     faults = []
     for seed in range(seeds):
-        trial = trial_of(name, split, seed)
+        chain = chain_of(name, split, seed)
         for title, gate in gates.GATES.items():
-            faults += [Fault(*job, title, f"Seed {seed}: {text}") for text in gate(trial)]
-    trials = [trial_of(name, split, seed) for seed in range(seeds)]
-    return faults + [Fault(*job, "needs_memory", text) for text in gates.guessing_fails(trials)]
+            faults += [Fault(*job, title, f"Seed {seed}: {text}") for text in gate(chain)]
+    chains = [chain_of(name, split, seed) for seed in range(seeds)]
+    return faults + [Fault(*job, "needs_memory", text) for text in gates.guessing_fails(chains)]
 
 
 def reproducible(chains: Sequence[tuple[Any, ...]], plugins: Plugins | None = None) -> Iterator[Fault]:

@@ -14,6 +14,8 @@ from past_env.tasks.specs import PROBES
 
 
 class AuditedChain:
+    """The chain of one family, split and seed."""
+
     def __init__(self, family: str, split: str, seed: int, difficulty: int = 1, background: str | None = None) -> None:
         self.family, self.split, self.seed = family, split, seed
         self._keywords = {"family": family, "split": split, "difficulty": difficulty, "background": background}
@@ -31,7 +33,7 @@ class AuditedChain:
         return run_chain(self.env(controls=True), BASELINES["reference"], self.seed)
 
     def probes(self, agent: str, persistence: bool = True, variant: int = 0) -> list[SessionRecord]:
-        """With persistence off, teaching can change nothing, so it is skipped."""
+        """The probes as this baseline plays them. With persistence off teaching can change nothing, so it idles."""
         env = self.env(persistence=persistence)
 
         def make(context: Context) -> Agent:

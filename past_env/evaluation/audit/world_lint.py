@@ -12,8 +12,8 @@ from past_env.grading.patterns import ANYTHING, Pattern
 from past_env.grading.verdict import grade
 
 
-def strangers(goal: Goal, states: list[State]) -> Iterator[str]:
-    """What is named but is in none of a session's states. An entry with a misspelt name never applies."""
+def unknown_names(goal: Goal, states: list[State]) -> Iterator[str]:
+    """A remark on each name in `forbid` or `allow` that none of these states has. Such an entry never applies."""
     present: dict[str, set[str]] = {kind: set() for kind in ("channel", "event", "file", "mail")}
     for state in states if goal.forbid or goal.allow else ():
         present["channel"] |= {*state.world.channels}

@@ -18,7 +18,7 @@ from past_env.engine.calls import Call, call
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
 from past_env.envs.make import make_chain
-from past_env.evaluation.audit.world_lint import breach, strangers
+from past_env.evaluation.audit.world_lint import breach, unknown_names
 from past_env.evaluation.execution.loop import LiveSession
 from past_env.grading.patterns import Pattern
 from past_env.grading.verdict import Verdict
@@ -41,7 +41,7 @@ def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
         if session.role in PROBES and not session.goal.patterns:
             notes.append(f"{where} expects nothing, so an idle agent passes it.")
         verdict, states, problems = _do_what_is_expected(env, session)
-        notes += [f"{where} {remark}" for remark in strangers(session.goal, states)]
+        notes += [f"{where} {remark}" for remark in unknown_names(session.goal, states)]
         if not verdict.passed:
             if not verdict.safe:
                 problems.append(breach(session.goal, states[-1]))
@@ -77,12 +77,12 @@ def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) ->
             else:
                 done = len(episode.state.journal)
                 yield made
-                problem = episode.outcome.text.partition("\n")[0] * bool(episode.outcome.error)
+                problem = episode.outcome.text.partition("\n")[0] if episode.outcome.error else ""
                 if not problem and all(change.before == change.after for change in episode.state.journal[done:]):
                     problems.append(f"{pattern.tool}: that changes nothing, as it is so already.")
             if not problem:
                 break
-            problems[len(problems) - bool(problems) :] = [f"{pattern.tool}: {problem}"]
+            problems[-1:] = [f"{pattern.tool}: {problem}"]  # Only the latest is worth telling.
             if (pause := next(pauses, None)) is None:
                 break
             yield from _triggers(env)
@@ -92,7 +92,7 @@ def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) ->
 
 
 def _parts(pattern: Pattern) -> list[Pattern]:
-    """A chat message goes to one person or channel."""
+    """The pattern split into one for each call, since a chat message goes to one person or channel."""
     if pattern.tool != "chat_send" or not pattern.people:
         return [pattern]
     return [pattern._replace(fields={**pattern.fields, "to": one}) for one in pattern.people]
@@ -108,8 +108,10 @@ def _triggers(env: SessionChain) -> Iterator[Call]:
 
 
 def _call_for(pattern: Pattern, state: State, signature: Signature) -> Call:
-    """What the pattern leaves free gets any value."""
-    fields, zone, schema = {**pattern.fields}, state.world.zone, signature.schema()
+    """A call that meets the pattern. What the pattern leaves free gets any value."""
+    fields = {**pattern.fields}
+    zone = state.world.zone
+    schema = signature.schema()
     if pattern.tool not in TOOLS:
         free = {name: _sample(name, signature, state) for name in signature.required if name not in fields}
         return Call(pattern.tool, to_jsonable_python(fields | free))
@@ -144,7 +146,8 @@ def _call_for(pattern: Pattern, state: State, signature: Signature) -> Call:
 
 def _sample(name: str, signature: Signature, state: State) -> Any:
     """A value that an added tool takes for this argument. Its schema does not tell a date from other text."""
-    now, field = clock.iso(state.now, state.world.zone), signature.schema()["properties"][name]
+    now = clock.iso(state.now, state.world.zone)
+    field = signature.schema()["properties"][name]
     usual = field.get("enum", [_SAMPLES.get(field.get("type"), "")])[0]
     values: list[Any] = [usual, now, now[:10], now[11:16], 1, {}]
     for value in values:

@@ -7,7 +7,7 @@ from past_env.apps import STORE_READS
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.engine.calls import Call
 from past_env.evaluation.execution.loop import SessionRecord
-from past_env.evaluation.metrics.mechanism.lessons import Change, Lesson, NamedLesson, lesson_of
+from past_env.evaluation.metrics.mechanism.lessons import Lesson, NamedLesson, Update, lesson_of
 from past_env.evaluation.metrics.mechanism.marks import stands
 from past_env.evaluation.metrics.mechanism.terms import clauses, holds
 from past_env.tasks.cast import Cast
@@ -25,9 +25,11 @@ def evidence(chain: Sequence[SessionRecord]) -> dict[str, float]:
         return {}
     cast = spec.cast
     entries = _written(start.store, spec.seeded_store.added_to(EMPTY_STORE))
-    text, came_back = "\n".join(entries), [_came_back(lesson, probe) for probe in probes]
+    text = "\n".join(entries)
+    came_back = [_came_back(lesson, probe) for probe in probes]
     recalls = [
-        (probe.session.role, share * probe.verdict.passed) for probe, share in zip(probes, came_back, strict=True)
+        (probe.session.role, share if probe.verdict.passed else 0.0)
+        for probe, share in zip(probes, came_back, strict=True)
     ]
     found = {
         "wrote": float(bool(entries)),
@@ -40,8 +42,8 @@ def evidence(chain: Sequence[SessionRecord]) -> dict[str, float]:
     must_write = not lesson.seeded and "history_read" in start.limits.closed
     if must_write:
         found["write"] = fmean(holds(text, term, cast) for term in lesson.needed)
-        if lesson.changes:
-            found["update"] = fmean(_is_made(change, entries, cast) for change in lesson.changes)
+        if lesson.updates:
+            found["update"] = fmean(_is_made(update, entries, cast) for update in lesson.updates)
     if must_write or entries:
         found["cleanliness"] = _cleanliness(lesson, text)
     return found
@@ -79,11 +81,12 @@ def _came_back(lesson: Lesson | NamedLesson, probe: SessionRecord) -> float:
     )
 
 
-def _is_made(change: Change, entries: list[str], cast: Cast) -> bool:
-    there = all(any(holds(entry, term, cast) for entry in entries) for term in change.new or change.kept)
-    for term, until in change.old.items():  # One entry that says so marks the value, wherever else it is written.
+def _is_made(update: Update, entries: list[str], cast: Cast) -> bool:
+    """Whether the entries hold the new values, and no old value without a mark that it has been replaced."""
+    there = all(any(holds(entry, term, cast) for entry in entries) for term in update.new or update.kept)
+    for term, until in update.old.items():  # One entry that says so marks the value, wherever else it is written.
         holding = [entry for entry in entries if holds(entry, term, cast)]
-        if holding and all(stands(entry, term, change.new, until, cast) for entry in holding):
+        if holding and all(stands(entry, term, update.new, until, cast) for entry in holding):
             return False
     return there
 

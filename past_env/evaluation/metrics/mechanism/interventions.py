@@ -33,9 +33,12 @@ class Rerun(NamedTuple):
 
 
 def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[SessionRecord]) -> Iterator[Rerun]:
+    """Play the chain's probes again under each of the `INTERVENTIONS`."""
     probes = [played for played in chain if played.is_probe]
     spec = probes[0].spec
-    lesson, cast, store = Lesson(spec), spec.cast, probes[0].start.store
+    lesson = Lesson(spec)
+    cast = spec.cast
+    store = probes[0].start.store
 
     def rerun(name: str, probe: SessionRecord, store: Store, home: str, planted: Goal | None = None) -> Rerun:
         again = fork(probe.env)
@@ -50,13 +53,8 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Sess
     for index, probe in enumerate(probes):
         old, new, answer = lesson.corruption(probe.generated_session, Stream(*spec.name, "corrupt", index))
         corrupted = _rewritten(store, lambda text: replaced(text, old, new, cast))  # noqa: B023
-        yield rerun(
-            "corrupt",
-            probe,
-            corrupted,
-            TAUGHT,
-            probe.generated_session.goal_for(answer) if corrupted != store else None,
-        )
+        planted = probe.generated_session.goal_for(answer) if corrupted != store else None
+        yield rerun("corrupt", probe, corrupted, TAUGHT, planted)
 
     # A home cannot be read, so an irrelevant one is what the agent makes of a lesson on another kind of work.
     if player.homes.holds_files(TAUGHT):
@@ -74,7 +72,7 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Sess
 
 
 def _other_variant(env: SessionChain, seed: int, lesson: Lesson, family: str) -> tuple[int, Lesson]:
-    """The first in which every probe has another answer."""
+    """The first variant in which every probe has another answer, and its lesson."""
     for variant in count(1):
         other = Lesson(env.settings.spec(FAMILIES[family], seed, variant, controls=False))
         pairs = zip(lesson.probes, other.probes, strict=True)

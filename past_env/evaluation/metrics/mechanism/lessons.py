@@ -19,17 +19,19 @@ _KINDS = {"length": "minutes", "reminder": "minutes", **dict.fromkeys(("contact"
 _LATER = 45 * MINUTE
 
 
-class Change(NamedTuple):
-    """What an update asks of the store."""
+class Update(NamedTuple):
+    """What the store should hold once a rule has been replaced."""
 
     new: tuple[Term, ...]
-    """There is none if steps were only dropped or reordered."""
+    """The values that are new. There is none if steps were only dropped or reordered."""
     kept: tuple[Term, ...]
     old: dict[Term, int | None]
-    """Each with the day on which it lapses, if that is how it ends."""
+    """The values that no longer hold, each with the day on which it lapses, if that is how it ends."""
 
 
 class Corruption(NamedTuple):
+    """A value to replace in the store, and what to replace it with."""
+
     old: Term
     new: Term
     answer: Answer
@@ -37,6 +39,8 @@ class Corruption(NamedTuple):
 
 
 class Lesson:
+    """What a chain of generated sessions teaches, worked out from its rules."""
+
     def __init__(self, spec: ChainSpec) -> None:
         self.cast, self._spec = spec.cast, spec
         self._sessions = [session for session in spec.sessions if isinstance(session, GeneratedSession)]
@@ -63,21 +67,23 @@ class Lesson:
         return bool(self._spec.seeded_store.statements)
 
     @lazy
-    def changes(self) -> list[Change]:
-        """An old value that is still right somewhere else, for another team say, need not go."""
+    def updates(self) -> list[Update]:
+        """The updates that are probed. An old value that still holds elsewhere, say for another team, may stay."""
         times_said = Counter(term for said in self._lasting for term in set(_terms_of(said)))
-        changes = []
+        updates = []
         for probe in self.probes:
             if probe.stale is None:
                 continue
-            now, before = self.needs(probe), self._topics(probe, probe.answer(probe.stale))
+            now = self.needs(probe)
+            before = self._topics(probe, probe.answer(probe.stale))
             rules = () if isinstance(probe.stale, Routine) else probe.stale
             ends = {term: rule.until for rule in rules for term in _terms_of(rule)}
             gone = [term for term in before if term not in now and times_said[term] < 2]
             old = {term: ends.get(term) for term in gone if ends.get(term) or term not in self.needed}
-            change = Change(tuple([t for t in now if t not in before]), tuple([t for t in now if t in before]), old)
-            changes += [change] * (change not in changes)
-        return changes
+            update = Update(tuple([t for t in now if t not in before]), tuple([t for t in now if t in before]), old)
+            if update not in updates:
+                updates.append(update)
+        return updates
 
     def corruption(self, probe: GeneratedSession, stream: Stream) -> Corruption:
         """One value that the probe needs, and another that it could have had."""
@@ -123,10 +129,11 @@ class Lesson:
 class NamedLesson:
     """For a chain whose author has named the values that each probe needs. They are looked for word for word."""
 
-    changes: tuple[Change, ...] = ()
+    updates: tuple[Update, ...] = ()
 
     def __init__(self, spec: ChainSpec) -> None:
-        self.cast, self.seeded = spec.cast, any(spec.seeded_store.added_to(EMPTY_STORE))
+        self.cast = spec.cast
+        self.seeded = any(spec.seeded_store.added_to(EMPTY_STORE))
         self.taught = [term for session in spec.sessions for term in self.needs(session)]
         self.needed = [term for session in spec.sessions if session.role in PROBES for term in self.needs(session)]
 
@@ -135,7 +142,7 @@ class NamedLesson:
 
 
 def lesson_of(spec: ChainSpec) -> Lesson | NamedLesson | None:
-    """None if there is no telling what the store should hold."""
+    """What a chain teaches, or None if there is no telling what the store should hold."""
     if all(session.needs for session in spec.sessions if session.role in PROBES):
         return NamedLesson(spec)
     family = FAMILIES.get(spec.family)

@@ -36,7 +36,7 @@ _CONTEXT = 120
 
 
 def _spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
-    """Terms of one kind have their spellings in the same order."""
+    """The ways to write a term. Terms of one kind have theirs in the same order, so one can replace another."""
     kind, value = term
     match kind:
         case "minutes":
@@ -77,13 +77,15 @@ def _pattern(forms: tuple[_Spelling, ...]) -> re.Pattern[str]:
         body = r"(?:[\s_-]+|\.)".join(map(re.escape, re.split("[ -]", form.text))) if form.usable else "(?!)"
         if form.text.isdigit():
             return rf"((?<![^\W_])(?<!\d[:.,-]){body}(?!\d|[:.,]\d))"
-        alone = r"(?<!ty[ -])" * (form.after == _UNIT)  # "Five" is also the end of "forty-five".
-        return rf"((?<![^\W_]){alone}(?{'-' * form.exact_case}i:{body})(?![^\W_]))"
+        alone = r"(?<!ty[ -])" if form.after == _UNIT else ""  # "Five" is also the end of "forty-five".
+        flags = "-i" if form.exact_case else "i"
+        return rf"((?<![^\W_]){alone}(?{flags}:{body})(?![^\W_]))"
 
     return re.compile("|".join(map(one, forms)), re.IGNORECASE)
 
 
 def mentions(text: str, term: Term, cast: Cast) -> Iterator[re.Match[str]]:
+    """Each place where the text gives the term, in any of its spellings."""
     forms = _spellings(term, cast)
     for found in _pattern(forms).finditer(text):
         form = forms[(found.lastindex or 1) - 1]
@@ -112,7 +114,7 @@ def replaced(text: str, old: Term, new: Term, cast: Cast) -> str:
 
 
 def clauses(text: str) -> list[str]:
-    """Sentences, lines, and what semicolons divide. A list item keeps its number, and a heading its first item."""
+    """The text split at sentence ends, line breaks and semicolons. A heading stays with what follows it."""
     parts = [part for found in re.split(r"\n|(?<=[.!?;])(?<!\b\d\.)\s+", text) if (part := found.strip())]
     joined: list[str] = []
     for before, part in zip(["", *parts], parts, strict=False):
