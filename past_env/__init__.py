@@ -6,7 +6,11 @@ Importing the package only registers its ids. The rest loads when it is first us
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gymnasium import register
+from past_env.core.processes import guard_start_up
+
+guard_start_up()
+
+from gymnasium import register  # noqa: E402
 
 if TYPE_CHECKING:
     from past_env.agents import load_agent

@@ -2,11 +2,14 @@
 
 import io
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
 from past_env.cli import audit, bench, catalogue, evolve, importing, play, runs, serve
-from past_env.core.errors import Unavailable, UsageError
+from past_env.core.errors import Unavailable, UsageError, quoted
+from past_env.core.processes import INTERRUPTED, end_start_up
 from past_env.core.terminal import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,8 +28,14 @@ app.command("import")(importing.command)
 
 
 @app.callback(invoke_without_command=True)
-def _overview(context: typer.Context) -> None:
+def _overview(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+) -> None:
     """Measure what an agent gains from experience, in a twin of one person's mail, calendar, files and chat."""
+    if version:
+        print(f"past-env {metadata.version('past-env')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         print(context.get_help())
 
@@ -39,11 +48,15 @@ def main(arguments: list[str] | None = None) -> int:
     if "" not in sys.path:
         sys.path.append("")  # So that module:name and --include find a module in the current folder.
     try:
+        end_start_up()
         return app(arguments, prog_name="past-env", standalone_mode=False) or 0
     except (UsageError, Unavailable) as error:
         return _complain(str(error), 2 if isinstance(error, UsageError) else 1)
-    except typer.Abort:
-        return 130
+    except (typer.Abort, KeyboardInterrupt):
+        return _complain("Interrupted.", INTERRUPTED)
+    except OSError as error:
+        where = f"{quoted(error.filename, 200)}: " if error.filename else ""
+        return _complain(f"{where}{error.strerror or error}.", 2)
     except Exception as error:
         # The parser's errors are known by their method: their class moves between versions of typer.
         if hasattr(error, "format_message"):

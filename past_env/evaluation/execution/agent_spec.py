@@ -4,9 +4,8 @@ import inspect
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from numbers import Number
-from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import cloudpickle
 
@@ -14,115 +13,99 @@ from past_env.agents import BASELINES, HOSTS, load_agent
 from past_env.agents.protocol import Factory
 from past_env.core.api_keys import HIDDEN, concealed, is_secret, secrets_in
 from past_env.core.errors import UsageError, quoted
-from past_env.core.loading import FILE_MODULES
+from past_env.core.loading import FILE_MODULES, load_module, source_files
 from past_env.core.rng import digest
+from past_env.evaluation.execution.agent_source import described, module_of, name_of, running_code
 
 
-class AgentSpec(NamedTuple):
-    agent: str | Callable[..., Any]
-    args: Mapping[str, Any]
-    kind: str = "agent"
-    """Or `learner`, whose factory is given its home."""
+class AgentSpec:
+    """An agent's factory with its arguments. It is loaded once, so a later edit of its file changes nothing in a run.
+
+    `kind` is `agent`, or `learner` for a factory that is given a home in place of a context.
+    """
+
+    def __init__(self, agent: str | Callable[..., Any], args: Mapping[str, Any], kind: str = "agent") -> None:
+        if kind == "learner" and isinstance(agent, str) and not (":" in agent or agent.endswith(".py")):
+            raise UsageError(f"Give a learner as file.py:name or module:name, not {quoted(agent)}.")
+        self.agent, self.args, self.kind = agent, args, kind
+        self.name = agent if isinstance(agent, str) else name_of(agent)
+        self.secrets = secrets_in({**getattr(agent, "keywords", {}), **args})
+        self._make = load_agent(agent) if isinstance(agent, str) else agent
+        self._is_built_in = (isinstance(agent, str) and agent in HOSTS) or self._make in BASELINES.values()
+        self._files = [] if self._is_built_in else self._read_files()
 
     def factory(self) -> Factory:
-        make = self._function()
         try:
-            inspect.signature(make).bind(None, **self.args)
+            inspect.signature(self._make).bind(None, **self.args)
         except TypeError as error:
             form = f"make({'context' if self.kind == 'agent' else 'home'}, **args)"
             raise UsageError(f"The {self.kind}'s factory cannot be called as {form}: {error}.") from None
-        return partial(make, **self.args)
+        return partial(self._make, **self.args)
 
     def packed(self) -> Callable[[], Factory]:
         """`factory`, in a form that another process can load wherever it was started."""
-        make, agent = self._function(), self.agent
-        module, name = sys.modules.get(getattr(make, "__module__", "")), getattr(make, "__qualname__", "")
-        if isinstance(agent, str) and (source := agent.rpartition(":")[0]).endswith(".py"):
-            agent = f"{Path(source).expanduser().resolve()}{agent.removeprefix(source)}"
-        elif module and module.__name__.startswith(FILE_MODULES) and getattr(module, name, None) is make:
-            agent = f"{module.__file__}:{name}"
+        # A script's own classes travel whole, so it does not matter what becomes of the script.
+        in_script = getattr(module_of(self._make), "__name__", "__main__") == "__main__"
         try:
-            return partial(_unpacked, cloudpickle.dumps(self._replace(agent=agent)))
+            packed = cloudpickle.dumps((self._portable(), self.args, self.kind))
         except Exception as error:
             raise _cannot_travel(error) from None
+        return partial(_unpacked, packed, None if in_script else self.files_digest)
 
     @property
-    def name(self) -> str:
-        return self.agent if isinstance(self.agent, str) else _name_of(self.agent)
+    def files_digest(self) -> str:
+        return digest(self._files)
 
     @property
     def source(self) -> str:
-        """A digest of what defines it, so that a run is not resumed with another agent of the same name."""
-        make = inner = self._function()
-        while isinstance(inner, partial):
-            inner = inner.func
-        if make in BASELINES.values() or self.agent in tuple(HOSTS):
+        """A digest of what defines the agent, so that a run is not resumed with another of the same name.
+
+        It has two parts: the factory's file and values, and then the other files and the code in memory.
+        """
+        if self._is_built_in:
             return ""
-        module = sys.modules.get(getattr(inner, "__module__", ""))
-        path = Path(getattr(module, "__file__", None) or "")
-        text = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
-        return digest(text, "" if isinstance(self.agent, str) else concealed(described(make), self.secrets))
+        own_file, *other_files = self._files or [b""]
+        if isinstance(self.agent, str):
+            return digest(own_file, "") + (f"+{digest(other_files)}" if other_files else "")
+        values = concealed(described(self._make), self.secrets)
+        return f"{digest(own_file, values)}+{digest(other_files, running_code(self._make))}"
 
     @property
     def public_args(self) -> dict[str, Any]:
-        return {
-            name: HIDDEN if is_secret(name) else concealed(x, self.secrets) if isinstance(x, str) else x
-            for name, x in self.args.items()
-        }
+        """The arguments as they may be stored, with no key or password among them."""
+        texts = {name: concealed(x, self.secrets) if isinstance(x, str) else x for name, x in self.args.items()}
+        return {name: HIDDEN if is_secret(name) else value for name, value in texts.items()}
 
-    @property
-    def secrets(self) -> tuple[str, ...]:
-        return secrets_in({**getattr(self.agent, "keywords", {}), **self.args})
+    def _read_files(self) -> list[bytes]:
+        """Those of the module that defines the factory, and of the one that the spec names, which may only wrap it."""
+        files = source_files(module_of(self._make))
+        if isinstance(self.agent, str):
+            files |= source_files(load_module(self.agent.rpartition(":")[0]))
+        return [*files.values()]
 
-    def _function(self) -> Factory:
-        if (
-            self.kind == "learner"
-            and isinstance(self.agent, str)
-            and not (":" in self.agent or self.agent.endswith(".py"))
-        ):
-            raise UsageError(f"Give a learner as file.py:name or module:name, not {quoted(self.agent)}.")
-        return load_agent(self.agent) if isinstance(self.agent, str) else self.agent
-
-
-def described(value: Any, depth: int = 3) -> str:
-    """A function or object by its name and the fixed values that it holds, the same in every process.
-
-    Lists and dicts are left out, since they are most often logs and caches.
-    """
-    if isinstance(value, str | bytes | Number | PurePath | None):
-        return repr(value)
-    if isinstance(value, list | dict | set) or not depth:
-        return "..."
-    if isinstance(value, tuple):
-        return f"({', '.join(described(item, depth - 1) for item in value)})"
-    if isinstance(value, partial):
-        held = {"function": value.func, "arguments": value.args, **value.keywords}
-    elif inspect.isfunction(value):
-        held = {**inspect.getclosurevars(value).nonlocals, "defaults": value.__defaults__}
-    elif inspect.ismethod(value):
-        held = {"self": value.__self__}
-    else:
-        held = {} if inspect.isclass(value) or inspect.ismodule(value) else getattr(value, "__dict__", {})
-    parts = [f"{name}={described(x, depth - 1)}" for name, x in held.items() if not is_secret(name)]
-    return f"{_name_of(value)}({', '.join(parts)})"
+    def _portable(self) -> str | Callable[..., Any]:
+        if isinstance(self.agent, str):
+            source, _, name = self.agent.rpartition(":")
+            return f"{Path(source).expanduser().resolve()}:{name}" if source.endswith(".py") else self.agent
+        module = sys.modules.get(getattr(self.agent, "__module__", ""))
+        name = getattr(self.agent, "__qualname__", "")
+        if module and module.__name__.startswith(FILE_MODULES) and getattr(module, name, None) is self.agent:
+            return f"{module.__file__}:{name}"
+        return self.agent
 
 
-def _name_of(make: Any) -> str:
-    if isinstance(make, partial):
-        return _name_of(make.func)
-    named = make if hasattr(make, "__qualname__") else type(make)
-    module = str(getattr(named, "__module__", ""))
-    if module.startswith(FILE_MODULES):
-        module = Path(sys.modules[module].__file__ or "").name
-    return f"{module}:{named.__qualname__}"
-
-
-def _unpacked(packed: bytes) -> Factory:
+def _unpacked(packed: bytes, files_digest: str | None) -> Factory:
     try:
-        agent_spec: AgentSpec = cloudpickle.loads(packed)
+        spec = AgentSpec(*cloudpickle.loads(packed))
     except (ImportError, AttributeError) as error:
         raise _cannot_travel(error) from None
-    return agent_spec.factory()
+    # A class that has travelled whole may have no module here, and so no files to compare.
+    if files_digest not in (None, spec.files_digest) and spec.files_digest != digest([]):
+        raise UsageError(
+            f"The {spec.kind}'s code has been edited since the command began, and one score must not mix two versions. "
+            "Undo the edit and resume, or start again in another folder."
+        )
+    return spec.factory()
 
 
 def _cannot_travel(error: Exception) -> UsageError:

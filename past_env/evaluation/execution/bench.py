@@ -16,7 +16,8 @@ from past_env.core.errors import UsageError, quoted, require_known
 from past_env.envs.base import flag
 from past_env.envs.chain import SessionChain
 from past_env.envs.make import make_chain
-from past_env.evaluation.execution.agent_spec import AgentSpec, described
+from past_env.evaluation.execution.agent_source import described
+from past_env.evaluation.execution.agent_spec import AgentSpec
 from past_env.evaluation.execution.budget import Budget
 from past_env.evaluation.execution.content import family_digest
 from past_env.evaluation.execution.plugins import Plugins

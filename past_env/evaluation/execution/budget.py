@@ -6,7 +6,7 @@ from typing import Any
 from past_env.agents.protocol import Context, Factory
 from past_env.core.errors import Unavailable
 from past_env.envs.base import Observation
-from past_env.evaluation.execution.guard import Account
+from past_env.evaluation.execution.account import Account
 
 _COUNTING = Lock()
 

@@ -1,29 +1,24 @@
 """Whose fault a failure is: the agent's, the user's, or nobody's."""
 
+import contextlib
 import os
-import sysconfig
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import chdir, contextmanager
-from numbers import Integral
-from pathlib import Path
-from typing import Any, NamedTuple
-
-from pydantic_core import to_jsonable_python
+from threading import Lock
 
 from past_env.agents.protocol import Context, Factory
+from past_env.core import processes
 from past_env.core.errors import Unavailable, UsageError, is_full_disk
+from past_env.core.loading import is_library
 from past_env.engine.calls import Call, Garbled, as_data
 from past_env.envs.base import Observation
+from past_env.evaluation.execution.account import Account, account_of, tokens_of
+from past_env.evaluation.execution.awaiting import awaited
 
 _LONGEST_DETAIL = 4000
-_NOT_THEIRS = (str(Path(__file__).parents[2]) + os.sep, *map(sysconfig.get_path, ("stdlib", "purelib")))
-_TOKEN_FIELDS = (
-    ("total_tokens",),
-    ("tokens",),
-    ("prompt_tokens", "completion_tokens"),
-    ("input_tokens", "output_tokens"),
-)
+_PLUMBING = (os.path.dirname(__file__), processes.__file__, contextlib.__file__)
+"""Frames that stand between us and the agent, and say nothing of its fault."""
 
 
 class Breakdown(Exception):
@@ -34,72 +29,66 @@ class Breakdown(Exception):
         self.cause, self.detail = cause, detail
 
 
-class Account(NamedTuple):
-    """What an agent reports of one session."""
+class _WorkingFolder:
+    """Where the process was before the agents now alive were made. An agent may move into its home, which will go."""
 
-    tokens: int | None = None
-    warnings: tuple[str, ...] = ()
-    trace: dict[str, Any] | None = None
+    def __init__(self) -> None:
+        self._lock, self._agents, self._path = Lock(), 0, ""
+
+    def remember(self) -> None:
+        with self._lock:
+            if not self._agents:
+                self._path = os.getcwd()
+            self._agents += 1
+
+    def restore(self) -> None:
+        with self._lock:
+            self._agents -= 1
+            os.chdir(self._path)
+
+
+_WORKING_FOLDER = _WorkingFolder()
 
 
 class Guarded:
-    """An agent whose exceptions are breakdowns."""
+    """An agent whose exceptions are breakdowns. Its factory, `act` and `close` may each be async."""
 
     def __init__(self, make: Factory, context: Context) -> None:
-        self._folder = os.getcwd()
+        _WORKING_FOLDER.remember()
         try:
             with _blamed():
-                self._agent = make(context)
+                self._agent = awaited(make(context))
+            if not callable(getattr(self._agent, "act", None)):
+                kind = type(self._agent).__name__
+                raise UsageError(f"An agent needs a method act(observation), and the factory gave {kind}.")
         except BaseException:
-            os.chdir(self._folder)
+            _WORKING_FOLDER.restore()
             raise
-        if not callable(getattr(self._agent, "act", None)):
-            kind = type(self._agent).__name__
-            raise UsageError(f"An agent needs a method act(observation), and the factory gave {kind}.")
         self.account = Account()
 
     def act(self, observation: Observation) -> Call | Garbled:
-        with _blamed():
-            try:
-                return as_data(self._agent.act(observation))
-            finally:
-                self.account = Account(tokens_of(self._agent))
+        try:
+            with _blamed():
+                return as_data(awaited(self._agent.act(observation)))
+        finally:
+            self.account = Account(tokens_of(self._agent))
 
     def close(self) -> None:
-        with _blamed():
-            try:
+        try:
+            with _blamed():
                 if hasattr(self._agent, "close"):
-                    self._agent.close()
-            finally:
-                os.chdir(self._folder)  # An agent may have moved into its home, which is about to go.
-                self.account = _account_of(self._agent)
-
-
-def _account_of(agent: object) -> Account:
-    warnings, trace = getattr(agent, "warnings", None), getattr(agent, "trace", None)
-    return Account(
-        tokens_of(agent),
-        tuple(dict.fromkeys(map(str, warnings))) if isinstance(warnings, list | tuple) else (),
-        to_jsonable_python(trace, fallback=str, inf_nan_mode="null") if isinstance(trace, Mapping) else None,
-    )
-
-
-def tokens_of(agent: object) -> int | None:
-    """`agent.usage` is a number of tokens, or a mapping or object with the fields of a model's usage."""
-    usage: Any = getattr(agent, "usage", None)
-    if usage is None or isinstance(usage, Integral):
-        return None if usage is None else int(usage)
-    for names in _TOKEN_FIELDS:
-        found = [usage.get(name) if isinstance(usage, Mapping) else getattr(usage, name, None) for name in names]
-        if counts := [int(count) for count in found if isinstance(count, Integral)]:
-            return sum(counts)
-    return None
+                    awaited(self._agent.close())
+        finally:
+            _WORKING_FOLDER.restore()
+            self.account = account_of(self._agent)
 
 
 @contextmanager
 def _blamed() -> Iterator[None]:
+    """Run an agent's code, and sort whatever it raises by whose fault that is."""
     try:
-        yield
+        with processes.no_fork_escapes():
+            yield
     except (UsageError, Unavailable, KeyboardInterrupt):
         raise
     except (ConnectionRefusedError, ConnectionResetError) as error:
@@ -107,7 +96,9 @@ def _blamed() -> Iterator[None]:
     except BaseException as error:
         if is_full_disk(error):
             raise Unavailable(f"The disk is full: {error}") from None
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(_PLUMBING)
+        ]
         summary = "".join(traceback.format_exception_only(error)).strip()[: _LONGEST_DETAIL // 2]
         where = "".join(traceback.format_list(frames))[-_LONGEST_DETAIL // 2 :]
         raise Breakdown("agent_error", f"{summary}\n{where}".rstrip()) from None
@@ -117,7 +108,7 @@ def _blamed() -> Iterator[None]:
 def blamed_on(what: str) -> Iterator[None]:
     """For a user's code whose failure has no score, and so stops the command. The error names its last line."""
     try:
-        with chdir(os.curdir):  # It may move into a folder that is about to go.
+        with processes.no_fork_escapes(), chdir(os.curdir):  # It may move into a folder that is about to go.
             yield
     except (UsageError, Unavailable):
         raise
@@ -125,5 +116,5 @@ def blamed_on(what: str) -> Iterator[None]:
         if is_full_disk(error) or isinstance(error, ConnectionError):
             raise Unavailable(f"{what}: {error}") from error
         frames = traceback.extract_tb(error.__traceback__)
-        last = ([frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)] or frames)[-1]
+        last = ([frame for frame in frames if not is_library(frame.filename)] or frames)[-1]
         raise UsageError(f"{what}, at {last.filename}, line {last.lineno}: {type(error).__name__}: {error}") from error

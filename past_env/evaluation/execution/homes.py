@@ -1,6 +1,8 @@
 """An agent's own folder, kept, emptied and restored as the store is."""
 
+import os
 import shutil
+import stat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,24 +12,30 @@ class Homes:
 
     def __init__(self) -> None:
         self._root: TemporaryDirectory[str] | None = None
+        self._is_open = False
 
     def open(self, source: str | None) -> Path:
         """This session's home. The path is the same in every session, since agents store paths."""
         self._root = self._root or TemporaryDirectory(prefix="past-env-", ignore_cleanup_errors=True)
-        home = self._path("home")
+        home, self._is_open = self._path("home"), True
         if source and self._path(source).exists():
             shutil.copytree(self._path(source), home, symlinks=True)
         else:
             home.mkdir()
         return home
 
-    def end_session(self, keep_as: str | None = None) -> None:
-        if self._root is None:
-            return
-        if keep_as and self._path("home").exists():
+    def end_session(self, keep_as: str | None = None) -> list[str]:
+        """Remove the session's home, or keep it under a name. Gives a warning for each kind of thing that is lost."""
+        if not self._is_open:
+            return []
+        self._is_open, home, warnings = False, self._path("home"), []
+        if keep_as:
             self._discard(keep_as)
-            self._path("home").rename(self._path(keep_as))
+            if home.is_dir():  # The agent may have removed it.
+                warnings = _make_copyable(home)
+                home.rename(self._path(keep_as))
         self._discard("home")
+        return warnings
 
     def holds_files(self, name: str) -> bool:
         return self._root is not None and any(path.is_file() for path in self._path(name).rglob("*"))
@@ -42,6 +50,23 @@ class Homes:
 
     def _discard(self, name: str) -> None:
         """Unlike `rmtree`, a `TemporaryDirectory` also removes what an agent has made read-only."""
-        if (folder := self._path(name)).exists():
+        if os.path.lexists(folder := self._path(name)):
             with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as bin:
                 folder.rename(Path(bin, "gone"))
+
+
+def _make_copyable(home: Path) -> list[str]:
+    """A copy that failed would fail the next session, which has done nothing wrong."""
+    warnings = []
+    for parent, folders, files in os.walk(home):
+        for path in (Path(parent, name) for name in (*folders, *files)):
+            mode = path.lstat().st_mode
+            if stat.S_ISDIR(mode):
+                path.chmod(mode | stat.S_IRWXU)
+            elif stat.S_ISREG(mode):
+                path.chmod(mode | stat.S_IRUSR)
+            elif not stat.S_ISLNK(mode):
+                path.unlink()
+                kind = "a socket" if stat.S_ISSOCK(mode) else "a FIFO" if stat.S_ISFIFO(mode) else "a device"
+                warnings.append(f"context.home held {kind}, which cannot be copied, so later sessions do not have it.")
+    return sorted(set(warnings))

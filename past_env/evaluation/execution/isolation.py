@@ -13,7 +13,8 @@ from typing import Any
 from past_env.agents.protocol import Context, Factory, NoAnswer
 from past_env.core.errors import Unavailable, UsageError
 from past_env.envs.base import Observation
-from past_env.evaluation.execution.guard import Account, Breakdown, Guarded
+from past_env.evaluation.execution.account import Account
+from past_env.evaluation.execution.guard import Breakdown, Guarded
 from past_env.evaluation.execution.workers import UNGUARDED, become_worker
 
 _POSIX = sys.platform != "win32"
@@ -104,7 +105,8 @@ class Isolated:
         self._pipe.close()
 
 
-def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any, *more: Any) -> None:
+def _serve(pipe: Any, load: Callable[[], Factory], *context: Any) -> None:
+    """The agent's process: it answers each request from the pipe, until it is told to close."""
     if _POSIX:
         os.setsid()
     become_worker()
@@ -117,7 +119,7 @@ def _serve(pipe: Any, load: Callable[[], Factory], seed: int, home: Any, *more: 
             if verb == "load":
                 make = load()
             elif verb == "make":
-                agent = Guarded(make, Context(seed, lambda: home, *more))
+                agent = Guarded(make, Context(*context))
             else:
                 answer = getattr(agent, verb)(*arguments)
         except (Breakdown, NoAnswer) as ours:

@@ -13,7 +13,7 @@ from past_env.engine.calls import Call, Garbled, as_data, call
 from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork
-from past_env.evaluation.execution.guard import Account
+from past_env.evaluation.execution.account import Account
 from past_env.grading.verdict import Verdict, forfeit
 from past_env.tasks.specs import PROBES, ChainSpec, GeneratedSession, SessionSpec
 

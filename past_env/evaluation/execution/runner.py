@@ -60,8 +60,8 @@ class Player:
                 self.homes.end_session()
                 live.rewind()
             else:
-                self.homes.end_session(keep_as)
-                return record
+                warnings = (*record.account.warnings, *self.homes.end_session(keep_as))
+                return record._replace(account=record.account._replace(warnings=warnings))
 
     def close(self) -> None:
         self.homes.close()

@@ -1,24 +1,30 @@
 """Running jobs in this thread, in several, in other processes or on a Dask cluster, behind one interface."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from threading import Thread
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from past_env.core.errors import UsageError
+from past_env.core.errors import UsageError, quoted
 from past_env.envs.base import whole_number
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 Progress = Callable[[int, int], None]
 """Called with how many jobs are done, and how many there are."""
+MOST_WORKERS = 4096
+_CONNECTING = 10
+"""The seconds that a Dask scheduler has to answer."""
+_JOBS_A_THREAD = 2
+_CLONE_FS = 0x200
 UNGUARDED = 'In a script, put the call under `if __name__ == "__main__":`.'
 
 
@@ -36,14 +42,17 @@ class Executor(Protocol):
 
 
 def executor(workers: int = 1, scheduler: str | None = None, concurrency: int = 1) -> Executor:
-    many, threads = require_some("workers", workers) > 1, require_some("threads", concurrency) > 1
-    if many + threads + (scheduler is not None) > 1:
+    """The executor that these options ask for. At most one of them may be given."""
+    for what, count in (("workers", workers), ("threads", concurrency)):
+        if require_some(what, count) > MOST_WORKERS:
+            raise UsageError(f"There can be at most {MOST_WORKERS:,} {what}, not {quoted(count)}.")
+    if [workers > 1, concurrency > 1, scheduler is not None].count(True) > 1:
         raise UsageError("Give only one of workers, concurrency and a scheduler.")
     if scheduler is not None:
-        from past_env.evaluation.execution.cluster import Cluster
-
         return Cluster(scheduler)
-    return Processes(workers) if many else Threads(concurrency) if threads else Here()
+    if workers > 1:
+        return Processes(workers)
+    return Threads(concurrency) if concurrency > 1 else Here()
 
 
 def require_some(what: str, count: object) -> int:
@@ -53,6 +62,8 @@ def require_some(what: str, count: object) -> int:
 
 
 class Here:
+    """Runs each job in the calling thread."""
+
     def run(self, work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[tuple[Job, Done | Lost]]:
         return ((job, work(job)) for job in jobs)
 
@@ -61,10 +72,10 @@ class Here:
 
 
 class Threads:
-    """For agents that mostly wait for a server."""
+    """Runs jobs in threads, for agents that mostly wait for a server."""
 
     def __init__(self, count: int) -> None:
-        self._count, self._pool = count, ThreadPoolExecutor(count)
+        self._count, self._pool = count, ThreadPoolExecutor(count, initializer=_own_working_folder)
 
     def run(self, work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[tuple[Job, Done | Lost]]:
         waiting = iter(jobs)
@@ -76,6 +87,12 @@ class Threads:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False)
+
+
+def _own_working_folder() -> None:
+    """On Linux a thread can have its own, so that an agent that changes folder does not move the others."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).unshare(_CLONE_FS)
 
 
 class Processes:
@@ -102,7 +119,8 @@ class Processes:
 
     def close(self) -> None:
         for _, pool in self._running.values():
-            for process in pool._processes.values():  # A chain with a model can take minutes to end by itself.
+            # A chain with a model can take minutes to end by itself. Pools can be terminated only from Python 3.14.
+            for process in pool._processes.values():
                 process.terminate()
             self._pools.append(pool)
         while self._pools:
@@ -136,3 +154,53 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
+
+
+class Cluster:
+    """The workers of a Dask scheduler."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError('A scheduler needs Dask. Install it with: pip install "past-env[dask]"') from None
+        self._dask: Any = distributed
+        try:
+            self._client = self._dask.Client(address, timeout=_CONNECTING, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UsageError(f"No Dask scheduler answers at {quoted(address, 200)}: {error}") from None
+
+    def run(self, work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[tuple[Job, Done | Lost]]:
+        waiting = iter(jobs)
+        running: dict[Any, Job] = {}
+        finished = self._dask.as_completed(loop=self._client.loop)
+        # Workers come and go under a batch system, so the room is counted afresh each time.
+        while room := self._room():
+            for job in islice(waiting, max(0, room - len(running))):
+                running[future := self._client.submit(work, job, pure=False)] = job
+                finished.add(future)
+            if not running:
+                return
+            future = next(finished)
+            yield running.pop(future), self._result(future)
+        yield from ((job, Lost("The scheduler was lost.")) for job in chain(running.values(), waiting))
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _room(self) -> int:
+        """How many jobs to have out, which is none once the scheduler has gone."""
+        if self._client.status != "running":
+            return 0
+        try:
+            return _JOBS_A_THREAD * max(1, int(sum(self._client.nthreads().values())))
+        except (OSError, AttributeError):  # A client that is losing its connection forgets its scheduler.
+            return 0
+
+    def _result(self, future: Any) -> Any:
+        try:
+            return future.result()
+        except self._dask.KilledWorker:
+            return Lost("Each worker that took this chain died.")
+        except (CancelledError, OSError) as error:
+            return Lost(f"The cluster lost this chain: {error}")

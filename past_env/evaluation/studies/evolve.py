@@ -15,9 +15,10 @@ from past_env.agents.protocol import Factory
 from past_env.core.api_keys import concealing
 from past_env.core.errors import Unavailable, UsageError, quoted
 from past_env.envs.base import flag, whole_number
+from past_env.evaluation.execution.account import tokens_of
 from past_env.evaluation.execution.agent_spec import AgentSpec
 from past_env.evaluation.execution.bench import environment, family_facts, plain
-from past_env.evaluation.execution.guard import blamed_on, tokens_of
+from past_env.evaluation.execution.guard import blamed_on
 from past_env.evaluation.execution.plugins import Plugins
 from past_env.evaluation.execution.workers import Executor, Here, Lost, Progress, executor, require_some
 from past_env.evaluation.studies.batch import Batch, Learner
