@@ -27,11 +27,12 @@ Body = dict[str, Any]
 
 
 class Competent(Reference):
-    """Uses whichever memory it is given. If the prompt holds that memory, it does not search for it."""
+    """A script that uses whichever memory it is given. If the prompt holds that memory, it does not search for it."""
 
     def __init__(self, opening: str, prompt: str, tools: list[str]) -> None:
         super().__init__(Context(number(opening), Path))
-        self.tools, self.prompt = tools, re.sub(r"(?m)^\[n\d+\] ", "", prompt)
+        self.tools = tools
+        self.prompt = re.sub(r"(?m)^\[n\d+\] ", "", prompt)
 
     def may(self, tool: str) -> bool:
         return tool in self.tools
@@ -66,6 +67,7 @@ class Competent(Reference):
 
 
 def completion(body: Body, mind: type[Competent] = Competent) -> Body:
+    """A chat completion with the next call of `mind`, which replays the session so far from the messages."""
     system, opening, *rest = body["messages"]
     tools = [tool["function"]["name"] for tool in body.get("tools") or ()]
     written = not tools and re.findall(r"(?m)^(\w+)\(", system["content"])
@@ -96,6 +98,36 @@ def completion(body: Body, mind: type[Competent] = Competent) -> Body:
     }
 
 
+def response(body: Body, answer: Callable[[Body], Any] = completion) -> Any:
+    """`answer` behind the Responses API, as a reasoning model that refuses a call sent back without its reasoning."""
+    messages, previous = [], {}
+    for item in body["input"]:
+        kind = item.get("type", "message")
+        if kind == "function_call" and previous.get("encrypted_content") != f"thought before {item['call_id']}":
+            return 400, "A function_call was provided without its required reasoning item."
+        if kind == "function_call_output":
+            messages.append({"role": "tool", "content": item["output"]})
+        elif kind == "message":
+            messages.append({"role": item["role"], "content": item["content"]})
+        previous = item
+    tools = [{"function": {"name": tool["name"]}} for tool in body.get("tools", ())]
+    found = answer({"model": body["model"], "messages": messages, "tools": tools})
+    if isinstance(found, tuple):
+        return found
+    message = found["choices"][0]["message"]
+    if message.get("tool_calls"):
+        (made,) = message["tool_calls"]
+        said = {"type": "function_call", "id": f"fc_{len(messages)}", "call_id": made["id"], **made["function"]}
+    else:
+        content = [{"type": "output_text", "text": message["content"], "annotations": []}]
+        said = {"type": "message", "id": f"msg_{len(messages)}", "role": "assistant", "content": content}
+    thought = {"type": "reasoning", "id": f"rs_{len(messages)}", "summary": []}
+    if "reasoning.encrypted_content" in body.get("include", ()):
+        thought["encrypted_content"] = f"thought before {said.get('call_id', said['id'])}"
+    usage = {"input_tokens": len(json.dumps(body)) // 4, "output_tokens": len(json.dumps(said)) // 4}
+    return {"id": "stand-in", "object": "response", "status": "completed", "output": [thought, said], "usage": usage}
+
+
 def behind_a_framework(body: Body) -> Any:
     """A framework puts a prefix on the tools' names, wraps their results, and may ask for a stream."""
     names = [tool["function"]["name"] for tool in body.get("tools") or ()]
@@ -122,7 +154,7 @@ def _unwrapped(result: str) -> str:
 
 
 def aside(task: str, material: str) -> str:
-    """Asked to plan, summarise, extract or reflect, it repeats what lasts. It holds that every lesson held."""
+    """The answer to a design's own question: the rules that the material states, or that every lesson held."""
     notes = [as_note(said) for said in statements(re.sub(r"(?m)^\[[nc]\d+\] (.*?\| .*?: )?", "", material))]
     if "numbered lesson" in task:
         return "\n".join(f"{found}: held" for found in re.findall(r"(?m)^(\d+)\. ", material))
@@ -130,15 +162,23 @@ def aside(task: str, material: str) -> str:
 
 
 @contextmanager
-def serving(answer: Callable[[Body], Any] = completion, delay: float = 0) -> Iterator[str]:
-    """Gives the base URL. `answer` returns a completion, or a status with text and perhaps headers."""
+def serving(
+    answer: Callable[[Body], Any] = completion, delay: float = 0, responses: Callable[[Body], Any] = response
+) -> Iterator[str]:
+    """Serve on loopback, and give the base URL.
+
+    `answer` is called for chat completions, and `responses` for the Responses API. Each returns the JSON to send, or
+    a status with text and perhaps headers. Every answer takes at least `delay` seconds.
+    """
+    routes = {"/v1/chat/completions": answer, "/v1/responses": responses}
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
 
         def do_POST(self) -> None:
-            began, body = time.monotonic(), json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            found = answer(body) if self.path == "/v1/chat/completions" else (404, "Not found")
+            began = time.monotonic()
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            found = routes[self.path](body) if self.path in routes else (404, "Not found")
             status, text, *headers = found if isinstance(found, tuple) else (200, json.dumps(found))
             time.sleep(max(0, delay - (time.monotonic() - began)))
             kind = "application/json" if text.startswith("{") else "text/html"

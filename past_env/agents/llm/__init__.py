@@ -4,20 +4,23 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Json, ValidationError
 
+from past_env.agents.llm.agent import ModelAgent
+from past_env.agents.llm.component import Component, section
 from past_env.agents.llm.designs import DESIGNS
-from past_env.agents.llm.endpoint import Endpoint
-from past_env.agents.llm.loop import ModelAgent
+from past_env.agents.llm.endpoint import Api, Endpoint
 from past_env.agents.llm.mechanisms import MECHANISMS
-from past_env.agents.llm.parts import Part, section
-from past_env.agents.llm.protocols import Native, Text
+from past_env.agents.llm.protocols import PROTOCOLS
 from past_env.agents.protocol import Context
 from past_env.core.errors import UsageError, require_known
 from past_env.core.signature import explain
 
 _LONGEST_FEEDBACK = 24_000
+_SENT = {"model", "temperature", "max_tokens", "reasoning_effort"}
 
 
 class Options(BaseModel):
+    """The arguments of the `llm` agent, which docs/models.md describes."""
+
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     model: Annotated[str, Field(min_length=1)]
@@ -25,12 +28,14 @@ class Options(BaseModel):
     api_key: str | None = None
     memory: str = "tools"
     mechanisms: str | list[str] = ""
-    instructions: str = ""
+    instructions: Annotated[str, Field(max_length=1_000_000)] = ""
+    api: Api = "auto"
     protocol: Literal["native", "text"] = "native"
-    request_timeout: Annotated[float, Field(gt=0)] = 120
+    request_timeout: Annotated[float, Field(gt=0, le=86_400)] = 120
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    temperature: float | None = None
-    max_tokens: int | None = None
+    temperature: Annotated[float, Field(ge=0, le=100)] | None = None
+    max_tokens: Annotated[int, Field(le=100_000_000)] | None = None
+    reasoning_effort: str | None = None
     extra: dict[str, Any] | Json[dict[str, Any]] = {}
     """Further fields for the body of each request."""
 
@@ -46,23 +51,21 @@ def make(context: Context, **args: Any) -> ModelAgent:
     except ValidationError as error:
         raise UsageError(f"Bad argument of the llm agent: {explain(error, ())}") from None
     require_known("memory design", options.memory, DESIGNS)
-    fields = options.model_dump(include={"model", "temperature", "max_tokens"}, exclude_none=True) | options.extra
-    endpoint = Endpoint(options.base_url, options.api_key, options.request_timeout, fields)
-    parts = [*_mechanisms(options.mechanisms), DESIGNS[options.memory]]
-    protocol, briefing = (
-        Native() if options.protocol == "native" else Text(),
-        [options.instructions, _feedback(context)],
-    )
-    return ModelAgent(context, endpoint, protocol, parts, options.embedder, briefing)
+    fields = options.model_dump(include=_SENT, exclude_none=True) | options.extra
+    endpoint = Endpoint(options.base_url, options.api_key, options.request_timeout, fields, options.api)
+    components = [*_mechanisms(options.mechanisms), DESIGNS[options.memory]]
+    instructions = [options.instructions, _feedback(context)]
+    return ModelAgent(context, endpoint, PROTOCOLS[options.protocol], components, options.embedder, instructions)
 
 
 def _feedback(context: Context) -> str:
+    """The failed training runs that a study's feedback control shows to the agent."""
     failed = "\n\n".join(run["text"] for run in context.feedback if not run["solved"])
     return section("Your latest failures, in other people's workspaces", failed[-_LONGEST_FEEDBACK:])
 
 
-def _mechanisms(given: str | list[str]) -> list[type[Part]]:
+def _mechanisms(given: str | list[str]) -> list[type[Component]]:
     names = given.replace(",", " ").split() if isinstance(given, str) else given
     for name in names:
         require_known("mechanism", name, (*MECHANISMS, "all", "none"))
-    return [part for name, part in MECHANISMS.items() if name in names or "all" in names]
+    return [mechanism for name, mechanism in MECHANISMS.items() if name in names or "all" in names]

@@ -1,145 +1,131 @@
-"""Asking an OpenAI-compatible server, and telling a passing fault from a wrong setting."""
+"""Asking one model for a reply, and deciding whose failure a refusal is: the agent's, the user's or nobody's."""
 
 import os
-import random
 import re
 import time
-from functools import cache
-from threading import Lock
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from typing import Any, Literal
 
-from past_env.agents.protocol import NoAnswer
-from past_env.core.api_keys import concealed
+from past_env.agents.llm.component import Schema
+from past_env.agents.llm.dialect import NEEDS_RESPONSES, TOKEN_LIMITS, Dialect
+from past_env.agents.llm.faults import Cause, Fault
+from past_env.agents.llm.meter import Meter
+from past_env.agents.llm.replies import Message, Reply
+from past_env.agents.llm.server import server_at
 from past_env.core.errors import Unavailable, UsageError, quoted
 
-Message = dict[str, Any]
+Api = Literal["auto", "chat", "responses"]
 
-PAUSES = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
-"""The seconds before each further attempt, unless the server asks for more."""
-_LONGEST_PAUSE = 120.0
-_STRANGER_ATTEMPTS = 4
-"""An address that has never answered is more likely wrong than busy."""
-_PASSING = (408, 409, 425, 429)
-_OWN_DOING = re.compile(r"context|too long|too many tokens|content.?(filter|policy)|tool_use_failed", re.IGNORECASE)
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance|out of credit", re.IGNORECASE)
-_CONNECTING = Lock()
-
-
-class Reply(NamedTuple):
-    message: Message
-    prompt_tokens: int | None
-    completion_tokens: int | None
-    seconds: float
+_URL = re.compile(r"https?://([^/@]*@)?([\w.-]+|\[[\w:]+\])(:\d+)?(/|$)")
+_SHORTEST_CONVERSATION = [
+    {"role": "system", "content": "You are an assistant."},
+    {"role": "user", "content": "Say OK."},
+]
+_NO_SUCH_MODEL = re.compile(
+    r"model.{0,120}(not exist|not.found|not available|decommissioned|deprecated)"
+    r"|(invalid|unknown|unsupported|no such|not a valid).model",
+    re.IGNORECASE,
+)
+_ABOUT_TOOLS = re.compile(r"tool|function.?call", re.IGNORECASE)
 
 
 class Refused(Exception):
     """The server works, but will not take this conversation. That is the agent's own failure."""
 
 
-class _Fault(Exception):
-    """Something that another attempt may get past."""
-
-    def __init__(self, text: str, pause: float = 0.0, alien: bool = False) -> None:
-        super().__init__(text)
-        self.pause, self.alien = pause, alien
-        """`alien` says that nothing like an OpenAI server answered."""
-
-
-class _Server:
-    """One address. Its client and its connections are shared by all sessions of a process."""
-
-    def __init__(self, base_url: str | None, key: str, timeout: float) -> None:
-        import openai
-
-        self.client = openai.OpenAI(base_url=base_url, api_key=key, timeout=timeout, max_retries=0)
-        url = urlsplit(str(self.client.base_url))
-        self.name = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
-        self.has_answered, self.is_down = False, False
-
-
-_server = cache(_Server)
-
-
 class Endpoint:
-    def __init__(self, base_url: str | None, key: str | None, timeout: float, fields: dict[str, Any]) -> None:
-        base_url, key = base_url or os.environ.get("OPENAI_BASE_URL") or None, key or os.environ.get("OPENAI_API_KEY")
+    """A model on a server, for one session. `fields` are its name and the user's settings, for every request."""
+
+    def __init__(
+        self, base_url: str | None, key: str | None, timeout: float, fields: dict[str, Any], api: Api = "auto"
+    ) -> None:
+        base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
+        key = (key or os.environ.get("OPENAI_API_KEY") or "").strip()
         if not (base_url or key):
             raise UsageError("Set OPENAI_API_KEY, or give the address of your own server with --base-url.")
-        if base_url and not re.match(r"https?://([^/@]*@)?([\w.-]+|\[[\w:]+\])(:\d+)?(/|$)", base_url):
+        if base_url and not _URL.match(base_url):
             raise UsageError("The base URL should look like http://127.0.0.1:8000/v1.")
-        self._key, self._fields = (key or "").strip() or "no-key", fields  # The client refuses an empty one.
-        if not (self._key.isascii() and self._key.isprintable()):
+        if not (key.isascii() and key.isprintable()):
             raise UsageError("The API key has a character that no key has. Copy it again.")
-        with _CONNECTING:
-            self._server = _server(base_url, self._key, timeout)
+        self._server = server_at(base_url, key or "no-key", timeout)  # The client refuses an empty key.
+        self._fields = fields
+        self._settings = [name for name in fields if name != "model"]
+        self._api = api
+        self.meter = Meter()
 
-    def ask(self, messages: list[Message], tools: list[dict[str, Any]] | None = None) -> Reply:
-        body = {**self._fields, "messages": messages, **({"tools": tools} if tools else {})}
-        pauses, aliens = iter(() if self._server.is_down else PAUSES), 0
+    def ask(self, messages: list[Message], tools: list[Schema] | None = None) -> Reply:
+        """The model's next message. Raises `Refused`, `UsageError` or `Unavailable`, by whose failure it is."""
+        answer = self._request(messages, tools)
+        if isinstance(answer, Reply):
+            return answer
+        raise self._failure(answer, tools, is_opening=len(messages) == 2)
+
+    def _request(self, messages: list[Message], tools: list[Schema] | None) -> Reply | Fault:
+        """If the server asks for another form of request, it is sent that, and so it is by later sessions."""
+        model = (str(self._fields["model"]), self._api)
+        dialect = self._server.dialects.get(model, Dialect(responses=self._api == "responses"))
         while True:
-            try:
-                return self._attempt(body)
-            except _Fault as fault:
-                aliens = aliens + 1 if fault.alien and not self._server.has_answered else 0
-                if aliens == _STRANGER_ATTEMPTS:
-                    raise NoAnswer(f"{self._server.name} {fault} Check --base-url.") from None
-                if (pause := next(pauses, None)) is None:
-                    self._server.is_down = True  # Until it answers again, no other request waits as long.
-                    raise Unavailable(f"{self._server.name} {fault}") from None
-                time.sleep(min(_LONGEST_PAUSE, max(fault.pause, pause * random.uniform(0.5, 1))))
+            began = time.monotonic()
+            answer = self._server.post(dialect.path, dialect.body(self._fields, messages, tools))
+            if isinstance(answer, Reply):
+                self._server.dialects[model] = dialect
+                self.meter.record(messages, tools, answer, time.monotonic() - began)
+                return answer
+            corrected = dialect.corrected(answer.text, self._fields, may_change_api=self._api == "auto")
+            if answer.cause is not Cause.OTHER or corrected == dialect:
+                return answer
+            dialect = corrected
 
-    def _attempt(self, body: dict[str, Any]) -> Reply:
-        import openai
+    def _failure(self, fault: Fault, tools: list[Schema] | None, is_opening: bool) -> Exception:
+        said = self._server.describe(fault)
+        if fault.cause is Cause.NO_CREDIT:
+            return UsageError(f"{said} The account is out of credit.")
+        if fault.cause is Cause.BAD_KEY:
+            return UsageError(f"{said} Check the key in OPENAI_API_KEY.")
+        if is_opening and (advice := self._advice(fault, tools)):
+            return UsageError(f"{said} {advice}")
+        if fault.cause is Cause.OTHER and not is_opening:
+            return Unavailable(said)  # The settings were good enough before, and nothing says that the model erred.
+        return Refused(said)
 
-        began = time.monotonic()
-        try:
-            # The typed method checks nothing that comes back, and spends milliseconds on the tools' schemas.
-            data = self._server.client.post("/chat/completions", body=body, cast_to=object)
-        except openai.APITimeoutError:
-            raise _Fault("did not answer in time.") from None
-        except openai.APIConnectionError:
-            raise _Fault("cannot be reached.", alien=True) from None
-        except openai.APIStatusError as error:
-            raise self._meaning(
-                error.status_code, error.response.text, error.response.headers, len(body["messages"]) == 2
-            ) from None
-        except ValueError:
-            data = None
-        choices = data.get("choices") if isinstance(data, dict) else None
-        message = (
-            choices[0].get("message")
-            if isinstance(choices, list) and choices and isinstance(choices[0], dict)
-            else None
-        )
-        if not isinstance(data, dict) or not isinstance(message, dict):
-            raise _Fault(f"sent no completion, but {self._said(str(data))}.", alien=not isinstance(data, dict))
-        self._server.has_answered, self._server.is_down = True, False
-        usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
-        prompt, completion = (
-            n if isinstance(n := usage.get(f"{x}_tokens"), int) else None for x in ("prompt", "completion")
-        )
-        return Reply(message, prompt, completion, time.monotonic() - began)
+    def _advice(self, fault: Fault, tools: list[Schema] | None) -> str | None:
+        """What the user should change, if a setting is why a conversation's first request was refused."""
+        if fault.cause is Cause.OTHER:
+            if advice := self._advice_from_wording(fault):
+                return advice
+        elif fault.cause is Cause.MALFORMED_CALL or not self._settings:
+            return None
+        # Wording cannot tell a prompt that is too long or is flagged from a setting that no prompt would get past.
+        trial = self._request(_SHORTEST_CONVERSATION, tools)
+        if isinstance(trial, Reply) or trial.cause is Cause.MALFORMED_CALL:
+            return None
+        limits = [name for name in self._settings if name in TOKEN_LIMITS]
+        if limits and fault.cause is Cause.TOO_LONG:
+            return f"Even the shortest prompt does not fit. Lower the agent's argument {self._shown(limits)}."
+        if self._settings:
+            return f"Check the agent's arguments: {self._shown(self._settings)}."
+        return f"It refuses every request. Check --model {quoted(self._fields['model'])} and the agent's arguments."
 
-    def _meaning(self, status: int, text: str, headers: Any, opening: bool) -> Exception:
-        name, said = self._server.name, f"answered {status}: {self._said(text)}."
-        if status == 402 or _NO_CREDIT.search(text):
-            return UsageError(f"{name} {said} The account is out of credit.")
-        if status in _PASSING or status >= 500:
-            wait = str(headers.get("retry-after", ""))
-            return _Fault(said, float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0.0)
-        if status in (401, 403):
-            return UsageError(f"{name} {said} Check the key in OPENAI_API_KEY.")
-        if status == 413 or _OWN_DOING.search(text):
-            return Refused(f"{name} {said}")
-        if not opening:  # The settings were good enough for the first request.
-            return Unavailable(f"{name} {said}")
-        if "tool" in text.lower():
-            return UsageError(f"{name} {said} For a model with no tool calls, add --agent-arg protocol=text.")
-        if "model" in text.lower():
-            return UsageError(f"{name} {said} Check --model {quoted(self._fields['model'])}.")
-        advice = "Check --base-url, which most often ends in /v1." if status == 404 else "Check the agent's arguments."
-        return UsageError(f"{name} {said} {advice}")
+    def _advice_from_wording(self, fault: Fault) -> str | None:
+        words = set(re.findall(r"\w+", fault.text))
+        if words.intersection(TOKEN_LIMITS):
+            words.update(TOKEN_LIMITS)  # The limit may have been sent under another of its names.
+        if self._api == "chat" and NEEDS_RESPONSES.search(fault.text):
+            return "Use --agent-arg api=responses."
+        if named := [name for name in self._settings if name in words]:
+            return f"Change or leave out the agent's argument {self._shown(named)}."
+        if "max_tokens" in words:
+            return "Check the agent's arguments, and set max_tokens."
+        if _ABOUT_TOOLS.search(fault.text):
+            return "For a model with no tool calls, add --agent-arg protocol=text."
+        if _NO_SUCH_MODEL.search(fault.text) or (fault.status == 404 and "model" in fault.text.lower()):
+            return f"Check --model {quoted(self._fields['model'])}."
+        if fault.status in (404, 405):
+            if self._api == "responses":
+                return "Check --base-url, and that this server has the Responses API, which api=responses needs."
+            return "Check --base-url, which most often ends in /v1."
+        return None
 
-    def _said(self, text: str) -> str:
-        return quoted(" ".join(concealed(text, [self._key]).split()), 300)
+    def _shown(self, names: list[str]) -> str:
+        """Only numbers are shown with their values, since other settings may hold secrets."""
+        values = [(name, self._fields[name]) for name in names]
+        return ", ".join(f"{name}={value}" if isinstance(value, int | float) else name for name, value in values)

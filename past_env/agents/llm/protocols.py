@@ -1,103 +1,97 @@
-"""How tools are offered to a model, and how its calls are read: natively, or as JSON in plain text."""
+"""The two ways to offer tools to a model and read its calls: the API's own tool calls, or JSON in plain text."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from past_env.agents.llm.endpoint import Message
-from past_env.agents.llm.parts import Schema
+from past_env.agents.llm.component import Schema
+from past_env.agents.llm.replies import RESPONSE_ITEMS, Message, content_text, objects
+from past_env.agents.llm.written_calls import written_calls
 from past_env.engine.calls import Call, Garbled, as_data
 
+REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", RESPONSE_ITEMS)
+"""Where servers put a model's reasoning. Some refuse a conversation in which it is not sent back."""
 _THINKING = re.compile(r"^.*</think>|<think>.*", re.DOTALL)
-_REASONING = ("reasoning_content", "reasoning", "reasoning_details")
-_MOST_BRACES = 200
 
 
-class Turn(NamedTuple):
+class ParsedReply(NamedTuple):
     message: Message
-    """As it goes back to the server."""
+    """The reply as it is sent back to the server in later requests."""
     calls: list[tuple[str, Call | Garbled]]
-    """Each with its id."""
+    """Each call, after its id."""
     text: str
 
 
-class Native:
+class NativeProtocol:
+    """Tools and calls travel in the API's own fields."""
+
     def offer(self, tools: list[Schema]) -> tuple[str, list[Schema] | None]:
         """What to add to the system prompt, and what to send as tools."""
         return "", tools
 
-    def read(self, message: Message, number: int) -> Turn:
-        """Servers differ in nearly every field, so the message is built anew."""
-        text, given = text_of(message), message.get("tool_calls")
-        given = [made for made in given if isinstance(made, dict)] if isinstance(given, list) else []
-        # A server with no parser for its model leaves the calls in the text.
-        actions = [as_data(made) for made in given] or list(_written_calls(text))
-        ids = [made.get("id") for made in given]
-        if not (ids and all(isinstance(key, str) and key for key in ids) and len({*ids}) == len(ids)):
-            ids = [f"call{number:03}{index:02}" for index in range(len(actions))]
-        calls = [(str(key), action) for key, action in zip(ids, actions, strict=True)]
-        kept: Message = {"role": "assistant", "content": text if given or not calls else ""}
-        kept |= {key: message[key] for key in _REASONING if message.get(key)}
-        repeated = [as_tool_call(*made) for made in calls]
-        for ours, theirs in zip(repeated, given, strict=False):  # Some servers sign a call, and want that back.
-            ours |= {"extra_content": theirs["extra_content"]} if theirs.get("extra_content") else {}
-        return Turn(kept | ({"tool_calls": repeated} if calls else {}), calls, text)
+    def read(self, message: Message, turn: int, tools: Sequence[Schema] = ()) -> ParsedReply:
+        """Servers differ in nearly every field, so the message is built anew. `turn` numbers calls with no id."""
+        text, given = text_of(message), objects(message.get("tool_calls")) or objects([message.get("function_call")])
+        actions = [as_data(tool_call) for tool_call in given] or written_calls(text, tools)
+        ids: list[Any] = [tool_call.get("id") for tool_call in given]
+        if not (ids and all(isinstance(key, str) and key for key in ids) and len(set(ids)) == len(ids)):
+            ids = [f"call{turn:03}{index:02}" for index in range(len(actions))]
+        calls = list(zip(ids, actions, strict=True))
+        kept = {"role": "assistant", "content": text if given or not calls else ""}
+        kept |= {key: message[key] for key in REASONING_KEYS if message.get(key) is not None}
+        if not calls:
+            return ParsedReply(kept, calls, text)
+        tool_calls = [as_tool_call(key, action) for key, action in calls]
+        for ours, theirs in zip(tool_calls, given, strict=False):
+            if theirs.get("extra_content"):  # Gemini signs a call, and wants the signature back.
+                ours["extra_content"] = theirs["extra_content"]
+        return ParsedReply({**kept, "tool_calls": tool_calls}, calls, text)
 
     def results(self, results: list[tuple[str, str]]) -> list[Message]:
+        """The messages that answer a reply's calls, given each call's id and result."""
         return [{"role": "tool", "tool_call_id": key, "content": text} for key, text in results]
 
 
-class Text:
+class TextProtocol:
+    """For a model with no tool calls: the tools are listed in the system prompt, and it writes calls as JSON."""
+
     def offer(self, tools: list[Schema]) -> tuple[str, list[Schema] | None]:
         how = 'To call a tool, write {"name": "tool_name", "arguments": {...}} on a line of its own. ? marks an option.'
-        return "\n".join([how, *(_line(tool["function"]) for tool in tools)]), None
+        return "\n".join([how, *(_signature(tool["function"]) for tool in tools)]), None
 
-    def read(self, message: Message, number: int) -> Turn:
-        text = text_of(message).partition("\nResult:")[0]  # What follows a result that it made up is void.
-        return Turn({"role": "assistant", "content": text}, [("", made) for made in _written_calls(text)], text)
+    def read(self, message: Message, turn: int, tools: Sequence[Schema] = ()) -> ParsedReply:
+        text = text_of(message).partition("\nResult:")[0]  # What follows a result that the model made up is void.
+        kept: Message = {"role": "assistant", "content": text}
+        if RESPONSE_ITEMS in message:
+            kept[RESPONSE_ITEMS] = message[RESPONSE_ITEMS]
+        return ParsedReply(kept, [("", action) for action in written_calls(text, tools)], text)
 
     def results(self, results: list[tuple[str, str]]) -> list[Message]:
         return [{"role": "user", "content": "\n\n".join(f"Result: {text}" for _, text in results)}]
 
 
+ToolProtocol = NativeProtocol | TextProtocol
+PROTOCOLS: dict[str, ToolProtocol] = {"native": NativeProtocol(), "text": TextProtocol()}
+
+
 def text_of(message: Message) -> str:
-    content = message.get("content")
-    if isinstance(content, list):
-        content = "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
-    text = _THINKING.sub("", content).strip() if isinstance(content, str) else ""
-    return text.encode(errors="replace").decode()  # Half a surrogate pair could not be sent back.
+    """What an assistant message says, without the model's thinking."""
+    return _THINKING.sub("", content_text(message.get("content") or message.get("refusal"))).strip()
 
 
 def as_tool_call(key: str, action: Call | Garbled) -> dict[str, Any]:
-    """Arguments that were cut off are not repeated, since some servers then refuse every later request."""
+    """An action as an OpenAI tool call. Unreadable arguments are left out, since some servers refuse them."""
     name = re.sub(r"[^\w-]", "_", action.name or "unknown", flags=re.ASCII)[:64]
     arguments = json.dumps(action.arguments if isinstance(action, Call) else {}, ensure_ascii=False)
     return {"id": key, "type": "function", "function": {"name": name, "arguments": arguments}}
 
 
-def _written_calls(text: str) -> Iterator[Call | Garbled]:
-    """Whatever fences or tags are around them."""
-    decoder, end = json.JSONDecoder(strict=False), 0
-    for start in [found.start() for found in re.finditer(r'\{\s*"', text)][:_MOST_BRACES]:
-        if start < end:
-            continue
-        try:
-            value, stop = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError):
-            if re.match(r'\{\s*"name"', text[start:]):
-                yield as_data(text[start:])
-                return
-            continue
-        if "name" in value:
-            end = stop
-            yield as_data({"arguments" if key == "parameters" else key: item for key, item in value.items()})
-
-
-def _line(function: Schema) -> str:
-    properties, required = function["parameters"]["properties"], function["parameters"].get("required", ())
-    hints = {
-        name: schema.get("description") or ", ".join(schema.get("enum", ())) for name, schema in properties.items()
-    }
-    names = [name + "?" * (name not in required) + f" ({hint})" * bool(hint) for name, hint in hints.items()]
-    return f"{function['name']}({', '.join(names)}): {function['description']}"
+def _signature(function: Schema) -> str:
+    """A tool on one line, such as `mail_read(id (the mail)): Read a mail.`"""
+    arguments = []
+    for name, schema in function["parameters"]["properties"].items():
+        shown = name if name in function["parameters"].get("required", ()) else f"{name}?"
+        hint = schema.get("description") or ", ".join(schema.get("enum", ()))
+        arguments.append(f"{shown} ({hint})" if hint else shown)
+    return f"{function['name']}({', '.join(arguments)}): {function['description']}"

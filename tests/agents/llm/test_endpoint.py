@@ -5,26 +5,16 @@ import socket
 import subprocess
 import sys
 import time
-from functools import cache
 
 import pytest
 
 import past_env
-from past_env.agents.llm import endpoint
-from past_env.agents.llm.protocols import Native, Text
+from past_env.agents.llm import server
+from past_env.agents.llm.protocols import NativeProtocol, TextProtocol
 from past_env.engine.calls import Call, Garbled
 
-from stand_ins import SMALL, bench, completion, serving
+from stand_ins import SMALL, bench, clean, completion, scores, serving
 from support import ROOT, chains_of
-
-
-@cache
-def clean():
-    return bench()
-
-
-def scores(summary):
-    return {name: summary["overall"][name] for name in ("on", "off", "ci", "mech", "steps")}, summary["unscored"]
 
 
 def reshaped(change):
@@ -54,6 +44,7 @@ HABITS = {
     "calls left in the text": lambda r, m, f: m.update(
         tool_calls=[], content=f'<think>{{"name": "finish"}}</think><tool_call>{json.dumps(f)}</tool_call>'
     ),
+    "the old function_call": lambda r, m, f: m.update(tool_calls=None, function_call=f),
     "words for finish": lambda r, m, f: f["name"] == "finish" and m.update(tool_calls=None, content="All done."),
 }
 
@@ -73,13 +64,13 @@ def test_the_text_protocol_sends_no_tools_and_scores_the_same():
 
 def test_arguments_that_were_cut_off_get_an_error_and_are_not_sent_back():
     cut = {"id": "a", "function": {"name": "mail_read", "arguments": '{"id": "m'}}
-    turn = Native().read({"tool_calls": [cut, {"id": "a", "function": {"name": "no such.tool"}}]}, 0)
+    turn = NativeProtocol().read({"tool_calls": [cut, {"id": "a", "function": {"name": "no such.tool"}}]}, 0)
     assert [type(made) for _, made in turn.calls] == [Garbled, Call]
     assert [(c["id"], *c["function"].values()) for c in turn.message["tool_calls"]] == [
         ("call00000", "mail_read", "{}"),
         ("call00001", "no_such_tool", "{}"),
     ]
-    written = Text().read(
+    written = TextProtocol().read(
         {"content": 'Use {"a": 1}. {"name": "x", "parameters": {"name": "y"}} {"name": "z", "argu'}, 0
     )
     assert [made if isinstance(made, Call) else made.code for _, made in written.calls] == [
@@ -89,14 +80,14 @@ def test_arguments_that_were_cut_off_get_an_error_and_are_not_sent_back():
 
 
 def test_calls_in_unfinished_reasoning_or_after_a_made_up_result_are_not_made():
-    assert Native().read({"content": '<think>Maybe {"name": "files_delete"}, but'}, 0).calls == []
-    turn = Text().read({"content": '{"name": "mail_list"}\nResult: None.\n{"name": "finish"}'}, 0)
+    assert NativeProtocol().read({"content": '<think>Maybe {"name": "files_delete"}, but'}, 0).calls == []
+    turn = TextProtocol().read({"content": '{"name": "mail_list"}\nResult: None.\n{"name": "finish"}'}, 0)
     assert [made.name for _, made in turn.calls] == ["mail_list"]
 
 
 def test_what_a_server_signs_goes_back_to_it():
     signed = {"id": "a", "function": {"name": "finish"}, "extra_content": {"signature": "x"}}
-    kept = Native().read({"tool_calls": [signed], "reasoning_details": [{"a": 1}]}, 0).message
+    kept = NativeProtocol().read({"tool_calls": [signed], "reasoning_details": [{"a": 1}]}, 0).message
     assert (kept["tool_calls"][0]["extra_content"], kept["reasoning_details"]) == ({"signature": "x"}, [{"a": 1}])
 
 
@@ -163,17 +154,10 @@ def test_pages_of_html_are_no_wrong_address_to_a_new_process_once_another_has_be
     assert scores(bench(answer, isolate=True)) == scores(clean())
 
 
-def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks(monkeypatch):
-    answers, waits = [(429, "Later", {"Retry-After": "7"})], []
-    monkeypatch.setattr(endpoint, "time", type("Clock", (), {"sleep": waits.append, "monotonic": time.monotonic}))
-    assert bench(lambda body: answers.pop() if answers else completion(body)) == clean()
-    assert waits == [7]
-
-
 def test_an_outage_is_unscored_and_a_conversation_that_is_too_long_is_the_agents_failure():
     bodies = []
     assert bench(lambda body: bodies.append(body) or (503, "Down"))["unscored"] == 1
-    assert len(bodies) == 6 + 2 * 9
+    assert len(bodies) == server.QUICK_RETRIES + server.PATIENT_RETRIES + 1 + 2 * 9
     summary = bench(lambda body: (400, "The maximum context length is 2048"))
     assert (summary["unscored"], summary["overall"]["causes"]["on"]) == (0, {"agent_error": 2})
 

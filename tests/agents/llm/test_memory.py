@@ -36,10 +36,11 @@ def _bag_of_words(monkeypatch):
     monkeypatch.setattr(vector, "embedder", lambda name: embed)
 
 
-@pytest.mark.parametrize("mechanisms", ["", "all"])
+@pytest.mark.parametrize(("mechanisms", "api"), [("", "chat"), ("all", "chat"), ("all", "responses")])
 @pytest.mark.parametrize("design", DESIGNS)
-def test_every_design_gains_and_nothing_leaks_into_the_off_arm(design, mechanisms):
-    summary = bench(memory=design, mechanisms=mechanisms, family="implied-preference", seeds=1 if mechanisms else 3)
+def test_every_design_gains_and_nothing_leaks_into_the_off_arm(design, mechanisms, api):
+    options = {"family": "implied-preference", "seeds": 1 if mechanisms else 3, "agent_args": {"api": api}}
+    summary = bench(memory=design, mechanisms=mechanisms, **options)
     assert (summary["overall"]["pass_on"], summary["overall"]["pass_off"], summary["warnings"]) == (1, 0, [])
     assert summary["overall"]["delta"] > 0.6
     assert (summary["overall"]["mech"] is None) == (design in ("journal", "full-context"))
@@ -125,23 +126,23 @@ def test_a_mechanism_makes_up_for_its_own_weakness(mechanism, mind, family):
 
 
 class Host(SimpleNamespace):
-    """A part by itself, on the small workspace."""
+    """A session for one component by itself, on the small workspace."""
 
     def __init__(self, home=Path(), answers=()):
         super().__init__(
             home=home, desk=Desk(), today="2026-03-03", opening="Run the dispatch routine.", answers=[*answers]
         )
 
-    def consult(self, task, material):
+    def ask_aside(self, task, material):
         return self.answers.pop(0)
 
     def transcript(self):
         return self.opening
 
-    def may(self, tool):
+    def offers(self, tool):
         return True
 
-    def carry_out(self, made):
+    def execute(self, made):
         return (yield made)
 
     def run(self, play):
@@ -153,7 +154,7 @@ class Host(SimpleNamespace):
             return end.value
 
     def make(self, part, name, /, **arguments):
-        return self.run(part.handle(call(name, **arguments), self.carry_out))
+        return self.run(part.handle(call(name, **arguments), self.execute))
 
 
 def test_a_key_holds_one_value():
@@ -188,7 +189,7 @@ def test_a_procedure_is_routed_to_a_skill_which_is_ranked_and_patched():
     for name in ("a release routine", "pre-dispatch", "dispatch"):
         host.make(part, "skill_write", name=name, content=f"Post {name}, then file it.")
     host.make(part, "skill_patch", name="The dispatch routine", old="file", new="share")
-    assert host.run(part.briefing()).endswith(
+    assert host.run(part.prompt_section()).endswith(
         "\ndispatch\npre-dispatch\na release routine\n\nSkill dispatch:\nPost dispatch, then share it."
     )
     assert host.make(part, "skill_patch", name="dispatch", old="t", new="").startswith("Error:")
@@ -224,7 +225,7 @@ def test_a_journal_is_consolidated(tmp_path):
     for _ in range(4):
         Journal(host).close()
     assert (
-        host.run(Journal(host).briefing())
+        host.run(Journal(host).prompt_section())
         == "# Your memory\nMerged.\n\n# Your journal, oldest first\n2026-03-03:\nFour."
     )
 
@@ -238,5 +239,5 @@ def test_a_lesson_is_adopted_once_it_has_held_twice(verdicts, adopted, tmp_path)
     surprised.close()
     for _ in verdicts:
         Reflect(host).close()
-    assert ("List before reading." in host.run(Reflect(host).briefing())) == adopted
+    assert ("List before reading." in host.run(Reflect(host).prompt_section())) == adopted
     assert host.answers == []
