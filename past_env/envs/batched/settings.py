@@ -1,0 +1,91 @@
+"""The keywords of the apprentice suite's numeric envs, checked once."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from past_env.core.errors import UsageError, quoted, require_known
+from past_env.envs.base import flag, whole_number
+from past_env.envs.batched.layout import Layout
+from past_env.families.apprentice.dials import FAMILIES, MAX_LEVEL, Dials
+from past_env.families.apprentice.generator import Recipe, make_recipe
+
+_KEYWORDS = ("family", "split", "persistence", "policy", "max_level", "render_mode", *Dials.model_fields)
+
+
+class UnsupportedKeyword(UsageError, TypeError):
+    """Stable-Baselines3 and TorchRL try keywords of their own, and do without them only after a TypeError."""
+
+
+class Course(NamedTuple):
+    """What an env plays until a reset changes it: a level, any fixed policy, and so a recipe for each family."""
+
+    level: int
+    policy: object
+    recipes: tuple[Recipe, ...]
+
+
+class Settings:
+    """What an env was made with. It never changes, so copies of the env share it."""
+
+    def __init__(self, keywords: Mapping[str, Any]) -> None:
+        for name in keywords:
+            try:
+                require_known("keyword", name, _KEYWORDS)
+            except UsageError as error:
+                advice = str(error).partition(". ")[2]
+                raise UnsupportedKeyword(f"Got an unexpected keyword argument {quoted(name)}. {advice}") from None
+        given = {name: value for name, value in keywords.items() if value is not None}
+        self.render_mode = given.pop("render_mode", None)
+        if self.render_mode not in (None, "ansi", "human"):
+            raise UnsupportedKeyword(f"'render_mode' should be 'ansi' or 'human', not {quoted(self.render_mode)}.")
+        self.persistence = flag("persistence", given.pop("persistence", True))
+        self.families = _read_families(given.pop("family", FAMILIES))
+        self.split = given.pop("split", "train")
+        level, max_level, policy = (given.pop(name, None) for name in ("level", "max_level", "policy"))
+        self._dials = given
+
+        self.first_course = self._course(level, policy)
+        level = self.first_course.level
+        self.max_level = level if max_level is None else whole_number("max_level", max_level)
+        if not level <= self.max_level <= MAX_LEVEL:
+            raise UsageError(f"'max_level' should be from the level, {level}, to {MAX_LEVEL}, not {self.max_level}.")
+        recipes = list(self.first_course.recipes)
+        for other_level in range(1, self.max_level + 1):
+            with suppress(UsageError):  # The dials may not suit every level. A reset to such a level says why.
+                recipes += self._course(other_level, policy).recipes
+        self.layout = Layout.fitting(recipes)
+
+    def changed(self, course: Course, options: Mapping[str, Any]) -> Course:
+        """The course with the `level` and `policy` that a reset's options give."""
+        if "level" not in options and "policy" not in options:
+            return course
+        course = self._course(options.get("level", course.level), options.get("policy", course.policy))
+        if course.level > self.max_level:
+            raise UsageError(
+                f"The spaces of this env fit levels up to {self.max_level}. Make it with max_level={course.level}."
+            )
+        needed = Layout.fitting(course.recipes)
+        for name, size, room in zip(Layout._fields, needed, self.layout, strict=True):
+            if size > room:
+                raise UsageError(f"This policy needs {size} {name}, and the env has {room}. Raise 'max_level'.")
+        return course
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
+        return self
+
+    def _course(self, level: object, policy: object) -> Course:
+        keywords = self._dials | {"level": level}
+        if policy is not None:
+            keywords["policy"] = policy
+        recipes = tuple(make_recipe(family, self.split, **keywords) for family in self.families)
+        return Course(recipes[0].dials.level, policy, recipes)
+
+
+def _read_families(family: object) -> tuple[str, ...]:
+    names = list(family) if isinstance(family, Iterable) and not isinstance(family, str) else [family]
+    for name in names:
+        require_known("apprentice family", name, FAMILIES)
+    if not names:
+        raise UsageError("The list of families is empty. Leave it out to get them all.")
+    return tuple(name for name in FAMILIES if name in names)
