@@ -98,6 +98,12 @@ register(
 )
 for _part in ("Lifelong", "Planning", "Tools"):
     register(f"PastBench-{_part}-v0", "past_env.envs.make:make_chain", kwargs={"capability": _part.lower()}, **_BARE)
+register(
+    "PastBench-Apprentice-Numeric-v0",
+    "past_env.envs.batched.env:ApprenticeArrayEnv",
+    vector_entry_point="past_env.envs.batched.vector:ApprenticeVectorEnv",
+    **_BARE,
+)
 
 if not TYPE_CHECKING:  # So that a type checker still catches a misspelt name.
 

@@ -76,7 +76,9 @@ def test_tasks_are_generated_in_bulk_however_long_it_runs(monkeypatch):
     env, sizes = gym.make_vec(ID, 64, level=2, sessions=2), []
     env.reset(seed=0)
     next_session = generator.next_session
-    monkeypatch.setattr(generator, "next_session", lambda *given: sizes.append(len(given[1].cases)) or next_session(*given))
+    monkeypatch.setattr(
+        generator, "next_session", lambda *given: sizes.append(len(given[1].cases)) or next_session(*given)
+    )
     seeds = {seed for _ in range(400) for seed in env.step(env.expert_actions())[4]["seed"].tolist()}
     assert sum(sizes[:4]) == 64
     assert set(sizes) == set(sizes[:4])
@@ -90,7 +92,9 @@ def recall(observation, memory):
     corrections = observation["stored_outcomes"][:, :, 2]
     chosen = np.take_along_axis(stored, corrections[:, :, None, None].clip(0, offers - 1), axis=2)
     likeness = (chosen == observation["case"][:, None]).sum(axis=3) * (corrections >= 0)[:, :, None]
-    answers = likeness.sum(axis=1).argmax(axis=1) if offers > 1 else corrections[range(envs), likeness[..., 0].argmax(1)]
+    answers = (
+        likeness.sum(axis=1).argmax(axis=1) if offers > 1 else corrections[range(envs), likeness[..., 0].argmax(1)]
+    )
     return np.where(corrections.max(axis=1) >= 0, answers, memory)
 
 

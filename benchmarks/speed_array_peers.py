@@ -1,4 +1,4 @@
-"""The peers' half of speed_batched.py, run by their own Python. It reads a name a line, and prints seconds a step.
+"""The batched peers of speed.py, run by their own Python. It reads a name a line, and prints seconds for one step.
 
 Both peers get random actions, reset as their episodes end, and hand over new observations at every step.
 """
@@ -20,7 +20,7 @@ ENVS = 1024
 
 
 def xland(steps: int = 100) -> Callable[[], float]:
-    """The whole rollout is one compiled scan, which is how XLand-MiniGrid is meant to be run. Compiling is not timed."""
+    """The whole rollout is one compiled scan, as XLand-MiniGrid is meant to be run. Compiling is not timed."""
     env, parameters = xminigrid.make("XLand-MiniGrid-R1-9x9")
     env = GymAutoResetWrapper(env)
     step_all = jax.vmap(env.step, in_axes=(None, 0, 0))
