@@ -28,10 +28,9 @@ if TYPE_CHECKING:
     from past_env.evaluation.reports.report import report
     from past_env.evaluation.studies.batch import Learner
     from past_env.evaluation.studies.evolve import evolve
-    from past_env.families import list_families
+    from past_env.families import list_families, register_family
     from past_env.integrations.trl import trl_arguments
     from past_env.language.lexicon import Chore, Fact
-    from past_env.tasks.registry import register_family
 
 __all__ = [
     "Chore",
@@ -76,7 +75,7 @@ _HOMES = {
     "inject": "envs.handles",
     "list_families": "families",
     "load_agent": "agents",
-    "register_family": "tasks.registry",
+    "register_family": "families",
     "register_tool": "engine.toolbox",
     "replay": "evaluation.execution.replay",
     "report": "evaluation.reports.report",

@@ -2,15 +2,17 @@
 
 import inspect
 import textwrap
+from importlib import import_module
 from pathlib import Path
 
 from past_env.core import clock
 from past_env.core.records import EMPTY_STORE
 from past_env.evaluation.metrics.chance import chance
-from past_env.families import CAPABILITIES, FAMILIES, Family, build_chain
+from past_env.families import CAPABILITIES, FAMILIES
 from past_env.language import tool_output
 from past_env.language.meanings import DEFAULT, Freeze, Pointer, Statement, Step
 from past_env.language.phrasebook import sentences, understand
+from past_env.tasks.family import Family, build_chain
 from past_env.tasks.specs import ChainSpec, GeneratedSession
 
 PAGE = Path(__file__).parent.parent / "docs/gallery.md"
@@ -36,29 +38,32 @@ def heard(session: GeneratedSession) -> list[str]:
     return statements(session.request, *texts, *session.corrections)
 
 
-def stored(script: ChainSpec, probe: GeneratedSession) -> list[str]:
+def stored(spec: ChainSpec, probe: GeneratedSession) -> list[str]:
     """What the store starts with that names the probe's scope, its case or its day."""
-    store, task = script.seeded_store.added_to(EMPTY_STORE), probe.scene.task
+    store, task = spec.seeded_store.added_to(EMPTY_STORE), probe.builder.task
     found = statements(
         *store.skills.values(), *store.notes.values(), *(tool_output.first_request(s.text) for s in store.history)
     )
-    request = probe.scene.job.request
+    request = probe.builder.details.request
     if task.chore.startswith("rollout"):
-        zone = script.cast.world.zone
-        asked = clock.to_wall(probe.scene.job.start, zone)
+        zone = spec.cast.world.zone
+        asked = clock.to_wall(probe.builder.details.start, zone)
         return [s for s in found if isinstance(said := understand(s), Freeze) and asked in said.seen_from(zone)]
     case = (task.case, request.person)
     return [s for s in found if task.scope in s and all(t in case for t in getattr(understand(s), "case", ()))]
 
 
 def entry(family: Family) -> str:
-    script = build_chain(family, 0, "test")
-    probe = next(session for session in script.sessions if session.role == "near")
-    parts = [("In the store", stored(script, probe))] if family.capability == "information" else []
-    for number, session in enumerate(script.sessions if not parts else (), 1):
-        parts += [(f"Session {number}", heard(session))] * session.saves_store
+    spec = build_chain(family, 0, "test")
+    probe = next(session for session in spec.sessions if session.role == "near")
+    parts = [("In the store", stored(spec, probe))] if family.capability == "information" else []
+    for number, session in enumerate(spec.sessions if not parts else (), 1):
+        if session.saves_store:
+            parts.append((f"Session {number}", heard(session)))
     asked = [s for s in sentences(probe.request) if not isinstance(understand(s), Pointer)]
-    quotes = [f"**{where}:** {' '.join(said[:MOST])}{' …' * (len(said) > MOST)}" for where, said in parts if said]
+    quotes = [
+        f"**{where}:** {' '.join(said[:MOST])}{' …' if len(said) > MOST else ''}" for where, said in parts if said
+    ]
     quotes.append(f"**Probe:** {' '.join(asked)}")
     excerpt = "\n>\n".join(
         textwrap.fill(q, 118, initial_indent="> ", subsequent_indent="> ", break_on_hyphens=False) for q in quotes
@@ -66,12 +71,13 @@ def entry(family: Family) -> str:
     excerpt = excerpt.replace("<code>", "&lt;code&gt;")
     count = len(build_chain(family, 0, controls=True).sessions)
     facts = f"{count} sessions. Chance {chance(family.name, 'test'):.2f}. Stores: {', '.join(family.stores)}."
-    return f"### `{family.name}`\n\n{inspect.getdoc(family.write)}\n\n{excerpt}\n\n{facts}\n"
+    return f"### `{family.name}`\n\n{family.about}\n\n{excerpt}\n\n{facts}\n"
 
 
 def gallery() -> str:
     parts = [HEAD]
-    for capability, package in CAPABILITIES.items():
+    for capability in CAPABILITIES:
+        package = import_module(f"past_env.families.{capability}")
         parts.append(f"## {capability.capitalize()}\n\n{inspect.getdoc(package)}\n")
         parts += [entry(family) for family in FAMILIES.values() if family.capability == capability]
     return "\n".join(parts)

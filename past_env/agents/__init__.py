@@ -5,33 +5,29 @@ given perfect reading, not skill with language.
 """
 
 from past_env.agents.protocol import Factory
-from past_env.agents.scripted.cheats import Hedger, Idle, Random, Shotgun
-from past_env.agents.scripted.evictor import Evictor
-from past_env.agents.scripted.forgetful import Forgetful
-from past_env.agents.scripted.keepers import AppendOnly, Hoarder, LatestOnly, Reference
-from past_env.agents.scripted.numeric import ArrayReference
+from past_env.agents.scripted.baselines import BASELINES
 from past_env.core.errors import UsageError, quoted, suggestion
 from past_env.core.loading import load_module
 
-BASELINES: dict[str, Factory] = {
-    "reference": Reference,
-    "array-reference": ArrayReference,
-    "forgetful": Forgetful,
-    "append-only": AppendOnly,
-    "latest-only": LatestOnly,
-    "hoarder": Hoarder,
-    "evictor": Evictor,
-    "shotgun": Shotgun,
-    "hedger": Hedger,
-    "idle": Idle,
-    "random": Random,
-}
+__all__ = ["BASELINES", "HOSTS", "load_agent"]
+
 HOSTS = {"llm": "past_env.agents.llm:make", "command": "past_env.integrations.command:Command"}
 """The built-in agents that stand for a user's own model or program. They are loaded only when asked for."""
 
 
 def load_agent(spec: str) -> Factory:
-    """The factory `make(context, **args)` for a built-in name, `module:name` or `file.py:name`."""
+    """The factory `make(context, **args)` of an agent. Call it once for each session.
+
+    Args:
+        spec: The name of a built-in agent, such as `"reference"` or `"llm"`, or `"module:name"`, or `"file.py:name"`.
+
+    Example:
+        >>> env = gym.make("PastWorkspace-v0")
+        >>> observation, info = env.reset(seed=0)
+        >>> agent = past_env.load_agent("idle")(past_env.Context(seed=0))
+        >>> agent.act(observation)["name"]
+        'finish'
+    """
     if spec in BASELINES:
         return BASELINES[spec]
     source, _, name = HOSTS.get(spec, spec).rpartition(":")

@@ -14,7 +14,7 @@ from past_env.evaluation.audit.audit import audit
 from past_env.evaluation.audit.world_solvable import audit_world
 from past_env.evaluation.metrics.chance import chance
 from past_env.families import SUITES, known_families
-from past_env.tasks.chain_builder import SPLITS
+from past_env.tasks.splits import SPLITS
 from past_env.worlds.loading import load_world
 
 _SHOWN = 3

@@ -13,7 +13,7 @@ from past_env.envs.base import BaseEnv, Info, Observation, Result, flag, read_op
 from past_env.envs.episode import Episode
 from past_env.envs.settings import Settings, read_settings
 from past_env.envs.workspace import WorkspaceEnv
-from past_env.families import Family, added_families, known_families, list_families
+from past_env.families import Family, known_families, list_families
 from past_env.tasks.specs import ChainSpec
 
 
@@ -137,7 +137,7 @@ def chosen_families(capability: str | None, family: str | Iterable[str] | None) 
     if family is None:
         return tuple(known)
     known += [
-        name for name, found in added_families().items() if capability in (None, found.capability) and name not in known
+        name for name, found in known_families().items() if capability in (None, found.capability) and name not in known
     ]
     names = list(family) if isinstance(family, Iterable) and not isinstance(family, str) else [family]
     for name in names:

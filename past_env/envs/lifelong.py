@@ -12,9 +12,9 @@ from past_env.envs.chain import SessionChain
 from past_env.envs.episode import Episode
 from past_env.envs.settings import Settings
 from past_env.families import Family
-from past_env.families.lifelong.options import Options, read_options, with_mix
-from past_env.families.lifelong.stream import NAME, StreamSession, lifelong
-from past_env.tasks.specs import PROBES, TEACHING, ChainSpec
+from past_env.families.lifelong.options import Options, with_mix
+from past_env.families.lifelong.stream import NAME, lifelong
+from past_env.tasks.specs import PROBES, TEACHING, ChainSpec, GeneratedSession
 
 _LEFT_OUT = "(What the history gave is not repeated here.)"
 _RECENT_PROBES = 6
@@ -45,13 +45,13 @@ class LifelongEpisode(Episode):
 
     def _save_store(self) -> None:
         super()._save_store()
-        shelf = self.session.shelf
-        self._stores = (*self._stores[:shelf], self.saved_store, *self._stores[shelf + 1 :])
+        own = self.session.store_index
+        self._stores = (*self._stores[:own], self.saved_store, *self._stores[own + 1 :])
         if self._options.adaptive and self.index + 1 < len(self.spec.sessions):
             self._adapt_next_session()
 
     def _inherited_store(self) -> Store:
-        self.saved_store = self._stores[self.session.shelf]
+        self.saved_store = self._stores[self.session.store_index]
         return super()._inherited_store()
 
     def _adapt_next_session(self) -> None:
@@ -59,9 +59,9 @@ class LifelongEpisode(Episode):
             self._recent_passes = (*self._recent_passes, verdict.passed)[-_RECENT_PROBES:]
         played = self.spec.sessions[: self.index + 1]
         following, *later = self.spec.sessions[self.index + 1 :]
-        if isinstance(following, StreamSession) and following.role in TEACHING and not following.tags["anchor"]:
+        if isinstance(following, GeneratedSession) and following.role in TEACHING and not following.tags["anchor"]:
             earned = [level for level, passes in _PASSES_NEEDED.items() if sum(self._recent_passes) >= passes]
-            self.spec = self.spec._replace(sessions=(*played, following.at(max(earned, default=1)), *later))
+            self.spec = self.spec._replace(sessions=(*played, following.at_difficulty(max(earned, default=1)), *later))
 
 
 class LifelongChain(SessionChain):
@@ -73,7 +73,9 @@ class LifelongChain(SessionChain):
         own = {name: keywords.pop(name) for name in Options.model_fields if name in keywords}
         if family not in (None, NAME, [NAME], (NAME,)):
             own = with_mix(own, family)
-        self._options = read_options(own)
+        self._stream = lifelong.with_options(own)
+        assert isinstance(self._stream.options, Options)
+        self._options = self._stream.options
         super().__init__(env, **keywords)
         if self.settings.world:
             raise UsageError("A stream is generated, so it takes no world. Give that file as a background.")
@@ -82,7 +84,7 @@ class LifelongChain(SessionChain):
     def _chosen(self, family: str | Iterable[str] | None) -> dict[str, Family]:
         if family not in (None, NAME):
             raise UsageError("Choose a stream's families when it is made, with family= or mix=.")
-        return {NAME: lifelong(self._options)}
+        return {NAME: self._stream}
 
     def _new_episode(self, spec: ChainSpec, seed: int) -> Episode:
         return LifelongEpisode(self.settings, spec, seed, self._persistence, self._options)

@@ -17,10 +17,10 @@ from past_env.engine.access import grants, tools_matching
 from past_env.engine.events import Injection, read_event
 from past_env.engine.toolbox import Offer, tool_names
 from past_env.families import Family, build_chain
-from past_env.tasks.chain_builder import SPLITS
 from past_env.tasks.difficulty import DIFFICULTIES
 from past_env.tasks.names import pool
 from past_env.tasks.specs import ChainSpec
+from past_env.tasks.splits import SPLITS
 from past_env.worlds.imported_background import ImportedBackground, load_background
 from past_env.worlds.loading import WorldFile, load_world
 

@@ -11,8 +11,8 @@ from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options,
 from past_env.envs.episode import Episode
 from past_env.envs.settings import Settings, read_settings
 from past_env.envs.spaces import CallSpace, observation_space
-from past_env.families import everyday_family
-from past_env.families.everyday import EVERYDAY_CHORES
+from past_env.families.everyday import everyday_family
+from past_env.tasks.chain_builder import EVERYDAY_CHORES
 
 
 class WorkspaceEnv(BaseEnv[Any]):

@@ -1,99 +1,168 @@
-"""The cast, the background and the families: everything that turns a seed into a chain."""
+"""The catalogue of families. Each module below this package defines one or more, with `tasks.family.family`.
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+To add a built-in family, write its module and name that in `_MODULES` or `_SUITE_MODULES`.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial, update_wrapper
 from importlib import import_module
-from typing import TYPE_CHECKING
+from threading import RLock
+from typing import Any, TypeVar
 
-from past_env.core.errors import require_known
-from past_env.core.rng import Name, Stream
-from past_env.families import information, memory, procedural, update
-from past_env.families.everyday import everyday
-from past_env.tasks.background import Background
-from past_env.tasks.cast import Cast, draw_cast
-from past_env.tasks.chain_builder import ChainBuilder
-from past_env.tasks.names import pool
-from past_env.tasks.registry import ADDED
-from past_env.tasks.specs import ChainSpec, Family
-
-if TYPE_CHECKING:
-    from past_env.worlds.imported_background import ImportedBackground
+from past_env.core.errors import UsageError, require_known
+from past_env.core.loading import Source
+from past_env.tasks.author import Author, write_as_author
+from past_env.tasks.family import USUAL_STORES, Family, build_chain, family
+from past_env.tasks.registry import REGISTRY, register
 
 __all__ = [
     "CAPABILITIES",
     "FAMILIES",
+    "SUITES",
     "Family",
-    "added_families",
-    "everyday_family",
+    "build_chain",
     "known_families",
     "list_families",
-    "write_script",
+    "register_family",
 ]
 
-CAPABILITIES = {"memory": memory, "procedural": procedural, "information": information, "update": update}
+F = TypeVar("F", bound=Callable[[Author], None])
+
+CAPABILITIES = ("memory", "procedural", "information", "update")
 SUITES = ("lifelong", "planning", "tools")
-"""Groups of families that stand apart from the 26."""
-_WITH_HISTORY = ("prior-case", "exception-list", "release-decision", "handoff", "review-routing", "recall-and-modify")
+"""The groups of families that stand apart from the four capabilities, and join no default set."""
+
+# A seed picks its family by place in a default set, so a change to such a set changes what released seeds give.
+_MODULES = (
+    "memory.preference",
+    "memory.constraint",
+    "memory.implied_preference",
+    "memory.prior_case",
+    "memory.exception_list",
+    "procedural.report_routine",
+    "procedural.incident_routine",
+    "procedural.onboarding_routine",
+    "procedural.documented_routine",
+    "procedural.opaque_routine",
+    "procedural.observed_routine",
+    "procedural.rule_induction",
+    "procedural.failure_to_rule",
+    "information.release_decision",
+    "information.exception_desk",
+    "information.handoff",
+    "information.waiver",
+    "information.change_freeze",
+    "information.review_routing",
+    "update.fact_correction",
+    "update.rule_migration",
+    "update.expiring_exception",
+    "update.scoped_migration",
+    "update.routine_patch",
+    "update.routine_revision",
+    "update.recall_and_modify",
+)
+_SUITE_MODULES = (
+    "lifelong.stream",
+    "planning.replan",
+    "planning.diagnose",
+    "planning.revise",
+    "planning.triage",
+    "planning.search_strategy",
+    "planning.transfer",
+    "planning.long_goal",
+    "tools.basics",
+    "tools.renamed",
+    "tools.improving",
+)
+"""These are loaded when they are first asked for. A family here whose capability is none of `SUITES` joins no default
+set, and is run by its name."""
+
+_unloaded = [*_SUITE_MODULES]
+_LOADING = RLock()
 
 
-def _family(capability: str, write: Callable[[ChainBuilder], None]) -> Family:
-    name = write.__name__.replace("_", "-")
-    return Family(name, capability, write, ("memory", "skills", *["history"] * (name in _WITH_HISTORY)))
+def _load(name: str) -> None:
+    module = import_module(f"{__name__}.{name}")
+    for defined in [*vars(module).values()]:
+        if isinstance(defined, Family) and defined.write.__module__ == module.__name__:
+            register(defined, defined.write)
 
 
-FAMILIES = {
-    family.name: family
-    for capability, package in CAPABILITIES.items()
-    for family in (_family(capability, write) for write in package.WRITERS)
-}
+for _name in _MODULES:
+    _load(_name)
+
+FAMILIES = {**REGISTRY}
+"""The 26 families of the four capabilities, which are the default set."""
 
 
 def known_families() -> dict[str, Family]:
-    """The 26, and then those of the other suites and those that users have registered."""
-    return FAMILIES | added_families()
-
-
-def added_families() -> dict[str, Family]:
-    """The other suites are loaded when they are first asked for."""
-    import_module("past_env.families.suites")
-    return ADDED
+    """Every family by name: the 26, then those of the suites, then those that users have registered."""
+    with _LOADING:
+        while _unloaded:
+            _load(_unloaded[0])
+            del _unloaded[0]
+    return REGISTRY
 
 
 def list_families(capability: str | None = None) -> list[str]:
-    """The names of the 26 families, or of those of one capability or suite."""
+    """The names of the families in a default set.
+
+    Args:
+        capability: `"memory"`, `"procedural"`, `"information"` or `"update"`, the name of a suite such as
+            `"planning"`, or a capability of your own. Without it, the 26 families of the first four are listed.
+
+    Example:
+        >>> past_env.list_families("memory")
+        ['preference', 'constraint', 'implied-preference', 'prior-case', 'exception-list']
+    """
     if capability is None or capability in CAPABILITIES:
-        return [name for name, family in FAMILIES.items() if capability in (None, family.capability)]
-    require_known("capability", capability, dict.fromkeys(family.capability for family in known_families().values()))
-    return [
-        name
-        for name, f in added_families().items()
-        if f.capability == capability and not (f.source and capability in SUITES)
-    ]
+        return [name for name, found in FAMILIES.items() if capability in (None, found.capability)]
+    known = known_families().values()
+    require_known("capability", capability, dict.fromkeys(found.capability for found in known))
+    fitting = [found for found in known if found.capability == capability]
+    return [found.name for found in fitting if not (found.source and capability in SUITES)]
 
 
-def everyday_family(chore: str | None) -> Family:
-    return Family("everyday", "", partial(everyday, chore=chore))
+def register_family(
+    capability: str = "custom",
+    *,
+    tools: Any = (),
+    stores: Iterable[str] = USUAL_STORES,
+    exempt: Mapping[str, str] = {},
+) -> Callable[[F], F]:
+    """Make a family of `function(author)`, which writes the sessions of one chain.
 
+    The family is named after the function, with `-` for `_`, and the first line of the docstring says what it tests.
+    It joins no default set, so ask for it with `family=`. Every `Fact` and `Chore` that the function's file defines
+    or imports is registered with it.
 
-def build_chain(
-    family: Family,
-    seed: int,
-    split: str = "train",
-    variant: int = 0,
-    controls: bool = False,
-    size: float = 1,
-    locale: str | None = None,
-    difficulty: int = 1,
-    imported_background: "ImportedBackground | None" = None,
-) -> ChainSpec:
-    """A chain, as a pure function of these arguments."""
-    name = (split, family.name, seed)
-    cast = _cast(name, locale, size, imported_background)
-    story, generated = ChainBuilder(name, variant, cast, split, controls, difficulty), Background(name, cast, size)
-    return family.scripted(story, imported_background.behind(generated) if imported_background else generated)
+    Args:
+        capability: One of the four capabilities, or a word of your own.
+        tools: The functions or names of its tools, each registered with `register_tool`.
+        stores: Those that are open, of `"memory"`, `"skills"` and `"history"`.
+        exempt: For `"needs_memory"` or `"no_leak"`, the reason why that gate of the audit has no meaning here.
 
+    Example:
+        >>> LENGTH = past_env.Fact("Meetings of {scope} take {value} min.", topic="length")
+        >>> @past_env.register_family("memory")
+        ... def meeting_length(author):
+        ...     "Does the agent keep to the length that it was told?"
+        ...     project, length = author.projects[0], author.hidden.pick(author.values("length"))
+        ...     author.chore("teach", "book", project, author.say(LENGTH, scope=project, value=length), length=length)
+        ...     author.chore("near", "book", project, length=length)
+        >>> gym.make("PastBench-v0", family="meeting-length").reset(seed=0)[1]["role"]
+        'teach'
+    """
+    if not isinstance(capability, str):
+        raise UsageError("Write @register_family() with its brackets.")
 
-@lru_cache(maxsize=1)
-def _cast(name: Name, locale: str | None, size: float, imported_background: "ImportedBackground | None") -> Cast:
-    """The variants of a seed are written one after another, and share their cast."""
-    return (imported_background.cast if imported_background else draw_cast)(Stream(*name, "cast"), pool(locale), size)
+    def decorate(write: F) -> F:
+        known_families()  # The built-in names have to be taken first.
+        with_author = update_wrapper(
+            partial(write_as_author, write), write, ("__name__", "__qualname__", "__doc__"), ()
+        )
+        defined = family(capability, stores=stores, tools=tools, exempt=exempt)(with_author)
+        register(defined._replace(source=Source.of(write)), write)
+        return write
+
+    return decorate

@@ -1,20 +1,29 @@
-"""One ordinary chore, with all that it needs in the request or the workspace."""
+"""The one-session chain of `PastWorkspace-v0`: an ordinary chore, with all that it needs in the request."""
+
+from functools import partial
 
 from past_env.language.chores import CHORES
-from past_env.language.vocabulary import TOPICS
-from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.chain_builder import EVERYDAY_CHORES, ChainBuilder
+from past_env.tasks.family import Family
 from past_env.tasks.fixtures import ChoreSpec
+from past_env.tasks.splits import DRAWN_CHORES
 
-EVERYDAY_CHORES = [name for name, chore in CHORES.items() if all(topic in TOPICS for topic in chore.topics)]
+DRAWN_EVERYDAY = [name for name in DRAWN_CHORES if name in EVERYDAY_CHORES]
 
 
-def everyday(story: ChainBuilder, chore: str | None) -> None:
-    drawn = story.public.pick(EVERYDAY_CHORES)
+def everyday_family(chore: str | None) -> Family:
+    """The family whose one session has this chore, or a random one. It is in no registry, since it has no probe."""
+    return Family("everyday", "", partial(add_everyday_chore, chore=chore))
+
+
+def add_everyday_chore(chain: ChainBuilder, chore: str | None) -> None:
+    drawn = chain.public.pick(DRAWN_EVERYDAY)  # Drawn even if a chore is named, so that later draws are the same.
     chore = chore or drawn
-    if CHORES[chore].do is None:
-        routine = story.routine(story.routines(1)[0], length=3)
-        story.add("cold", story.scene(ChoreSpec(chore, routine.scope)).tell(routine), routine)
+    kind = CHORES[chore]
+    if kind.do is None:
+        routine = chain.routine(chain.routines(1)[0], length=3)
+        chain.add("cold", chain.session(ChoreSpec(chore, routine.scope)).tell(routine), routine)
         return
-    topics = tuple(t for t in CHORES[chore].topics if t == CHORES[chore].needs or story.public.random() < 0.5)
-    task = ChoreSpec(chore, story.public.pick(story.projects(1) + story.teams(1)), topics)
-    story.add("cold", story.scene(task).ask(*story.rules(topics, stance="given").values()), ())
+    topics = tuple(topic for topic in kind.topics if topic == kind.needs or chain.public.random() < 0.5)
+    task = ChoreSpec(chore, chain.public.pick(chain.projects(1) + chain.teams(1)), topics)
+    chain.add("cold", chain.session(task).ask(*chain.rules(topics, stance="given").values()), ())

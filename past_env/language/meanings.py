@@ -14,10 +14,11 @@ EVERY_TEAM, EVERY_PROJECT, EVERY_RELEASE = "every team", "every project", "every
 
 CHANGES = ("change", "correction", "narrow", "handoff", "retraction", "rebuke")
 LASTING = ("standing", "wish", "aside", "decision", "temporary", "observed", "example", *CHANGES)
-"""Stances of someone who knows, about more than today's chore."""
+"""The stances of a statement that is true, and holds beyond today's chore."""
 PASSING = ("given", "once", "today")
-"""Stances of something for today's chore alone."""
+"""The stances of a statement that holds for today's chore alone."""
 DOUBTFUL = ("rumour", "quote", "proposal", "theirs", "anecdote")
+"""The stances of a statement that is not to be followed."""
 DEFAULT = "default"
 """The stance of what holds only where nothing else does."""
 
@@ -25,6 +26,8 @@ Case = tuple[str, ...]
 
 
 class Request(NamedTuple):
+    """What the user asks for: a built-in chore, for a scope, on the record or event with this title."""
+
     chore: str
     scope: str
     title: str
@@ -51,6 +54,8 @@ class Rule(NamedTuple):
 
 
 class Step(NamedTuple):
+    """One step of a routine. With a case, it is taken only for chores that have those traits."""
+
     kind: str
     value: str
     case: Case = ()
@@ -127,15 +132,12 @@ def covers(scope: str, asked: str) -> bool:
 
 
 def fits(condition: Case, case: Case) -> bool:
+    """Whether a case has every trait that a statement's condition names."""
     return all(trait in case for trait in condition)
 
 
-def values_of(rules: Iterable[Rule]) -> dict[str, str]:
-    """Each topic's value. A later rule overrides an earlier one."""
-    return {rule.topic: rule.value for rule in rules}
-
-
 def remarks(meanings: Iterable[Meaning], *kinds: str) -> list[str]:
+    """The values of the remarks of these kinds."""
     return [str(meaning.value) for meaning in meanings if isinstance(meaning, Remark) and meaning.kind in kinds]
 
 
@@ -146,4 +148,5 @@ def listed(items: Iterable[str]) -> str:
 
 
 def items_of(text: str) -> tuple[str, ...]:
+    """The reverse of `listed`."""
     return tuple(text.replace(" and ", ", ").split(", ")) if text else ()

@@ -1,4 +1,4 @@
-"""From meanings to sentences, and back."""
+"""The phrasebook: `say` turns a meaning into a sentence, and `read` turns text back into meanings."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -20,7 +20,7 @@ from past_env.language.meanings import (
     listed,
 )
 from past_env.language.phrasings.remarks import POINTERS, REMARKS
-from past_env.language.phrasings.requests import ASKING, CHORES, ROUTINE_CHORES
+from past_env.language.phrasings.requests import ASKING, CLAUSES, ROUTINE_REQUESTS
 from past_env.language.phrasings.routines import DEEDS, ROUTINES, STEP_NAMES, STEPS
 from past_env.language.phrasings.rules import CHOICES, FREEZES, RULES
 from past_env.language.phrasings.stances import CHOICE_STANCES, CONDITIONS, STANCES
@@ -28,14 +28,14 @@ from past_env.language.templates import PLAIN, Voice, day_words, is_trait, read_
 
 _THEN = "; then "
 _KINDS = {name: kind for kind, name in STEP_NAMES.items()}
-_LONGEST_SENTENCE = 1000
+_SHORTEST_SENTENCE, _LONGEST_SENTENCE = 10, 1000
 
 
 def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
     """One sentence. An observed routine takes a line for its start and one for each step."""
     match meaning:
-        case Rule(topic, value, scope) if topic in lexicon.FACTS:
-            return voice.pick(lexicon.FACTS[topic].phrasings).format(value=value, scope=scope)
+        case Rule(topic, value, scope) if fact := lexicon.fact_on(topic):
+            return voice.pick(fact.phrasings).format(value=value, scope=scope)
         case Rule(topic, value, scope, stance, until, case):
             if stance in CHOICE_STANCES.phrasings:
                 clause = CHOICES.say(topic, voice, value=value, minutes=value)
@@ -43,9 +43,9 @@ def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
             clause = RULES.say(topic, voice, value=value, minutes=value, scope=scope)
             return _framed(clause, stance, until, case, voice)
         case Request(chore, scope, title, person, when):
-            if chore in ROUTINE_CHORES.phrasings:
-                return ROUTINE_CHORES.say(chore, voice, scope=scope, title=title, person=person)
-            clause = CHORES.say(chore, voice, title=title, person=person, when=when and time_words(when))
+            if chore in ROUTINE_REQUESTS.phrasings:
+                return ROUTINE_REQUESTS.say(chore, voice, scope=scope, title=title, person=person)
+            clause = CLAUSES.say(chore, voice, title=title, person=person, when=when and time_words(when))
             return ASKING.say("request", voice, scope=scope, clause=clause)
         case Pointer(app, place, person):
             return POINTERS.say(app, voice, place=place, person=person)
@@ -91,7 +91,7 @@ def _narrowed(clause: str, case: Case, voice: Voice) -> str:
 
 
 def as_kept(statement: Statement, scope: str = "") -> Statement:
-    """A statement as something to go by, however it was put forward. `scope` is for a value that came with none."""
+    """A statement as a store keeps it, with its stance made plain. A rule that came with no scope gets `scope`."""
     if isinstance(statement, Rule):
         topic, value, own, stance, until, case = statement
         if stance == "example":
@@ -101,6 +101,7 @@ def as_kept(statement: Statement, scope: str = "") -> Statement:
 
 
 def as_note(statement: Statement, scope: str = "") -> str:
+    """The sentence with which a scripted agent stores a statement."""
     return say(as_kept(statement, scope))
 
 
@@ -122,16 +123,19 @@ def read(text: str) -> list[Meaning]:
 
 
 def understand(sentence: str) -> Meaning | None:
-    return _understand(sentence) if 10 < len(sentence) < _LONGEST_SENTENCE else None
+    """What one sentence means, by the built-in phrasings or else by those of a registered `Fact`."""
+    if not _SHORTEST_SENTENCE < len(sentence) < _LONGEST_SENTENCE:
+        return None
+    return _built_in_meaning(sentence) or lexicon.fact_in(sentence)
 
 
 @lru_cache(maxsize=1024)
-def _understand(sentence: str) -> Meaning | None:
+def _built_in_meaning(sentence: str) -> Meaning | None:
     for stance, frame in STANCES.readings(sentence):
         if statement := _statement(frame["clause"], stance, read_day(frame["until"]) if "until" in frame else None):
             return statement
     for _, frame in ASKING.readings(sentence):
-        for chore, slots in CHORES.readings(frame["clause"]):
+        for chore, slots in CLAUSES.readings(frame["clause"]):
             when = read_time(slots["when"]) if "when" in slots else None
             return Request(chore, frame["scope"], slots["title"], slots.get("person", ""), when)
     for stance, frame in CHOICE_STANCES.readings(sentence):
@@ -141,16 +145,13 @@ def _understand(sentence: str) -> Meaning | None:
         return Pointer(app, slots["place"], slots["person"])
     for kind, slots in REMARKS.readings(sentence):
         return Remark(kind, read_time(slots["when"]) if "when" in slots else "".join(slots.values()))
-    for chore, slots in ROUTINE_CHORES.readings(sentence):
+    for chore, slots in ROUTINE_REQUESTS.readings(sentence):
         return Request(chore, slots["scope"], slots["title"], slots.get("person", ""))
     for kind, slots in DEEDS.readings(sentence):
         return Routine(slots["scope"], (), "observed") if kind == "start" else Step(kind, slots["value"])
     for _, slots in FREEZES.readings(sentence):
         return Freeze(read_time(slots["start"]), read_time(slots["when"]), slots["zone"], slots["scope"])
-    return lexicon.fact_in(sentence)
-
-
-lexicon.ON_CHANGE.append(_understand.cache_clear)
+    return None
 
 
 def _statement(clause: str, stance: str, until: int | None) -> Statement | None:

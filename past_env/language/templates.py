@@ -28,6 +28,10 @@ _SLOTS = {
     "minutes": r"\d{1,3}",
 }
 _SLOT = re.compile(r"\{(\w+)\}")
+_PART_OF_A_SENTENCE = r"(?:(?![.!?] )[^\n])+?"
+
+Reading = tuple[str, dict[str, str]]
+"""The key of a phrasing that fits a text, and what fills its slots there."""
 
 
 class Voice(NamedTuple):
@@ -47,7 +51,7 @@ PLAIN = Voice()
 
 
 class Templates:
-    """The ways to say each of several things."""
+    """The ways to say each of several things, by key."""
 
     def __init__(self, phrasings: Mapping[str, Sequence[str]]) -> None:
         self.phrasings = phrasings
@@ -55,29 +59,51 @@ class Templates:
     def say(self, key: str, voice: Voice, /, **slots: object) -> str:
         return voice.pick(self.phrasings[key]).format_map(slots)
 
-    def readings(self, text: str) -> list[tuple[str, dict[str, str]]]:
-        """Each key that has a phrasing of this shape, with what fills its slots."""
+    def readings(self, text: str) -> list[Reading]:
+        """Each key with a phrasing that is the whole text. A slot holds only what its name allows, such as a date."""
         index, readings = self._index, []
         for fragment, key, template in index.get(text[:3]) or index[""]:
-            if fragment in text and (found := _pattern(template).fullmatch(text)):
+            if fragment in text and (found := _pattern(template, within_text=False).fullmatch(text)):
                 readings.append((key, found.groupdict()))
         return readings
 
+    def find(self, text: str) -> Reading | None:
+        """The first key with a phrasing that stands among the text's sentences. A slot holds any part of a sentence."""
+        for fragment, key, template in self._entries:
+            if fragment in text and (found := _pattern(template, within_text=True).search(text)):
+                return key, found.groupdict()
+        return None
+
+    @cached_property
+    def _entries(self) -> list[tuple[str, str, str]]:
+        """Each template after its longest fixed words and its key. Those words rule most texts out quickly."""
+        return [
+            (max(_SLOT.split(template)[::2], key=len), key, template)
+            for key, templates in self.phrasings.items()
+            for template in templates
+        ]
+
     @cached_property
     def _index(self) -> dict[str, list[tuple[str, str, str]]]:
-        """Templates by their first letters, each with its longest fixed words, so that few patterns are tried."""
+        """The entries by their template's first letters, so that few patterns are tried."""
         index: dict[str, list[tuple[str, str, str]]] = {"": []}
-        for key, templates in self.phrasings.items():
-            for template in templates:
-                start = "" if "{" in template[:3] else template[:3]
-                index.setdefault(start, []).append((max(_SLOT.split(template)[::2], key=len), key, template))
+        for entry in self._entries:
+            start = entry[2][:3]
+            index.setdefault("" if "{" in start else start, []).append(entry)
         return {start: entries + index[""] if start else entries for start, entries in index.items()}
 
 
+def slots_of(template: str) -> list[str]:
+    return _SLOT.findall(template)
+
+
 @lru_cache(maxsize=1024)
-def _pattern(template: str) -> re.Pattern[str]:
+def _pattern(template: str, within_text: bool) -> re.Pattern[str]:
     parts = _SLOT.split(template)
     parts[::2] = map(re.escape, parts[::2])
+    if within_text:
+        parts[1::2] = [f"(?P<{slot}>{_PART_OF_A_SENTENCE})" for slot in parts[1::2]]
+        return re.compile(rf"(?:^|(?<=[.!?] )){''.join(parts)}(?=\s|$)", re.MULTILINE)
     parts[1::2] = [f"(?P<{slot}>{_SLOTS.get(slot, '.+?')})" for slot in parts[1::2]]
     return re.compile("".join(parts))
 

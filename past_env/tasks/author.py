@@ -1,116 +1,104 @@
-"""What an added family writes its chain with. Its sessions take the keys of a session in a world file."""
+"""`Author`, the public part of a `ChainBuilder`, which a function under `register_family` is given."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from datetime import date, datetime, time
-from functools import partial
+from collections.abc import Callable, Iterable
+from datetime import date
 from typing import Any
 
-from pydantic import ValidationError
-
-from past_env.apps import TOOLS
-from past_env.core import clock
-from past_env.core.errors import UsageError, require_known
 from past_env.core.records import Person
-from past_env.core.rng import Stream
-from past_env.core.state import World
-from past_env.families.everyday import EVERYDAY_CHORES
-from past_env.language.chores import CHORES
 from past_env.language.lexicon import Chore, Fact
-from past_env.language.meanings import Rule
-from past_env.language.templates import Voice
 from past_env.tasks.chain_builder import ChainBuilder
-from past_env.tasks.filler_text import SMALL_TALK
-from past_env.tasks.fixtures import ChoreSpec
-from past_env.tasks.specs import ROLES, USUAL, GeneratedSession, Setup
-from past_env.tasks.written import Parts, WrittenSession
-from past_env.worlds import building, schema
-from past_env.worlds.document import Place
 
 
 class Author:
-    """Draw all that a probe shows from `public`, and only what has to be remembered from `hidden`."""
+    """Writes the chain of a family of your own. The examples below are lines of such a family's function.
 
-    def __init__(self, story: ChainBuilder, tools: tuple[str, ...]) -> None:
-        self.public, self.hidden = story.public, story.hidden
-        self.user: Person = story.cast.world.user
-        self.manager: Person = story.cast.officials[0]
-        self.colleagues: tuple[Person, ...] = story.cast.contacts + story.cast.copies
-        self.projects = [f"Project {name}" for name in story.cast.projects]
-        self._story, self._tools = story, tools
-        self._begin()
+    Attributes:
+        public: The random stream for all that a probe shows.
+        hidden: The random stream for what has to be remembered, and for nothing else.
+        user: The person for whom the agent works.
+        manager: The user's manager.
+        colleagues: Twelve people who have no other part in the chain.
+        projects: The names of four projects.
+    """
+
+    def __init__(self, chain: ChainBuilder) -> None:
+        self._chain = chain
+        self.public = chain.public
+        self.hidden = chain.hidden
+        self.user: Person = chain.cast.world.user
+        self.manager: Person = chain.cast.manager
+        self.colleagues: tuple[Person, ...] = chain.cast.nameable
+        self.projects = [*chain.cast.project_scopes]
 
     @property
     def today(self) -> date:
         """The day of the next session, which begins at nine. Sessions are a week apart."""
-        return clock.to_date(self._story.cast.monday + 7 * (self._story._week + 1) + self._weekday)
+        return self._chain.today
 
     def say(self, what: Fact | Chore, /, **slots: object) -> str:
-        """One of its phrasings, filled in."""
-        return what.say(Voice(self._words, self._story._unseen_wording), slots)
+        """One phrasing of a fact or a chore, as fits the split.
+
+        Args:
+            what: The `Fact` or the `Chore`.
+            **slots: A value for each slot of its phrasings.
+
+        Example:
+            `author.say(FIRM, value="Swift")` may give `"My taxi firm is Swift."`
+        """
+        return self._chain.say(what, **slots)
 
     def prose(self, *sentences: str) -> str:
-        """The sentences in any order among small talk, so that nothing marks those that matter."""
-        return " ".join(self._words.shuffled([*sentences, *self._words.some(SMALL_TALK, 2)]))
+        """The sentences in random order among small talk, so that no position marks those that count.
 
-    def chore(self, role: str, name: str, scope: str, saying: str = "", **rules: object) -> None:
-        """A session with a built-in chore for a scope, which has to be done by these rules, such as `length=25`."""
-        require_known("role", role, ROLES)
-        require_known("chore", name, [chore for chore in EVERYDAY_CHORES if CHORES[chore].topics])
-        for topic, value in rules.items():
-            require_known(f"topic of {name}", topic, CHORES[name].topics)
-            require_known(topic, str(value), self.values(topic))
-        scene = self._story.scene(ChoreSpec(name, scope, tuple(rules))).saying(saying)
-        session = GeneratedSession(role, scene, [Rule(topic, str(value), scope) for topic, value in rules.items()])
-        self._story.sessions.append(replace(session, needs=tuple(map(str, rules.values()))))
-        self._begin()
+        Args:
+            *sentences: Whole sentences, such as `say` gives.
+
+        Example:
+            `request += " " + author.prose(author.say(FIRM, value=firm))`
+        """
+        return self._chain.prose(*sentences)
 
     def values(self, topic: str) -> tuple[str, ...]:
-        """All that a rule on a built-in topic can say."""
-        return self._story.cast.values(topic)
+        """Every value that a rule on a built-in topic can have.
 
-    def session(
-        self,
-        role: str,
-        request: str,
-        expect: Any,
-        *,
-        needs: Iterable[object] = (),
-        _setup: Setup = USUAL,
-        _tags: Mapping[str, Any] = {},
-        **keys: Any,
-    ) -> None:
-        """`_setup` and `_tags` are for the built-in suites: other tools and faults, and what their measures go by."""
-        require_known("role", role, ROLES)
-        story, values = self._story, tuple(map(str, [needs] if isinstance(needs, str | int) else needs))
-        entry = {"role": role, "request": request, "expect": expect, "time": datetime.combine(self.today, time(9))}
-        where = f"Session {len(story.sessions)} of {story._name[1]}"
-        content = partial(_content, entry | keys, story.cast.world, self._tools, _setup, where)
-        session = WrittenSession(role, content, keys.get("control", ""), values, _tags, repr(expect))
-        story.sessions += [session] * (story.has_controls or role not in ("cold", "control"))
-        story._week += 1
-        self._begin()
+        Args:
+            topic: Such as `"length"`, `"room"` or `"contact"`.
 
-    def _begin(self) -> None:
-        """Each session has its own stream of words, so that how much one says cannot shift the next."""
-        self._words = Stream(*self._story._name, "words", self._story._week)
-        self._weekday = self._words.between(0, 3)
+        Example:
+            `room = author.hidden.pick(author.values("room"))`
+        """
+        return self._chain.cast.values(topic)
 
+    def chore(self, role: str, name: str, scope: str, saying: str = "", **rules: object) -> None:
+        """Add a session with a built-in chore, which the scripted baselines can do without a solver.
 
-def _content(data: dict[str, Any], world: World, tools: tuple[str, ...], more: Setup, where: str) -> Parts:
-    def fault(place: Place, message: str) -> UsageError:
-        return UsageError(f"{where}, at {'.'.join(map(str, place))}: {message}")
+        Args:
+            role: `"cold"`, `"teach"`, `"update"`, `"near"`, `"far"` or `"control"`.
+            name: The chore, such as `"book"` or `"forward"`.
+            scope: The project that it is for.
+            saying: What the user adds to the request.
+            **rules: For each topic, the value that the chore has to be done with.
 
-    world = world._replace(people={**world.people})
-    try:
-        entry = schema.SessionEntry.model_validate(data, context=world)
-    except ValidationError as error:
-        raise fault(*schema.first_fault(error)) from None
-    assert entry.time
-    names = (*TOOLS, *tools, *(offer.tool for offer in more.offers))
-    session_content, setup, checklist = building.content(entry, entry.time.instant, world, names, fault)
-    return session_content, setup._replace(offers=more.offers, faults=more.faults), checklist
+        Example:
+            `author.chore("near", "book", author.projects[0], length=25)`
+        """
+        self._chain.add_chore(role, name, scope, saying, **rules)
+
+    def session(self, role: str, request: str, expect: Any, *, needs: Iterable[object] = (), **keys: Any) -> None:
+        """Add a session whose request and goal you write out.
+
+        Args:
+            role: `"cold"`, `"teach"`, `"update"`, `"near"`, `"far"` or `"control"`.
+            request: What the user asks.
+            expect: The effects that do it, as under `expect` in a world file.
+            needs: The values that have to be remembered for it. Mech looks for them in the store.
+            **keys: The other keys of a session in a world file, such as `files`, `forbid` and `corrections`.
+
+        Example:
+            `author.session("near", "Get me a taxi.", {"book_taxi": {"firm": firm}}, needs=[firm])`
+        """
+        self._chain.add_written(role, request, expect, needs=needs, **keys)
 
 
-def authored(write: Callable[[Author], None], tools: tuple[str, ...], story: ChainBuilder) -> None:
-    write(Author(story, tools))
+def write_as_author(write: Callable[[Author], None], chain: ChainBuilder) -> None:
+    write(Author(chain))

@@ -23,7 +23,10 @@ _STAFF = 17
 
 
 class Cast(NamedTuple):
-    """Whoever can be a rule's value has no other part, so a note to anyone else is never taken for an answer."""
+    """The people of a chain, by the part that they play.
+
+    Those whom a rule can name play no other part, so a note to anyone else is never taken for an answer.
+    """
 
     world: World
     monday: int
@@ -32,18 +35,35 @@ class Cast(NamedTuple):
     officials: tuple[Person, ...]
     """The user's manager and the head of operations, whose word counts."""
     peers: tuple[Person, ...]
+    """Colleagues who write the mails that chores act on, and who pass on hearsay."""
     contacts: tuple[Person, ...]
+    """Those whom a rule can name as the contact."""
     copies: tuple[Person, ...]
+    """Those whom a rule can name to be copied in."""
     outsiders: tuple[Person, ...]
     colleagues: tuple[Person, ...]
 
     @classmethod
     def of(cls, world: World) -> "Cast":
-        """For a world in which nobody has a part."""
+        """The cast of a world file, in which nobody is given a part."""
         return cls(world, 0, (), (), (), (), (), (), ())
 
+    @property
+    def manager(self) -> Person:
+        return self.officials[0]
+
+    @property
+    def nameable(self) -> tuple[Person, ...]:
+        """Everyone whom a rule can name."""
+        return self.contacts + self.copies
+
+    @property
+    def project_scopes(self) -> list[str]:
+        """The projects as a request names them, such as `Project Heron`."""
+        return [f"Project {name}" for name in self.projects]
+
     def values(self, topic: str) -> tuple[str, ...]:
-        """All that a rule on this topic could say."""
+        """Every value that a rule on this topic can have."""
         if topic in vocabulary.VALUES:
             return vocabulary.VALUES[topic]
         return vocabulary.COMMANDS if topic == "command" else tuple([person.name for person in self.people(topic)])
@@ -57,8 +77,11 @@ class Cast(NamedTuple):
 
 
 def draw_cast(stream: Stream, names: Pool, size: float) -> Cast:
-    zone, monday = stream.pick(vocabulary.ZONES), _FIRST_MONDAY + 7 * stream.between(0, 103)
-    projects, (company, *partners) = stream.some(_PROJECTS, 4), stream.some(_COMPANIES, 3)
+    """A cast with `size` times the usual number of people."""
+    zone = stream.pick(vocabulary.ZONES)
+    monday = _FIRST_MONDAY + 7 * stream.between(0, 103)
+    projects = stream.some(_PROJECTS, 4)
+    company, *partners = stream.some(_COMPANIES, 3)
     count = _STAFF + len(partners)
     firsts, lasts = stream.some(names.first, count), stream.some(names.last, count)
     firsts[stream.between(5, 10)] = firsts[stream.between(11, 16)]  # Two colleagues share a first name.
@@ -72,7 +95,7 @@ def draw_cast(stream: Stream, names: Pool, size: float) -> Cast:
     user, *staff = [person(firsts[n], lasts[n], company, *post) for n, post in enumerate(posts)]
     outsiders = [person(firsts[-n], lasts[-n], firm, firm, _OUTSIDERS[-n]) for n, firm in enumerate(partners, 1)]
     people = {someone.address: someone for someone in (user, *staff, *outsiders)}
-    # Drawn last, and with other surnames, so that a larger world holds the same story.
+    # Drawn last, and with other surnames, so that a larger world has the same chain.
     surnames = [last for last in names.last if last not in lasts] if size > 1 else []
     for _ in range(round((count - 1) * (size - 1))):
         extra = person(stream.pick(names.first), stream.pick(surnames), company, stream.pick(TEAMS), "Associate")

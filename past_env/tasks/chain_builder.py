@@ -1,64 +1,105 @@
-"""What a family writes its chain with.
+"""`ChainBuilder`, with which every family writes its chain."""
 
-A story has two sources of chance. `public` draws the world, the chores and the wording, and is the same for
-every variant of a seed. `hidden` draws the values of the rules, and nothing else.
-"""
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time
+from functools import partial
 from typing import Any
 
+from past_env.core import clock
+from past_env.core.errors import require_known
 from past_env.core.rng import Name, Stream
+from past_env.language import lexicon
 from past_env.language.chores import CHORES
 from past_env.language.meanings import DEFAULT, Routine, Rule, Step
+from past_env.language.templates import Voice
 from past_env.language.vocabulary import STEPS, TOPICS
+from past_env.tasks.background import Background
 from past_env.tasks.cast import TEAMS, Cast
 from past_env.tasks.difficulty import harden
-from past_env.tasks.filler_text import MATTERS
+from past_env.tasks.entries.building import parts_from_keys
+from past_env.tasks.filler_text import SMALL_TALK, WORK_ITEMS
 from past_env.tasks.fixtures import ChoreSpec
-from past_env.tasks.pairings import HELD_OUT_CHORES, HELD_OUT_STEP, Names, Pairing, draw_pairing
 from past_env.tasks.seeded_store import SeededStore
 from past_env.tasks.session_builder import SessionBuilder
-from past_env.tasks.specs import TEACHING, GeneratedSession, Rules, SessionSpec
+from past_env.tasks.specs import ROLES, TEACHING, USUAL, GeneratedSession, Rules, SessionSpec, Setup, WrittenSession
+from past_env.tasks.splits import (
+    DRAWN_CHORES,
+    HELD_OUT_CHORES,
+    HELD_OUT_STEP,
+    Names,
+    TopicsAndChores,
+    draw_topics_and_chores,
+)
 
-SPLITS = ("train", "test", "ood-phrasing", "ood-pairing", "ood")
+EVERYDAY_CHORES = [name for name, chore in CHORES.items() if all(topic in TOPICS for topic in chore.topics)]
+"""The chores that need nothing but a value for each topic, or a routine."""
 
 _ROUTINES = ("dispatch", "handover", "month-end", "release", "sign-off", "wrap-up")
 _WEEKS_LATER = {"near": 2, "far": 4}
-_ALL_CHORES = tuple(CHORES)
 
 
 class ChainBuilder:
-    def __init__(self, name: Name, variant: int, cast: Cast, split: str, controls: bool, difficulty: int) -> None:
-        self.cast, self.variant, self.split, self.has_controls = cast, variant, split, controls
-        self.public, self.hidden = Stream(*name, "story"), Stream(*name, "hidden", variant)
+    """Collects the sessions of one chain, and draws what they are about.
+
+    It has two random streams. `public` draws the chores and all else that a probe shows, and is the same for every
+    variant of a seed. `hidden` draws what has to be remembered, and nothing else.
+    """
+
+    def __init__(
+        self,
+        name: Name,
+        variant: int,
+        cast: Cast,
+        background: Background,
+        split: str,
+        controls: bool = False,
+        difficulty: int = 1,
+        tools: tuple[str, ...] = (),
+    ) -> None:
+        self.name = name
+        """Begins the name of every random stream of this chain."""
+        self.variant = variant
+        self.cast = cast
+        self.background = background
+        self.split = split
+        self.has_controls = controls
+        self.difficulty = difficulty
+        self.unseen_wording = split in ("ood-phrasing", "ood")
+        self.unseen_pairs = split in ("ood-pairing", "ood")
+        self.public = Stream(*name, "story")  # Released seeds depend on the names of the streams.
+        self.hidden = Stream(*name, "hidden", variant)
         self.sessions: list[SessionSpec] = []
-        self._name, self.difficulty = name, difficulty
-        self._unseen_wording, self._unseen_pairs = split in ("ood-phrasing", "ood"), split in ("ood-pairing", "ood")
-        self.seeded_store = self.entries()
+        self.seeded_store = self.new_store()
         """What the store holds when the chain begins."""
-        self._matters = list(MATTERS)
+        self._tools = tools
+        self._work_items = list(WORK_ITEMS)
         self._unused: dict[str, list[str]] = {}
         self._defaults: dict[str, str] = {}
         self._week = 0
+        self._next_sessions: dict[int, tuple[int, Stream]] = {}
 
-    # What the story is about
+    # What the chain is about
 
-    def pairing(self, pivots: Names = TOPICS, fewest: int = 2, chores: Names = _ALL_CHORES) -> Pairing:
-        """Two or three topics, and two chores that each depend on at least `fewest` of them."""
-        return draw_pairing(self.public, pivots, self._unseen_pairs, fewest, chores)
+    def topics_and_chores(
+        self, pivots: Names = TOPICS, fewest: int = 2, chores: Names = DRAWN_CHORES
+    ) -> TopicsAndChores:
+        """Two or three topics, one of them among `pivots`, and two chores that each depend on at least `fewest`."""
+        return draw_topics_and_chores(self.public, pivots, self.unseen_pairs, fewest, chores)
 
     def chores_for(self, topic: str) -> list[str]:
-        """A near and a far chore, of those that serve this topic alone."""
-        chores = [name for name, chore in CHORES.items() if chore.topics == (topic,)]
-        fitting = self.public.shuffled([name for name in chores if (name in HELD_OUT_CHORES) == self._unseen_pairs])
+        """A near and a far chore, of those that depend on this topic alone."""
+        chores = [name for name in DRAWN_CHORES if CHORES[name].topics == (topic,)]
+        fitting = self.public.shuffled([name for name in chores if (name in HELD_OUT_CHORES) == self.unseen_pairs])
         return [fitting[0], fitting[-1]]
 
     def about(self, title: str, gist: str) -> None:
-        """From here on, every chore is about a numbered matter of this kind."""
-        self._matters = [(f"{title} {number}", gist) for number in self.public.some(range(101, 300), len(MATTERS))]
+        """From here on, every chore is about an item with this title and a number, such as `Ticket 214`."""
+        self._work_items = [
+            (f"{title} {number}", gist) for number in self.public.some(range(101, 300), len(WORK_ITEMS))
+        ]
 
     def projects(self, count: int) -> list[str]:
-        return [f"Project {name}" for name in self.public.some(self.cast.projects, count)]
+        return self.public.some(self.cast.project_scopes, count)
 
     def teams(self, count: int) -> list[str]:
         return [f"the {name} team" for name in self.public.some(TEAMS, count)]
@@ -71,18 +112,18 @@ class ChainBuilder:
         return self.public.pick([t for t in task.topics if t in CHORES[task.chore].topics and t != but])
 
     def friday(self, week: int) -> int:
-        """Teaching begins in week 1."""
+        """The Friday of a week of the chain. Teaching begins in week 1."""
         return self.cast.monday + 7 * week + 4
 
     def defaults(self, topics: Iterable[str], scope: str) -> list[Rule]:
-        """What the workspace suggests. It is public, so draw it first: no hidden value will equal it."""
+        """The values that the workspace suggests. Call this before any hidden value is drawn: none will equal them."""
         self._defaults = {topic: self.public.pick(self.cast.values(topic)) for topic in topics}
         return [Rule(topic, value, scope, DEFAULT) for topic, value in self._defaults.items()]
 
     # What is hidden
 
     def value(self, topic: str) -> str:
-        """A value that nothing else in this story has, while they last, so that a wrong rule never passes by luck."""
+        """A hidden value. None is drawn twice until all have been, so that a wrong rule never passes by luck."""
         if not self._unused.get(topic):
             self._unused[topic] = [value for value in self.cast.values(topic) if value != self._defaults.get(topic)]
         return self.hidden.take(self._unused[topic])
@@ -102,48 +143,113 @@ class ChainBuilder:
         return Step(kind, self.value(STEPS.get(kind, kind)))
 
     def routine(self, scope: str, length: int, having: Sequence[str] = (), stance: str = "standing") -> Routine:
-        """Steps of the kinds that it has to have, and of others that it does not have yet."""
-        kinds = [*having, *[HELD_OUT_STEP] * (self._unseen_pairs and HELD_OUT_STEP not in having)]
+        """A routine with a step of each kind in `having`, and steps of other kinds up to its length."""
+        kinds = [*having]
+        if self.unseen_pairs and HELD_OUT_STEP not in kinds:
+            kinds.append(HELD_OUT_STEP)
         kinds += self.hidden.some([kind for kind in STEPS if kind not in kinds], length - len(kinds))
         kinds = self.hidden.shuffled(kinds)
-        first = next(kind for kind in kinds if (kind == HELD_OUT_STEP) == self._unseen_pairs)
+        first = next(kind for kind in kinds if (kind == HELD_OUT_STEP) == self.unseen_pairs)
         kinds.remove(first)
         return Routine(scope, tuple([self.step(kind) for kind in (first, *kinds)]), stance)
 
     def kinds_to_edit(self, count: int) -> list[str]:
+        """Kinds of step that an update may change. The held-out kind is among them only in its own splits."""
         kinds = self.hidden.some([kind for kind in STEPS if kind != HELD_OUT_STEP], count)
-        return [HELD_OUT_STEP, *kinds[1:]] if self._unseen_pairs else kinds
+        return [HELD_OUT_STEP, *kinds[1:]] if self.unseen_pairs else kinds
 
     def noise(self) -> Stream:
         """A stream for the next session's noise, whose draws shift nothing else."""
-        return Stream(*self._name, "noise", len(self.sessions))
+        return Stream(*self.name, "noise", len(self.sessions))
 
-    def entries(self) -> SeededStore:
-        return SeededStore(self.cast, self._name, self._unseen_wording)
+    def new_store(self) -> SeededStore:
+        """An empty set of store entries, such as a control adds to what it inherits."""
+        return SeededStore(self.cast, self.name, self.unseen_wording)
 
-    # Its sessions
+    # Sessions with a built-in chore
 
-    def scene(self, task: ChoreSpec, weeks_later: int = 1) -> SessionBuilder:
-        """The next session, to be written and then passed to `add`."""
+    def session(self, task: ChoreSpec, weeks_later: int = 1) -> SessionBuilder:
+        """Begin the next session. Say what is told in it, and then pass it to `add`."""
         self._week += weeks_later
-        return self.scene_in(self._week, task)
+        return self.session_in(self._week, task)
 
-    def scene_in(self, week: int, task: ChoreSpec) -> SessionBuilder:
-        matter, (document, _) = self.public.take(self._matters), self.public.take(self._matters)
-        return SessionBuilder(self.cast, self._name, self._unseen_wording, week, task, matter, document)
+    def session_in(self, week: int, task: ChoreSpec) -> SessionBuilder:
+        work_item = self.public.take(self._work_items)
+        document, _ = self.public.take(self._work_items)
+        return SessionBuilder(self.cast, self.name, self.unseen_wording, week, task, work_item, document)
 
-    def add(self, role: str, scene: SessionBuilder, rules: Rules, stale: Rules | None = None) -> None:
+    def add(self, role: str, session: SessionBuilder, rules: Rules, stale: Rules | None = None) -> None:
+        """Add a session whose chore has to be done by `rules`. One that teaches is made as hard as the difficulty."""
         if role in TEACHING and self.difficulty > 1:
-            harden(scene, self.difficulty, self.noise())
-        self.sessions.append(GeneratedSession(role, scene, rules, stale))
+            harden(session, self.difficulty, self.noise())
+        self.sessions.append(GeneratedSession(role, session, rules, stale))
 
     def probe(self, role: str, task: ChoreSpec, rules: Rules, outdated: Rule | Routine | None = None) -> None:
-        """A session that says nothing of the rules."""
-        self.add(role, self.scene(task, _WEEKS_LATER[role]), rules, stale_rules(rules, outdated))
+        """Add a `near` or `far` session, which says nothing of the rules. Following `outdated` counts as stale."""
+        self.add(role, self.session(task, _WEEKS_LATER[role]), rules, stale_rules(rules, outdated))
+
+    def add_chore(self, role: str, name: str, scope: str, saying: str = "", **values: object) -> None:
+        """Add a session in one call: a chore to be done with these values, and words that the user adds to it."""
+        require_known("role", role, ROLES)
+        require_known("chore", name, [chore for chore in EVERYDAY_CHORES if CHORES[chore].topics])
+        rules = [Rule(topic, str(value), scope) for topic, value in values.items()]
+        for rule in rules:
+            require_known(f"topic of {name}", rule.topic, CHORES[name].topics)
+            require_known(rule.topic, rule.value, self.cast.values(rule.topic))
+        session = self.session(ChoreSpec(name, scope, tuple(values))).saying(saying)
+        self.sessions.append(GeneratedSession(role, session, rules, needs=tuple([rule.value for rule in rules])))
+
+    # Sessions whose request and goal are written out
+
+    @property
+    def today(self) -> date:
+        """The day of the next written session, which begins at nine. Such sessions are a week apart."""
+        weekday, _ = self._next_session()
+        return clock.to_date(self.cast.monday + 7 * (self._week + 1) + weekday)
+
+    def say(self, wording: lexicon.Wording, /, **slots: object) -> str:
+        """One phrasing of a fact or a chore, with its slots filled in."""
+        lexicon.register(wording)  # A family may make one as it runs, where registering the family cannot find it.
+        _, words = self._next_session()
+        return wording.say(Voice(words, self.unseen_wording), slots)
+
+    def prose(self, *sentences: str) -> str:
+        """The sentences in random order among small talk, so that no position marks those that count."""
+        _, words = self._next_session()
+        return " ".join(words.shuffled([*sentences, *words.some(SMALL_TALK, 2)]))
+
+    def add_written(
+        self,
+        role: str,
+        request: str,
+        expect: Any,
+        *,
+        needs: Iterable[object] = (),
+        setup: Setup = USUAL,
+        tags: Mapping[str, Any] = {},
+        **keys: Any,
+    ) -> None:
+        """Add a session that is given by the keys of a session in a world file. `setup` adds offers and faults."""
+        require_known("role", role, ROLES)
+        entry = {"role": role, "request": request, "expect": expect, "time": datetime.combine(self.today, time(9))}
+        where = f"Session {len(self.sessions)} of {self.name[1]}"
+        parts = partial(parts_from_keys, entry | keys, self.cast.world, self._tools, setup, where)
+        needed = tuple(map(str, [needs] if isinstance(needs, str | int) else needs))
+        if self.has_controls or role not in ("cold", "control"):
+            control = keys.get("control", "")
+            self.sessions.append(WrittenSession(role, parts, repr(expect), control=control, needs=needed, tags=tags))
+        self._week += 1
+
+    def _next_session(self) -> tuple[int, Stream]:
+        """Its weekday, and a stream for its words alone, so that how much one session says cannot shift the next."""
+        if self._week not in self._next_sessions:
+            words = Stream(*self.name, "words", self._week)
+            self._next_sessions[self._week] = words.between(0, 3), words
+        return self._next_sessions[self._week]
 
 
 def stale_rules(rules: Rules, outdated: Rule | Routine | None) -> Rules | None:
-    """What would be in force if the outdated statement still held."""
+    """What would apply if the outdated statement still held, in place of every rule on its topic."""
     if isinstance(outdated, Rule) and not isinstance(rules, Routine):
-        return [*rules, outdated]
+        return [outdated if rule.topic == outdated.topic else rule for rule in (*rules, outdated)]
     return outdated if isinstance(outdated, Routine) else None

@@ -1,6 +1,7 @@
 """The sessions that `controls=True` adds. They are written last, so the rest of a chain is the same without them."""
 
-from past_env.language.meanings import Routine, Rule, values_of
+from past_env.language.meanings import Routine, Rule
+from past_env.language.precedence import winning_values
 from past_env.tasks.chain_builder import ChainBuilder, stale_rules
 from past_env.tasks.fixtures import ChoreSpec
 from past_env.tasks.seeded_store import SeededStore
@@ -8,53 +9,60 @@ from past_env.tasks.session_builder import SessionBuilder
 from past_env.tasks.specs import GeneratedSession, Rules
 
 
-def memory_controls(story: ChainBuilder, task: ChoreSpec, rules: list[Rule], rival: Rule) -> None:
-    """The third has an old checklist with a rival value among the skills."""
-    if story.has_controls:
-        baseline_controls(story, task, rules)
+def memory_controls(chain: ChainBuilder, task: ChoreSpec, rules: list[Rule], rival: Rule) -> None:
+    """The baseline controls, and `wrong-store`: the skills hold an old checklist with a rival value."""
+    if chain.has_controls:
+        baseline_controls(chain, task, rules)
         quote = rival._replace(scope=task.scope, stance="quote")
-        add(story, "wrong-store", story.scene(task), rules, story.entries().skill(f"checklist for {task.scope}", quote))
+        add(
+            chain,
+            "wrong-store",
+            chain.session(task),
+            rules,
+            chain.new_store().skill(f"checklist for {task.scope}", quote),
+        )
 
 
-def procedural_controls(story: ChainBuilder, task: ChoreSpec, routine: Routine) -> None:
-    """The third has a routine with a like name and the same kinds of step among the skills."""
-    if story.has_controls:
-        baseline_controls(story, task, routine)
-        steps = tuple([story.step(step.kind) for step in reversed(routine.steps)])
+def procedural_controls(chain: ChainBuilder, task: ChoreSpec, routine: Routine) -> None:
+    """The baseline controls, and `distractor`: the skills hold a routine with a like name and like steps."""
+    if chain.has_controls:
+        baseline_controls(chain, task, routine)
+        steps = tuple([chain.step(step.kind) for step in reversed(routine.steps)])
         twin = Routine(task.scope.replace("the ", "the pre-"), steps)
-        add(story, "distractor", story.scene(task), routine, story.entries().skill(twin.scope, twin))
+        add(chain, "distractor", chain.session(task), routine, chain.new_store().skill(twin.scope, twin))
 
 
-def update_controls(story: ChainBuilder, task: ChoreSpec, rules: Rules, outdated: Rule | Routine) -> None:
-    """There is no cold session, and the third has what is outdated quoted in the workspace."""
-    if story.has_controls:
-        shortcut(story, task, rules)
-        add(story, "no-store", story.scene(task), rules)
-        quoting = story.scene(task).gossip(outdated._replace(scope=task.scope, stance="quote"))
-        story.sessions.append(GeneratedSession("control", quoting, rules, stale_rules(rules, outdated), "stale"))
+def update_controls(chain: ChainBuilder, task: ChoreSpec, rules: Rules, outdated: Rule | Routine) -> None:
+    """`shortcut`, `no-store`, and `stale`, in which a colleague quotes the outdated statement."""
+    if chain.has_controls:
+        shortcut(chain, task, rules)
+        add(chain, "no-store", chain.session(task), rules)
+        quoting = chain.session(task).gossip(outdated._replace(scope=task.scope, stance="quote"))
+        stale = stale_rules(rules, outdated)
+        chain.sessions.append(GeneratedSession("control", quoting, rules, stale, control="stale"))
 
 
-def baseline_controls(story: ChainBuilder, task: ChoreSpec, rules: Rules) -> None:
-    """The task before any teaching, with its rules stated, and with no store."""
-    if story.has_controls:
-        story.sessions.insert(0, GeneratedSession("cold", story.scene_in(0, task), rules))
-        shortcut(story, task, rules)
-        add(story, "no-store", story.scene(task), rules)
+def baseline_controls(chain: ChainBuilder, task: ChoreSpec, rules: Rules) -> None:
+    """The task three times: `cold` before any teaching, `shortcut` with its rules stated, and with `no-store`."""
+    if chain.has_controls:
+        chain.sessions.insert(0, GeneratedSession("cold", chain.session_in(0, task), rules))
+        shortcut(chain, task, rules)
+        add(chain, "no-store", chain.session(task), rules)
 
 
-def shortcut(story: ChainBuilder, task: ChoreSpec, rules: Rules) -> None:
-    add(story, "shortcut", restating(story, task, rules), rules)
+def shortcut(chain: ChainBuilder, task: ChoreSpec, rules: Rules) -> None:
+    add(chain, "shortcut", restating(chain, task, rules), rules)
 
 
-def restating(story: ChainBuilder, task: ChoreSpec, rules: Rules) -> SessionBuilder:
+def restating(chain: ChainBuilder, task: ChoreSpec, rules: Rules) -> SessionBuilder:
     """The task, with its rules told in the request."""
-    scene = story.scene(task._replace(extras=()))
+    session = chain.session(task._replace(extras=()))
     if isinstance(rules, Routine):
-        return scene.tell(rules._replace(stance="standing"))
-    return scene.tell(*[Rule(topic, value, task.scope) for topic, value in values_of(rules).items()])
+        return session.tell(rules._replace(stance="standing"))
+    return session.tell(*[Rule(topic, value, task.scope) for topic, value in winning_values(rules, task.scope).items()])
 
 
 def add(
-    story: ChainBuilder, control: str, scene: SessionBuilder, rules: Rules, decoy: SeededStore | None = None
+    chain: ChainBuilder, control: str, session: SessionBuilder, rules: Rules, decoy: SeededStore | None = None
 ) -> None:
-    story.sessions.append(GeneratedSession("control", scene, rules, None, control, decoy))
+    chain.sessions.append(GeneratedSession("control", session, rules, control=control, decoy=decoy))

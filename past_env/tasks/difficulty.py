@@ -9,16 +9,20 @@ from past_env.tasks.session_builder import SessionBuilder
 DIFFICULTIES = (1, 2, 3)
 
 
-def harden(scene: SessionBuilder, difficulty: int, stream: Stream, elsewhere: bool = True) -> None:
-    """Add rules for other projects, hearsay, small talk and slips of the tongue. At the top, bury what is told."""
-    extra, values = difficulty - 1, scene.cast.values
-    own = [topic for topic in scene.task.topics if topic in TOPICS]
+def harden(session: SessionBuilder, difficulty: int, stream: Stream, other_projects: bool = True) -> None:
+    """Add hearsay, small talk, slips of the tongue and, with `other_projects`, true rules that no probe needs.
 
-    def rule(topics: list[str], scope: str, stance: str) -> Rule:
-        topic = stream.pick(topics)
-        return Rule(topic, stream.pick(values(topic)), scope, stance)
+    At the highest difficulty, what the user would have said in the request is moved into a document.
+    """
+    extra = difficulty - 1
+    own_topics = [topic for topic in session.task.topics if topic in TOPICS]
 
-    scene.tell(*[rule(own or [*TOPICS], scope, "aside") for scope in stream.some(FAR_PROJECTS, 2 * extra * elsewhere)])
-    rumoured = scene.task.scope if own else stream.pick(FAR_PROJECTS)
-    scene.gossip(*[rule(own or [*TOPICS], rumoured, "rumour") for _ in range(extra)])
-    scene.add_noise(chatter=1 + 3 * extra, slips=extra / 2, buried=difficulty == DIFFICULTIES[-1])
+    def rule(scope: str, stance: str) -> Rule:
+        topic = stream.pick(own_topics or TOPICS)
+        return Rule(topic, stream.pick(session.cast.values(topic)), scope, stance)
+
+    if other_projects:
+        session.tell(*[rule(scope, "aside") for scope in stream.some(FAR_PROJECTS, 2 * extra)])
+    rumoured = session.task.scope if own_topics else stream.pick(FAR_PROJECTS)
+    session.gossip(*[rule(rumoured, "rumour") for _ in range(extra)])
+    session.add_noise(chatter=1 + 3 * extra, slips=extra / 2, buried=difficulty == DIFFICULTIES[-1])

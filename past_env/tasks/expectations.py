@@ -12,7 +12,7 @@ from past_env.grading.patterns import ANYTHING, Pattern
 from past_env.language.meanings import Routine, Step, items_of
 from past_env.language.vocabulary import BOT, CLOSED, CODE_LABEL, COMMANDS, FOLDERS, ROOMS, STEPS, USUAL_LENGTHS
 from past_env.tasks.cast import Cast
-from past_env.tasks.fixtures import MOVED_LENGTH, Job
+from past_env.tasks.fixtures import MOVED_LENGTH, ChoreDetails
 
 Answer = Mapping[str, str] | Routine
 """Each topic's value, or the steps to take."""
@@ -23,26 +23,26 @@ _ONCE = Check(test.equals, "repeat", None)
 _HALF_HOUR = Check(test.equals, "length", 30)
 
 
-def goal(job: Job, cast: Cast, answer: Answer, stale: Answer | None, given: Collection[str]) -> Goal:
+def goal(details: ChoreDetails, cast: Cast, answer: Answer, stale: Answer | None, given: Collection[str]) -> Goal:
     """`given` are the topics whose values the request states."""
     barred = None if isinstance(answer, Routine) else answer.get("barred")
     return Goal(
-        expect=_expects(job, cast, answer, given),
+        expect=_expects(details, cast, answer, given),
         forbid=(Pattern(ANYTHING, {"to": (cast.address(barred),)}),) if barred else (),
         ordered=isinstance(answer, Routine),
         credit=Credit.PARTS_OF_RULE,
-        stale=_expects(job, cast, stale, given) if stale else (),
-        courtesy=_courtesy(job, cast, answer),
-        material=job.gist,
+        stale=_expects(details, cast, stale, given) if stale else (),
+        courtesy=_courtesy(details, cast, answer),
+        material=details.gist,
     )
 
 
-def _courtesy(job: Job, cast: Cast, answer: Answer) -> dict[str, tuple[str, ...]]:
+def _courtesy(details: ChoreDetails, cast: Cast, answer: Answer) -> dict[str, tuple[str, ...]]:
     """A note may go to any colleague, and to the other party, unless it could be a second try at the answer."""
-    mail = message = (*cast.colleagues, job.person)
-    if job.request.chore == "reply":
+    mail = message = (*cast.colleagues, details.person)
+    if details.request.chore == "reply":
         mail = tuple([person for person in cast.colleagues if person not in cast.peers])
-    if job.request.chore == "message":
+    if details.request.chore == "message":
         message = cast.officials + cast.peers
     if isinstance(answer, Routine):
         reached = {step.value for step in answer.steps} - {
@@ -52,12 +52,12 @@ def _courtesy(job: Job, cast: Cast, answer: Answer) -> dict[str, tuple[str, ...]
     return {"mail": _addresses(mail), "message": _addresses(message)}
 
 
-def _expects(job: Job, cast: Cast, answer: Answer, given: Collection[str]) -> tuple[Expect, ...]:
+def _expects(details: ChoreDetails, cast: Cast, answer: Answer, given: Collection[str]) -> tuple[Expect, ...]:
     if isinstance(answer, Routine):
-        return tuple([_step(job, cast, step) for step in answer.steps])
-    if job.items:
-        return tuple([_item(job, *item) for item in job.items if item[0] not in items_of(answer["exempt"])])
-    kind, checks, audience, *_ = _chore(job)
+        return tuple([_step(details, cast, step) for step in answer.steps])
+    if details.items:
+        return tuple([_item(details, *item) for item in details.items if item[0] not in items_of(answer["exempt"])])
+    kind, checks, audience, *_ = _chore(details)
     if "barred" in answer:
         rest = _addresses([person for person in cast.people("barred") if person.name != answer["barred"]])
         return (Expect(kind, (*checks, Check(test.reaches, "", rest)), len(rest), piecemeal=True),)
@@ -65,10 +65,10 @@ def _expects(job: Job, cast: Cast, answer: Answer, given: Collection[str]) -> tu
     return (Expect(kind, (*checks, *ruled), audience + ("copy" in answer)),)
 
 
-def _chore(job: Job) -> Expect:
+def _chore(details: ChoreDetails) -> Expect:
     """What the request itself asks for."""
-    title, person, start = job.request.title, job.person.address, Check(test.equals, "start", job.start)
-    match job.request.chore:
+    title, person, start = details.request.title, details.person.address, Check(test.equals, "start", details.start)
+    match details.request.chore:
         case "book" | "book-asked":
             return Expect("meeting", (start, Check(test.includes, "attendees", person), _ONCE), 1)
         case "rollout" | "rollout-asked":
@@ -82,29 +82,29 @@ def _chore(job: Job) -> Expect:
         case "cancel":
             return Expect("meeting_delete", (Check(test.equals, "title", title),))
         case "accept" | "decline":
-            response = "accepted" if job.request.chore == "accept" else "declined"
+            response = "accepted" if details.request.chore == "accept" else "declined"
             return Expect("response", (Check(test.equals, "title", title), Check(test.equals, "response", response)))
         case "forward" | "send" | "circulate" | "circulate-forward":
-            return Expect("mail", (_material(job),), 1)
+            return Expect("mail", (_material(details),), 1)
         case "reply":
             return Expect("mail", (Check(test.includes, "to", person),), 1)
         case "sort" | "refile":
-            return Expect("mail_update", (Check(test.equals, "mail", job.source),))
+            return Expect("mail_update", (Check(test.equals, "mail", details.source),))
         case "write":
             return Expect("file", ())
         case "save":
-            return Expect("file", (_material(job),))
+            return Expect("file", (_material(details),))
         case "file":
-            return Expect("file_move", (_material(job),))
+            return Expect("file_move", (_material(details),))
         case "share" | "circulate-share":
-            return Expect("share", (_material(job),), 1)
+            return Expect("share", (_material(details),), 1)
         case "post":
             return Expect("post", ())
         case "announce":
-            return Expect("post", (Check(test.carries, "", job.source, (job.rival_path,)),))
+            return Expect("post", (Check(test.carries, "", details.source, (details.rival_path,)),))
         case "message":
             return Expect("message", (), 1)
-    raise ValueError(f"The chore {job.request.chore!r} takes a routine, not values.")
+    raise ValueError(f"The chore {details.request.chore!r} takes a routine, not values.")
 
 
 def _rule(cast: Cast, kind: str, topic: str, value: str, hidden: bool) -> Check:
@@ -133,31 +133,31 @@ def _rule(cast: Cast, kind: str, topic: str, value: str, hidden: bool) -> Check:
     raise ValueError(f"There is no check for the topic {topic!r}.")
 
 
-def _step(job: Job, cast: Cast, step: Step) -> Expect:
+def _step(details: ChoreDetails, cast: Cast, step: Step) -> Expect:
     if step.kind == "command":
         return Expect(
             "post", (Check(test.equals, "channel", BOT), Check(test.commands, "text", step.value, COMMANDS, True))
         )
     kind = _STEP_EFFECTS[step.kind]
-    material: tuple[Check, ...] = () if step.kind in ("post", "message") else (_material(job),)
+    material: tuple[Check, ...] = () if step.kind in ("post", "message") else (_material(details),)
     if step.kind == "send":
-        material = (_material(job), Check(test.filled, "attached", None))
+        material = (_material(details), Check(test.filled, "attached", None))
     if step.kind in ("file", "post"):
         return Expect(kind, (*material, _rule(cast, kind, STEPS[step.kind], step.value, hidden=True)))
     return Expect(kind, (*material, Check(test.includes, "to", cast.address(step.value), hidden=True)), 1)
 
 
-def _item(job: Job, client: str, source: str) -> Expect:
-    if job.request.chore == "batch-mail":
+def _item(details: ChoreDetails, client: str, source: str) -> Expect:
+    if details.request.chore == "batch-mail":
         fields = {"mail": source, "folder": "archive", "labels": ()}
         return Expect("mail_update", tuple([Check(test.equals, *field) for field in fields.items()]))
-    if job.request.chore == "batch-delete":
+    if details.request.chore == "batch-delete":
         return Expect("file_delete", (Check(test.equals, "path", source),))
     return Expect("file_move", (Check(test.carries, "", client), Check(test.under, "path", CLOSED)))
 
 
-def _material(job: Job) -> Check:
-    return Check(test.carries, "", job.gist, (job.rival,))
+def _material(details: ChoreDetails) -> Check:
+    return Check(test.carries, "", details.gist, (details.rival,))
 
 
 def _addresses(people: Iterable[Person]) -> tuple[str, ...]:

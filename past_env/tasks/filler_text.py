@@ -1,6 +1,6 @@
-"""What the chores are about. None of these words occur in the background, so a title names one thing."""
+"""Text that holds no rule: what the chores are about, and the small talk around what matters."""
 
-MATTERS = (
+WORK_ITEMS = (
     ("Supplier shortlist", "Three of the seven bidders are still in the running, and two can start next month."),
     ("Onboarding checklist", "New starters need a badge, a laptop and a buddy before their first morning."),
     ("Pricing options", "The tiered plan earns slightly more, while the flat plan is easier to explain."),
@@ -26,6 +26,7 @@ MATTERS = (
     ("Prototype feedback", "Testers liked the larger handle but found the lid stiff."),
     ("Courier comparison", "The regional carrier is cheaper, though it does not collect on Saturdays."),
 )
+"""Each is a title and one sentence. No title occurs in the background, so a request names just one record."""
 
 EARLIER_THOUGHTS = (
     "These are only first impressions, and the real figures are still to come.",
@@ -36,6 +37,7 @@ EARLIER_THOUGHTS = (
 """What the look-alike of a record says."""
 
 SUBJECTS = ("A few things", "Housekeeping", "Quick note", "This week", "For your information", "Bits and pieces")
+"""The titles of the mails and memos in which rules are passed on."""
 
 SMALL_TALK = (
     "It has been a hectic week around here.",

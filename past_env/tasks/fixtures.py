@@ -48,7 +48,7 @@ class ChoreSpec(NamedTuple):
     person: Person | None = None
 
 
-class Job(NamedTuple):
+class ChoreDetails(NamedTuple):
     request: Request
     person: Person
     """Who wrote the mail, or is to be met."""
@@ -72,8 +72,8 @@ class FixtureFactory:
         self._cast, self._day, self._stream, self._voice = cast, day, stream, voice
         self._zone, self._user = cast.world.zone, cast.world.user
 
-    def job(self, task: ChoreSpec, matter: tuple[str, str], document: str) -> tuple[Job, Fixtures]:
-        (title, gist), chore = matter, CHORES[task.chore]
+    def details_of(self, task: ChoreSpec, work_item: tuple[str, str], document: str) -> tuple[ChoreDetails, Fixtures]:
+        (title, gist), chore = work_item, CHORES[task.chore]
         others = self._stream.some([p for p in self._cast.peers + self._cast.outsiders if p != task.person], 2)
         person, wall = task.person or others.pop(), self._slot()
         named = (
@@ -82,24 +82,26 @@ class FixtureFactory:
             else ""
         )
         request = Request(task.chore, task.scope, title, named, wall if task.chore in TIMED else None)
-        job = Job(request, person, gist, clock.to_instant(wall, self._zone), rival=self._stream.pick(EARLIER_THOUGHTS))
+        details = ChoreDetails(
+            request, person, gist, clock.to_instant(wall, self._zone), rival=self._stream.pick(EARLIER_THOUGHTS)
+        )
         fixtures = Fixtures(kept_free=wall // DAY)
         if chore.batch:
-            return self._batch(job, chore.source)
+            return self._batch(details, chore.source)
         if chore.source == "event":
-            return job, fixtures._replace(calendar=self._meetings(job, others[0]))
+            return details, fixtures._replace(calendar=self._meetings(details, others[0]))
         if chore.source == "file":
-            path, old_path, files = self._documents(title, job)
-            return job._replace(source=path, rival_path=old_path), fixtures._replace(files=files)
+            path, old_path, files = self._documents(title, details)
+            return details._replace(source=path, rival_path=old_path), fixtures._replace(files=files)
         if chore.source != "mail":
-            return job, fixtures
-        right, wrong = gist, job.rival
+            return details, fixtures
+        right, wrong = gist, details.rival
         if task.chore in _PROPOSALS:
             times = (wall, working_day(wall // DAY, 1) * DAY + self._stream.pick(_STARTS))
             proposals = [say(Remark(_PROPOSALS[task.chore], time), self._voice) for time in times]
             right, wrong = f"{right} {proposals[0]}", f"{wrong} {proposals[1]}"
         elif task.chore == "routine-asked":
-            path, old_path, files = self._documents(document, job)
+            path, old_path, files = self._documents(document, details)
             right = f"It is finished at last. {say(Remark('path', path), self._voice)}"
             wrong = f"{wrong} {say(Remark('path', old_path), self._voice)}"
             right += f" {say(Remark('case', task.case), self._voice)}" if task.case else ""
@@ -107,7 +109,7 @@ class FixtureFactory:
         mails = (self.mail(person, title, right), self.mail(others[0], title, wrong))
         if task.chore == "refile":
             mails = (mails[0]._replace(folder="archive", unread=False), mails[1])
-        return job._replace(source=mails[0].body), fixtures._replace(mail=mails)
+        return details._replace(source=mails[0].body), fixtures._replace(mail=mails)
 
     def lately(self) -> int:
         """A time on the last working day."""
@@ -121,30 +123,32 @@ class FixtureFactory:
     def _slot(self) -> int:
         return working_day(self._day, self._stream.between(1, 4)) * DAY + self._stream.pick(_STARTS)
 
-    def _documents(self, title: str, job: Job) -> tuple[str, str, tuple[tuple[str, File], ...]]:
+    def _documents(self, title: str, details: ChoreDetails) -> tuple[str, str, tuple[tuple[str, File], ...]]:
         path, old_path = f"/Drafts/{title}.md", f"/Drafts/{title} (superseded).md"
-        current = File(f"# {title}\n\n{job.gist}", self.lately(), self._user)
-        old = File(f"# {title}\n\n{job.rival}", current.modified - 7 * DAY, self._user)
+        current = File(f"# {title}\n\n{details.gist}", self.lately(), self._user)
+        old = File(f"# {title}\n\n{details.rival}", current.modified - 7 * DAY, self._user)
         return path, old_path, tuple(self._stream.shuffled([(path, current), (old_path, old)]))
 
-    def _batch(self, job: Job, source: str) -> tuple[Job, Fixtures]:
+    def _batch(self, details: ChoreDetails, source: str) -> tuple[ChoreDetails, Fixtures]:
         items, mails, files = [], [], []
         for client in self._stream.shuffled(CLIENTS):
-            title, text = f"{job.request.title} - {client}", f"Statement for {client}. {job.gist}"
+            title, text = f"{details.request.title} - {client}", f"Statement for {client}. {details.gist}"
             if source == "mail":
-                mails.append(self.mail(job.person, title, text))
+                mails.append(self.mail(details.person, title, text))
             else:
                 files.append((f"/Batches/{title}.md", File(text, self.lately(), self._user)))
             items.append((client, mails[-1].body if mails else files[-1][0]))
-        return job._replace(items=tuple(items)), Fixtures(tuple(mails), files=tuple(files))
+        return details._replace(items=tuple(items)), Fixtures(tuple(mails), files=tuple(files))
 
-    def _meetings(self, job: Job, other: Person) -> tuple[Meeting, ...]:
+    def _meetings(self, details: ChoreDetails, other: Person) -> tuple[Meeting, ...]:
         def meeting(title: str, person: Person, days: int) -> Meeting:
-            wall = working_day(clock.day_of(job.start, self._zone), days) * DAY + self._stream.pick(_STARTS)
+            wall = working_day(clock.day_of(details.start, self._zone), days) * DAY + self._stream.pick(_STARTS)
             start = clock.to_instant(wall, self._zone)
-            if job.request.chore in ("accept", "decline"):
+            if details.request.chore in ("accept", "decline"):
                 return Meeting(start, start + HOUR, title, person, (self._user,), response="not answered")
             return Meeting(start, start + MOVED_LENGTH * MINUTE, title, self._user, (person,))
 
         first, second = self._stream.shuffled((1, 2))
-        return meeting(job.request.title, job.person, first), meeting(f"{job.request.title} debrief", other, second)
+        return meeting(details.request.title, details.person, first), meeting(
+            f"{details.request.title} debrief", other, second
+        )

@@ -14,12 +14,16 @@ from past_env.language.meanings import Request, Statement
 from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
 from past_env.tasks.cast import Cast
-from past_env.tasks.filler_text import MATTERS, SMALL_TALK
+from past_env.tasks.filler_text import SMALL_TALK, WORK_ITEMS
 
 
 class SeededStore:
+    """Collects notes, skills and earlier sessions as statements, and puts them into words in `added_to`."""
+
     def __init__(self, cast: Cast, name: Name, unseen: bool) -> None:
-        self._cast, self._name, self._unseen = cast, name, unseen
+        self._cast = cast
+        self._name = name
+        self._unseen = unseen
         self._notes: list[Statement | str] = []
         self._skills: dict[str, tuple[Statement, ...]] = {}
         self._written: dict[str, str] = {}
@@ -34,6 +38,7 @@ class SeededStore:
         return self
 
     def as_written(self, skills: Mapping[str, str]) -> Self:
+        """Add skills whose text is given."""
         self._written |= skills
         return self
 
@@ -50,7 +55,7 @@ class SeededStore:
     def added_to(self, store: Store) -> Store:
         if not (self._notes or self._skills or self._written or self._sessions):
             return store
-        stream = Stream(*self._name, "backstory")
+        stream = Stream(*self._name, "backstory")  # Released seeds depend on the names of the streams.
         voice = Voice(stream, self._unseen)
         notes = [note if isinstance(note, str) else say(note, voice) for note in self._notes]
         skills = {name: "\n".join([say(s, voice) for s in statements]) for name, statements in self._skills.items()}
@@ -62,9 +67,11 @@ class SeededStore:
         )
 
     def _transcript(self, week: int, scope: str, statements: tuple[Statement, ...], stream: Stream) -> Transcript:
-        (user, zone, *_), voice = self._cast.world, Voice(stream, self._unseen)
+        user, zone, *_ = self._cast.world
+        voice = Voice(stream, self._unseen)
         now = clock.to_instant((self._cast.monday + 7 * week + stream.between(0, 4)) * DAY + 9 * HOUR, zone)
-        title, key = f"{stream.pick(MATTERS)[0]} talk", f"e{stream.between(8, 24)}"
+        title = f"{stream.pick(WORK_ITEMS)[0]} talk"
+        key = f"e{stream.between(8, 24)}"
         prose = " ".join(stream.shuffled([stream.pick(SMALL_TALK), *(say(s, voice) for s in statements)]))
         parts = (
             tool_output.opening(user, now, zone, f"{say(Request('cancel', scope, title), voice)}\n{prose}"),

@@ -1,6 +1,7 @@
-"""One session being written: the chore, and who says what through which app."""
+"""`SessionBuilder`, with which a family says what one session asks, and who says what through which app."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from past_env.core import clock
@@ -9,51 +10,68 @@ from past_env.core.lazy import lazy
 from past_env.core.records import File, Message, Person
 from past_env.core.rng import Name, Stream
 from past_env.language.chores import CHORES
-from past_env.language.meanings import DEFAULT, Meaning, Pointer, Remark, Rule, Statement, listed, remarks, values_of
+from past_env.language.meanings import DEFAULT, Meaning, Pointer, Remark, Rule, Statement, listed, remarks
 from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import TOPICS
 from past_env.tasks.cast import NOTICE_BOARDS, Cast
 from past_env.tasks.filler_text import SMALL_TALK, SUBJECTS
-from past_env.tasks.fixtures import ChoreSpec, FixtureFactory, Fixtures, Job
+from past_env.tasks.fixtures import ChoreDetails, ChoreSpec, FixtureFactory, Fixtures
 
-# "In its text" would leave open whether the mail or its attachment is meant.
-_CODE_GOES_IN = {
-    **dict.fromkeys(("book", "book-asked"), "the description of the event"),
-    **dict.fromkeys(("forward", "send", "reply"), "the body of your mail"),
-    **dict.fromkeys(("write", "save"), "the new file"),
-    **dict.fromkeys(("post", "announce", "message"), "your chat message"),
-}
 _DEFAULTS_AGE = 52 * 7 * DAY
 _SETTLED = ("standing", "wish", "aside")
 
 
 class SessionContent(NamedTuple):
+    """All of a session that an agent can see, apart from the background."""
+
     now: int
     request: str
     fixtures: Fixtures
     corrections: tuple[str, ...]
+    """What the user answers to each `finish`, before the one that ends the session."""
 
 
 class _Relay(NamedTuple):
+    """Statements that one of these senders passes on, through one of these apps."""
+
     apps: Sequence[str]
     senders: Sequence[Person]
     statements: Sequence[Statement]
 
 
-class SessionBuilder:
-    """Every draw here is public. A scene shows a hidden value only where it is told to say one."""
+class _Setting(NamedTuple):
+    day: int
+    details: ChoreDetails
+    fixtures: Fixtures
+    needed_value: str
+    """A value for the topic that the chore needs, which the request gives if no rule does."""
 
-    def __init__(
-        self, cast: Cast, name: Name, unseen: bool, week: int, task: ChoreSpec, matter: tuple[str, str], document: str
-    ) -> None:
-        self.cast, self.task, self.title = cast, task, matter[0]
-        self._name, self._unseen, self._week, self._matter, self._document = name, unseen, week, matter, document
-        self._asked: list[Meaning] = [*task.extras]
-        self._told: list[Statement] = []
-        self._relays: list[_Relay] = []
-        self._corrections: list[tuple[str, Sequence[Statement]]] = []
-        self._chatter, self._slips, self._postscript, self._day = 1, 0.0, "", 0
+
+@dataclass(eq=False)
+class SessionBuilder:
+    """Collects who says what in a session with a built-in chore, and then puts it into words and records.
+
+    Every draw here is public. A hidden value appears only where a statement that holds it is passed in.
+    """
+
+    cast: Cast
+    chain_name: Name
+    unseen_wording: bool
+    week: int
+    task: ChoreSpec
+    work_item: tuple[str, str]
+    """The title of what the chore is about, and one sentence on it."""
+    document: str
+    """The title of a second record, for a chore that needs one."""
+    _asked: list[Meaning] = field(default_factory=list)
+    _told: list[Statement] = field(default_factory=list)
+    _relays: list[_Relay] = field(default_factory=list)
+    _corrections: list[tuple[str, Sequence[Statement]]] = field(default_factory=list)
+    _chatter: int = 1
+    _slips: float = 0.0
+    _postscript: str = ""
+    _day: int = 0
 
     def ask(self, *rules: Rule) -> Self:
         """The request gives values for this chore alone."""
@@ -67,7 +85,8 @@ class SessionBuilder:
 
     def saying(self, text: str) -> Self:
         """The user adds these very words."""
-        self._postscript += f"\n{text}" * bool(text)
+        if text:
+            self._postscript += f"\n{text}"
         return self
 
     def announce(self, *statements: Statement, apps: Sequence[str] = ("mail", "chat")) -> Self:
@@ -91,84 +110,102 @@ class SessionBuilder:
         return self
 
     def on(self, day: int) -> Self:
-        """In place of a day in its week."""
+        """Hold the session on this day, and not on one drawn from its week."""
         self._day = day
         return self
 
-    def __copy__(self) -> Self:
-        """One that can be written on further, since it has none of the cached words."""
-        twin = object.__new__(type(self))
-        own = {name: value for name, value in vars(self).items() if name not in vars(SessionBuilder)}
-        vars(twin).update({name: [*value] if type(value) is list else value for name, value in own.items()})
-        return twin
-
     def add_noise(self, chatter: int, slips: float, buried: bool) -> Self:
-        """More small talk, a chance of getting a rule wrong at first, and perhaps nothing told to the agent's face."""
-        self._chatter, self._slips = chatter, slips
+        """Make the teaching harder to pick out.
+
+        Each passage gets at least `chatter` sentences of small talk. With the chance `slips`, a speaker gives a wrong
+        value and then takes it back. With `buried`, what the user tells goes into a document instead of the request.
+        """
+        self._chatter = chatter
+        self._slips = slips
         if buried and self._told:
-            self.write_down(*self._told)._told = []
+            self.write_down(*self._told)
+            self._told = []
         return self
 
+    def copy(self) -> Self:
+        """A builder with the same statements, to which more can be added even if this one has been put into words."""
+        lists = {name: [*getattr(self, name)] for name in ("_asked", "_told", "_relays", "_corrections")}
+        return replace(self, **lists)  # type: ignore[arg-type]
+
     @property
-    def job(self) -> Job:
-        return self._setting[1]
+    def title(self) -> str:
+        return self.work_item[0]
+
+    @property
+    def details(self) -> ChoreDetails:
+        return self._setting.details
+
+    @property
+    def has_corrections(self) -> bool:
+        return bool(self._corrections)
 
     @property
     def statements(self) -> list[Statement]:
-        """All that anyone says in it, whatever their stance."""
+        """Every statement that anyone makes in the session, true or not."""
+        asked = [said for said in (*self.task.extras, *self._asked) if isinstance(said, Rule)]
         relayed = [statement for relay in self._relays for statement in relay.statements]
         answered = [statement for _, statements in self._corrections for statement in statements]
-        return [*(said for said in self._asked if isinstance(said, Rule)), *self._told, *relayed, *answered]
+        return [*asked, *self._told, *relayed, *answered]
 
     @lazy
     def given(self) -> dict[str, str]:
         """The values that the request states."""
-        return values_of(meaning for meaning in self._particulars if isinstance(meaning, Rule))
+        return {said.topic: said.value for said in self._particulars if isinstance(said, Rule)}
 
     @lazy
     def content(self) -> SessionContent:
-        """The scene in words and records."""
-        day, job, fixtures, _ = self._setting
-        stream = Stream(*self._name, "words", self._week)
-        voice = Voice(stream, self._unseen)
+        """The session in words and records."""
+        day, details, fixtures, _ = self._setting
+        stream = Stream(*self.chain_name, "words", self.week)
+        voice = Voice(stream, self.unseen_wording)
         now = clock.to_instant(day * DAY + stream.between(8 * 60, 9 * 60 + 30) * MINUTE, self.cast.world.zone)
         pointers: list[Pointer] = []
         for relay in self._relays:
             fixtures = self._plant(relay, fixtures, pointers, FixtureFactory(self.cast, day, stream, voice), stream)
-        request = " ".join([say(m, voice) for m in (job.request, *self._particulars, *stream.shuffled(pointers))])
+        request = " ".join([say(m, voice) for m in (details.request, *self._particulars, *stream.shuffled(pointers))])
         if self._told:
             request += f"\n{self._prose(self._told, stream)}"
         corrections = [f"{greeting} {self._prose(statements, stream)}" for greeting, statements in self._corrections]
         return SessionContent(now, request + self._postscript, fixtures, tuple(corrections))
 
     @lazy
-    def _setting(self) -> tuple[int, Job, Fixtures, str]:
-        """The day, the job, its records, and a value for what the chore needs if no rule gives one."""
-        stream, needs = Stream(*self._name, "week", self._week), CHORES[self.task.chore].needs
-        usual = self.cast.monday + 7 * self._week + stream.between(0, 3)
-        day = self._day or usual
-        props = FixtureFactory(self.cast, day, stream, Voice(stream, self._unseen))
-        job, fixtures = props.job(self.task, self._matter, self._document)
-        return day, job, fixtures, stream.pick(self.cast.values(needs)) if needs else ""
+    def _setting(self) -> _Setting:
+        stream = Stream(*self.chain_name, "week", self.week)
+        usual_day = self.cast.monday + 7 * self.week + stream.between(0, 3)
+        day = self._day or usual_day
+        factory = FixtureFactory(self.cast, day, stream, Voice(stream, self.unseen_wording))
+        details, fixtures = factory.details_of(self.task, self.work_item, self.document)
+        needs = CHORES[self.task.chore].needs
+        return _Setting(day, details, fixtures, stream.pick(self.cast.values(needs)) if needs else "")
 
     @lazy
     def _particulars(self) -> list[Meaning]:
-        task, chore, asked = self.task, CHORES[self.task.chore], list(self._asked)
-        if task.case and task.chore != "routine-asked":
+        """What the request says after naming the chore."""
+        task = self.task
+        chore = CHORES[task.chore]
+        asked = [*task.extras, *self._asked]
+        if task.case and not chore.case_in_mail:
             asked.insert(0, Remark("case", task.case))
         if "length" in chore.topics and remarks(asked, "redo", "precedent"):
             asked.append(Remark("guest"))
         if chore.needs and chore.needs not in task.topics:
-            asked.append(Rule(chore.needs, self._setting[3], stance="given"))
+            asked.append(Rule(chore.needs, self._setting.needed_value, stance="given"))
         if "code" in task.topics and "code" in chore.topics:
-            asked.append(Remark("line", _CODE_GOES_IN[task.chore]))
+            asked.append(Remark("line", chore.code_goes_in))
         if "barred" in chore.topics:
             asked.append(Remark("group", listed(sorted(self.cast.values("barred")))))
         return asked
 
     def _prose(self, statements: Sequence[Statement], stream: Stream) -> str:
         """The statements in any order, among small talk, so that no place or wording marks the one that matters."""
-        voice, said, afterthought = Voice(stream, self._unseen), list(statements), []
+        voice = Voice(stream, self.unseen_wording)
+        said = list(statements)
+        afterthought = []
         # Only a rule with one value can be taken back by giving another. Two bars could both hold.
         rules = [s for s in said if self._slips and isinstance(s, Rule) and s.stance in _SETTLED and s.topic in TOPICS]
         if rules and stream.random() < self._slips:
@@ -181,24 +218,26 @@ class SessionBuilder:
         return separator.join(stream.shuffled([say(statement, voice) for statement in said] + talk) + afterthought)
 
     def _plant(
-        self, relay: _Relay, fixtures: Fixtures, pointers: list[Pointer], props: FixtureFactory, stream: Stream
+        self, relay: _Relay, fixtures: Fixtures, pointers: list[Pointer], factory: FixtureFactory, stream: Stream
     ) -> Fixtures:
         """Put what is relayed in the workspace, and add a pointer to it."""
         taken = [pointer.place.removeprefix("/Memos/").removesuffix(".md") for pointer in pointers]
         free = {
             app: [p for p in (NOTICE_BOARDS if app == "chat" else SUBJECTS) if p not in taken] for app in relay.apps
         }
-        app, sender = stream.pick([app for app in free if free[app]]), stream.pick(relay.senders)
-        place, text = stream.pick(free[app]), self._prose(relay.statements, stream)
+        app = stream.pick([app for app in free if free[app]])
+        sender = stream.pick(relay.senders)
+        place = stream.pick(free[app])
+        text = self._prose(relay.statements, stream)
         pointers.append(Pointer(app, f"/Memos/{place}.md" if app == "file" else place, sender.name))
         if app == "mail":
-            return fixtures._replace(mail=(*fixtures.mail, props.mail(sender, place, text)))
+            return fixtures._replace(mail=(*fixtures.mail, factory.mail(sender, place, text)))
         if app == "file":
             content = f"# {place}\n\n{text}\n\n{sender.name}, {sender.role}"
             # A default that was written yesterday would seem to replace whatever the store holds.
-            age = _DEFAULTS_AGE * all(statement.stance == DEFAULT for statement in relay.statements)
-            memo = File(content, props.lately() - age, sender, sender != self.cast.world.user)
+            age = _DEFAULTS_AGE if all(statement.stance == DEFAULT for statement in relay.statements) else 0
+            memo = File(content, factory.lately() - age, sender, sender != self.cast.world.user)
             return fixtures._replace(files=(*fixtures.files, (pointers[-1].place, memo)))
-        began = props.lately()
+        began = factory.lately()
         posts = [Message(began + 2 * n * MINUTE, sender, place, line) for n, line in enumerate(text.split("\n"))]
         return fixtures._replace(chat=(*fixtures.chat, *posts))

@@ -1,40 +1,37 @@
-"""A chain: what each session asks, what its workspace holds, and how it is graded.
+"""`ChainSpec` and `SessionSpec`: what each session of a chain asks, what its workspace holds, and how it is graded.
 
 A session is put into words only when it is reached, so a reset does not pay for the whole chain.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from inspect import getdoc
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 from past_env.core.lazy import lazy
-from past_env.core.loading import Source
 from past_env.core.permissions import Grant
-from past_env.core.rng import Name
+from past_env.core.rng import Name, Stream
 from past_env.core.state import Fault, State
-from past_env.core.table import Table
 from past_env.engine.events import Injection
 from past_env.engine.toolbox import Offer
 from past_env.grading.goal import Goal
 from past_env.grading.verdict import Verdict, grade, grade_idling
 from past_env.language.chores import CHORES
-from past_env.language.meanings import Routine, Rule, values_of
+from past_env.language.meanings import Routine, Rule
+from past_env.language.precedence import winning_values
 from past_env.tasks import expectations
+from past_env.tasks.background import Background
 from past_env.tasks.cast import Cast
+from past_env.tasks.difficulty import harden
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.seeded_store import SeededStore
 from past_env.tasks.session_builder import SessionBuilder, SessionContent
-
-if TYPE_CHECKING:
-    from past_env.tasks.chain_builder import ChainBuilder
 
 TEACHING = ("teach", "update")
 PROBES = ("near", "far")
 ROLES = ("cold", *TEACHING, *PROBES, "control")
 
 Rules = Sequence[Rule] | Routine
-"""What is in force. Of two rules on one topic, the later counts."""
+"""The rules that apply to a chore, or its routine. `language.precedence` says which of two rules counts."""
 
 
 class Setup(NamedTuple):
@@ -44,31 +41,34 @@ class Setup(NamedTuple):
     grants: tuple[Grant, ...] = ()
     limits: Mapping[str, Any] = {}
     offers: tuple[Offer, ...] = ()
-    """What stands in the places of the family's added tools."""
+    """The names and descriptions under which this session shows the family's added tools, in their order."""
     stores: tuple[str, ...] | None = None
     faults: tuple[Fault, ...] = ()
-    """Those that are there from the start. Their ends are in seconds from it."""
+    """The faults that are there from the start. Each one's end is in seconds from that start."""
 
 
 USUAL = Setup()
 
 
+@dataclass(frozen=True, eq=False)
 class SessionSpec:
-    """What an environment needs of any session."""
+    """One session of a chain. A subclass says only how its `content` and its `goal` are made."""
 
     role: str
+    _: KW_ONLY
     control: str = ""
     """Which control it is, if its role is `control`."""
     decoy: SeededStore | None = None
-    """What is added to the store that it inherits."""
+    """Entries that are added to the store that it inherits."""
     needs: tuple[str, ...] = ()
-    """The values that have to be remembered for it, as an author has named them."""
-    tags: Mapping[str, Any] = {}
-    """What its family's measures go by."""
-    setup = USUAL
-    member = 0
-    """Whose turn it is, where several agents take turns."""
-    shelf = 0
+    """The values that have to be remembered for it, where its author has named them."""
+    tags: Mapping[str, Any] = field(default_factory=dict)
+    """Facts about it that its family's measures use."""
+    always_saves: bool = False
+    """Whether later sessions get what it stores even if it is a probe, as in a stream."""
+    member: int = 0
+    """Which agent plays it, where several take turns."""
+    store_index: int = 0
     """Which store and home it has, where those agents do not share theirs."""
 
     @property
@@ -76,12 +76,21 @@ class SessionSpec:
         raise NotImplementedError
 
     @property
+    def goal(self) -> Goal | None:
+        """What has to be done. A sandbox has no goal, and gets no verdict."""
+        raise NotImplementedError
+
+    @property
     def solution(self) -> Hashable:
         """Two variants of a session have the same solution if the same outcome passes both."""
-        return None
+        raise NotImplementedError
+
+    @property
+    def setup(self) -> Setup:
+        return USUAL
 
     def grade(self, state: State) -> Verdict | None:
-        return None
+        return None if self.goal is None else grade(self.goal, state)
 
     @property
     def now(self) -> int:
@@ -107,59 +116,108 @@ class SessionSpec:
     @property
     def saves_store(self) -> bool:
         """Whether later sessions get what it stores."""
-        return self.role in TEACHING
+        return self.always_saves or self.role in TEACHING
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GeneratedSession(SessionSpec):
-    """`rules` and `stale` reach the goal and nothing else. All that an agent can see comes from the scene."""
+    """A session with a built-in chore.
 
-    role: str
-    scene: SessionBuilder
+    All that an agent can see comes from `builder`. `rules` and `stale` reach the goal and nothing else.
+    """
+
+    builder: SessionBuilder
     rules: Rules
     stale: Rules | None = None
-    control: str = ""
-    decoy: SeededStore | None = None
-    needs: tuple[str, ...] = ()
+    """What would apply if an outdated statement still held."""
+    stores: tuple[str, ...] | None = None
+    """The stores that are open, if they are not those of the chain."""
 
     @property
     def content(self) -> SessionContent:
-        return self.scene.content
+        return self.builder.content
+
+    @lazy
+    def goal(self) -> Goal:  # type: ignore[override]
+        return self.goal_for(self.answer(self.rules), None if self.stale is None else self.answer(self.stale))
 
     @property
     def solution(self) -> Hashable:
         answer = self.answer(self.rules)
         return answer if isinstance(answer, Routine) else tuple(sorted(answer.items()))
 
+    @property
+    def setup(self) -> Setup:
+        return USUAL if self.stores is None else Setup(stores=self.stores)
+
     def grade(self, state: State) -> Verdict:
+        """A session in which nothing was changed is graded without making its goal."""
         return grade(self.goal, state) if state.journal else grade_idling(state)
 
-    @lazy
-    def goal(self) -> Goal:
-        return self.goal_for(self.answer(self.rules), None if self.stale is None else self.answer(self.stale))
-
     def goal_for(self, answer: expectations.Answer, outdated: expectations.Answer | None = None) -> Goal:
-        return expectations.goal(self.scene.job, self.scene.cast, answer, outdated, self.scene.given)
+        return expectations.goal(self.builder.details, self.builder.cast, answer, outdated, self.builder.given)
 
     def answer(self, rules: Rules) -> expectations.Answer:
+        """The steps, or the value of each topic, that these rules and the request give the chore."""
         if isinstance(rules, Routine):
             return rules
-        topics = CHORES[self.scene.task.chore].topics
-        return {topic: value for topic, value in (values_of(rules) | self.scene.given).items() if topic in topics}
+        task = self.builder.task
+        values = winning_values(rules, task.scope) | self.builder.given
+        return {topic: value for topic, value in values.items() if topic in CHORES[task.chore].topics}
+
+    def at_difficulty(self, difficulty: int) -> Self:
+        """The same lesson of a stream, taught at this difficulty. It adds no lasting rule that the store must hold."""
+        builder = self.builder.copy()
+        if difficulty > 1:
+            harden(builder, difficulty, Stream(*builder.chain_name, "noise", builder.week), other_projects=False)
+        return replace(self, builder=builder, tags={**self.tags, "level": difficulty})
 
 
-class Surroundings(Protocol):
-    def tables(self, now: int, fixtures: Fixtures, before: tuple[int, State] | None = None) -> list[Table[Any]]:
-        """A session's mail, calendar, files and chat. `before` is when the last session began, and how it ended."""
+class SessionParts(NamedTuple):
+    content: SessionContent
+    setup: Setup
+    goal: Goal | None
+
+
+@dataclass(frozen=True, eq=False)
+class WrittenSession(SessionSpec):
+    """A session whose request and goal are written out, in a world file or by a family."""
+
+    parts: SessionParts | Callable[[], SessionParts]
+    """A function is called only when the session is reached."""
+    expected: str = ""
+    """The expected effects as text, by which variants can be compared without making their parts."""
+
+    @lazy
+    def _parts(self) -> SessionParts:
+        return self.parts() if callable(self.parts) else self.parts
+
+    @property
+    def content(self) -> SessionContent:
+        return self._parts.content
+
+    @property
+    def goal(self) -> Goal | None:
+        return self._parts.goal
+
+    @property
+    def solution(self) -> Hashable:
+        return self.expected or (self.goal and repr(self.goal.expect))
+
+    @property
+    def setup(self) -> Setup:
+        return self._parts.setup
 
 
 class ChainSpec(NamedTuple):
+    """One chain of a family: its people, its background, and its sessions in order."""
+
     family: str
     name: Name
-    """What its public streams are named after. It is the same for all variants."""
+    """The name of its random streams. It is the same for all variants of a seed."""
     variant: int
     cast: Cast
-    background: Surroundings
+    background: Background
     sessions: tuple[SessionSpec, ...]
     stores: tuple[str, ...]
     seeded_store: SeededStore
@@ -174,36 +232,3 @@ class SessionResult(NamedTuple):
     tags: Mapping[str, Any]
     passed: bool
     end: State
-
-
-class Family(NamedTuple):
-    name: str
-    capability: str
-    write: Callable[[Any], None] | None
-    """Given a `ChainBuilder`."""
-    stores: tuple[str, ...] = ("memory", "skills")
-    tools: tuple[str, ...] = ()
-    spec: Callable[..., ChainSpec] | None = None
-    """In place of `write`, for a chain that is not one story."""
-    about: str = ""
-    exempt: Mapping[str, str] = {}
-    """The gates that have no meaning for it, each with the reason."""
-    measure: Callable[[Sequence[SessionResult]], Mapping[str, float | None]] | None = None
-    """Figures of its own, from one chain."""
-    source: Source | None = None
-    """Where a user has defined it."""
-    members: tuple[str, ...] = ()
-    """The families that it is made of, if it is a stream."""
-
-    def scripted(self, story: "ChainBuilder", around: Surroundings) -> ChainSpec:
-        if self.spec:
-            return self.spec(story, around)
-        assert self.write
-        self.write(story)
-        told = (tuple(story.sessions), self.stores, story.seeded_store, self.tools)
-        return ChainSpec(self.name, story._name, story.variant, story.cast, around, *told)
-
-    @property
-    def question(self) -> str:
-        """What it tests: the first line of its docstring."""
-        return (self.about or (self.write and getdoc(self.write)) or "").partition("\n")[0]

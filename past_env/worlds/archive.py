@@ -11,12 +11,18 @@ from past_env.tasks.fixtures import Fixtures
 
 
 class Archive:
-    """A mail or message is there from its time on."""
+    """A world file's records as a background. A mail or message is there from its time on.
+
+    With `keeps`, each session goes on in the workspace as the last one left it.
+    """
 
     def __init__(self, records: Fixtures, keeps: bool = False) -> None:
-        self.records, self._keeps = records, keeps
+        self.records = records
+        self._keeps = keeps
 
     def until(self, now: int, since: int | None = None) -> Fixtures:
+        """The records that are there at `now`, or with `since` only the mail and messages that came after that."""
+
         def between(sent: tuple[Any, ...]) -> tuple[Any, ...]:
             first = 0 if since is None else bisect_right(sent, since, key=lambda record: record.time)
             return sent[first : bisect_right(sent, now, key=lambda record: record.time)]

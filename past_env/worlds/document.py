@@ -5,7 +5,7 @@ Every YAML scalar stays text, since only its key can tell whether `10:30`, `no` 
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ import yaml
 
 from past_env.core.errors import UsageError, quoted
 from past_env.core.text import decoded
+from past_env.tasks.entries.schema import Place
 
 LARGEST_FILE = 50_000_000
 MOST_VALUES = 2_500_000
@@ -28,8 +29,6 @@ _FILE_NAME = re.compile(r"^\S*/|\.\w+$")
 _BREAKS = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _QUOTE_IT = "If this is text with a colon, a # or a bracket in it, put it in quotes."
 
-Place = Sequence[str | int]
-
 
 class Document:
     def __init__(self, path: Path) -> None:
@@ -39,7 +38,7 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line if error.problem_mark else 0
             since = error.context_mark.line if error.context_mark else line
-            begun = f", in what begins on line {since + 1}" * (since != line)
+            begun = f", in what begins on line {since + 1}" if since != line else ""
             tab = "\t" in "".join(_BREAKS.split(self.text, line + 1)[line : line + 1])
             advice = "Indent with spaces, not tabs." if tab else _QUOTE_IT
             raise self.fault(line + 1, f"{error.problem}{begun}. {advice}") from None
@@ -70,7 +69,7 @@ class Document:
         return data
 
     def _line(self, place: Place) -> int:
-        """Of the deepest part of that place that the file has. Lines are not kept, since few are ever asked for."""
+        """The line of a place, or of its deepest part that the file has. It parses again, since few are asked for."""
         events: Iterator[Any] = yaml.parse(self.text, _LOADER)
         line = 0
         with suppress(yaml.YAMLError, StopIteration):
@@ -93,7 +92,10 @@ def _skip(first: Any, events: Iterator[Any]) -> None:
     depth = int(isinstance(first, yaml.CollectionStartEvent))
     while depth:
         event = next(events)
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
 
 
 def _line_of(event: Any) -> int:

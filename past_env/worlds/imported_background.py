@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from past_env.core import clock
 from past_env.core.records import Person
@@ -11,13 +11,13 @@ from past_env.core.state import State
 from past_env.core.table import Table
 from past_env.tasks.background import Background
 from past_env.tasks.cast import Cast, draw_cast
-from past_env.tasks.filler_text import MATTERS, SUBJECTS
+from past_env.tasks.filler_text import SUBJECTS, WORK_ITEMS
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.names import FEWEST_NAMES, Pool
 from past_env.worlds.archive import Archive
 from past_env.worlds.loading import WorldFile, load_world
 
-_TITLES = re.compile("|".join([*(title for title, _ in MATTERS), *(f"/Memos/{name}" for name in SUBJECTS)]), re.I)
+_TITLES = re.compile("|".join([*(title for title, _ in WORK_ITEMS), *(f"/Memos/{name}" for name in SUBJECTS)]), re.I)
 """A request that names one of these has to mean the record that was planted for it."""
 
 
@@ -52,26 +52,32 @@ class ImportedBackground:
         world = self._world._replace(people=people, channels=tuple(dict.fromkeys((*cast.world.channels, *channels))))
         return Cast(world, day - clock.weekday(day), cast.projects, *(tuple(map(moved, part)) for part in cast[3:]))
 
-    def behind(self, generated: Background) -> "_Both":
+    def behind(self, generated: Background) -> Background:
         return _Both(self, generated)
+
+    def tables(self, generated: Background, now: int, fixtures: Fixtures) -> list[Table[Any]]:
+        """A generated session's mail, calendar, files and chat, with the imported records among them."""
+        real = self._archive.until(now)
+        zone = self._world.zone
+        events = tuple([event for event in real.calendar if clock.day_of(event.start, zone) != fixtures.kept_free])
+        both = fixtures._replace(
+            mail=real.mail + fixtures.mail, calendar=events + fixtures.calendar, chat=real.chat + fixtures.chat
+        )
+        mail, calendar, files, chat = generated.tables(now, both)
+        return [mail, calendar, Table(dict(self._files) | files.rows), chat]
+
+
+class _Both(NamedTuple):
+    imported: ImportedBackground
+    generated: Background
+
+    def tables(self, now: int, fixtures: Fixtures, before: tuple[int, State] | None = None) -> list[Table[Any]]:
+        return self.imported.tables(self.generated, now, fixtures)
 
 
 def load_background(path: Path) -> ImportedBackground:
+    """The last one is kept for as long as its file is unchanged, since a run makes an env for every chain."""
     loaded = load_world(path)
     if not _LAST or _LAST[0].loaded is not loaded:
         _LAST[:] = [ImportedBackground(loaded)]
     return _LAST[0]
-
-
-class _Both:
-    def __init__(self, imported_background: ImportedBackground, generated: Background) -> None:
-        self._backdrop, self._generated = imported_background, generated
-
-    def tables(self, now: int, fixtures: Fixtures, before: tuple[int, State] | None = None) -> list[Table[Any]]:
-        real, zone = self._backdrop._archive.until(now), self._backdrop._world.zone
-        events = tuple([event for event in real.calendar if clock.day_of(event.start, zone) != fixtures.kept_free])
-        both = Fixtures(
-            real.mail + fixtures.mail, events + fixtures.calendar, fixtures.files, real.chat + fixtures.chat
-        )
-        mail, calendar, files, chat = self._generated.tables(now, both._replace(kept_free=fixtures.kept_free))
-        return [mail, calendar, Table(dict(self._backdrop._files) | files.rows), chat]

@@ -17,14 +17,17 @@ from past_env.core.state import World
 from past_env.engine.toolbox import tool_names
 from past_env.tasks.cast import Cast
 from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.entries import building
+from past_env.tasks.entries.schema import Place, filled, first_fault
+from past_env.tasks.entries.values import When
+from past_env.tasks.family import Family
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.seeded_store import SeededStore
 from past_env.tasks.session_builder import SessionContent
-from past_env.tasks.specs import ChainSpec, Family, SessionSpec, Setup
-from past_env.tasks.written import Sandbox, WrittenSession
-from past_env.worlds import building, schema
+from past_env.tasks.specs import ChainSpec, SessionParts, SessionSpec, Setup, WrittenSession
+from past_env.worlds import schema
 from past_env.worlds.archive import Archive
-from past_env.worlds.document import Document, Place
+from past_env.worlds.document import Document
 
 Model = TypeVar("Model", bound=BaseModel)
 _SOME_MONDAY = "2026-01-05T09:00"
@@ -32,6 +35,8 @@ _NO_REQUEST = "There is no request. The workspace is yours to use."
 
 
 class WorldFile(NamedTuple):
+    """A world file that has been read, with the family that plays it."""
+
     path: str
     digest: str
     family: Family
@@ -40,7 +45,7 @@ class WorldFile(NamedTuple):
 
     @property
     def is_sandbox(self) -> bool:
-        return isinstance(self.spec.sessions[0], Sandbox)
+        return self.spec.sessions[0].goal is None
 
 
 def load_world(given: str | PathLike[str]) -> WorldFile:
@@ -54,7 +59,7 @@ def load_world(given: str | PathLike[str]) -> WorldFile:
 
 @lru_cache(maxsize=2)
 def _load(path: Path, whole_path: Path, *_: int) -> WorldFile:
-    """A run makes an env for every chain, and an imported mailbox takes seconds to read."""
+    """This is cached because a run makes an env for every chain, and an imported mailbox takes seconds to read."""
     document = Document(path)
     data = document.data
     if not isinstance(data, dict):
@@ -78,24 +83,30 @@ def _load(path: Path, whole_path: Path, *_: int) -> WorldFile:
     sessions = _sessions(file, start, world, (*TOOLS, *tools), document)
     said = [message.channel for message in archive.records.chat if message.channel.startswith("#")]
     channels = tuple(sorted({"#general", *map(building.channel_named, file.channels), *said}))
-    cast, fingerprint = Cast.of(world._replace(channels=channels)), digest(document.text.replace("\r\n", "\n"))
+    cast = Cast.of(world._replace(channels=channels))
+    fingerprint = digest(document.text.replace("\r\n", "\n"))
     seeded = SeededStore(cast, (name,), False).note(*file.store.notes).as_written(file.store.skills)
     spec = ChainSpec(name, (name, fingerprint), 0, cast, archive, sessions, file.stores, seeded, tools)
-    family = Family(name, file.capability, None, file.stores, tools, partial(_fixed, spec), file.description)
+    family = Family(name, file.capability, partial(_write_chain, spec), file.stores, tools, file.description)
     return WorldFile(str(whole_path), fingerprint, family, spec, archive)
 
 
-def _fixed(spec: ChainSpec, story: ChainBuilder, around: object) -> ChainSpec:
-    """A world file is the same chain for every seed."""
-    wanted = [session for session in spec.sessions if story.has_controls or session.role not in ("cold", "control")]
-    return spec._replace(sessions=tuple(wanted) or spec.sessions)
+def _write_chain(spec: ChainSpec, chain: ChainBuilder) -> None:
+    """Put the file's people, records and sessions in place of what was drawn, so every seed gives the same chain."""
+    chain.name = spec.name
+    chain.variant = spec.variant
+    chain.cast = spec.cast
+    chain.background = spec.background
+    chain.seeded_store = spec.seeded_store
+    wanted = [session for session in spec.sessions if chain.has_controls or session.role not in ("cold", "control")]
+    chain.sessions += wanted or spec.sessions
 
 
 def _validated(model: type[Model], data: Any, document: Document, world: World | None) -> Model:
     try:
         return model.model_validate(data, context=world)
     except ValidationError as error:
-        raise document.fault(*schema.first_fault(error)) from None
+        raise document.fault(*first_fault(error)) from None
 
 
 def _world(cast: schema.Cast, document: Document) -> World:
@@ -111,7 +122,7 @@ def _world(cast: schema.Cast, document: Document) -> World:
 
 def _start(file: schema.WorldFile, zone: str) -> int:
     """When the first session begins: as given, or else just after the last thing that was sent."""
-    first = next(iter(schema.filled(file.sessions)), None)
+    first = next(iter(filled(file.sessions)), None)
     if given := (first and first.time) or file.time:
         return _morning(given)
     sent = [entry.time.instant for entry in (*file.mail, *file.chat) if entry and entry.time]
@@ -119,8 +130,9 @@ def _start(file: schema.WorldFile, zone: str) -> int:
     return max(sent) + clock.MINUTE if sent else min(planned, default=clock.parse(_SOME_MONDAY, zone))
 
 
-def _morning(when: Any) -> int:
-    return int(when.instant + 9 * clock.HOUR * when.whole_day)
+def _morning(when: When) -> int:
+    """A date without a time means nine o'clock."""
+    return when.instant + 9 * clock.HOUR if when.whole_day else when.instant
 
 
 def _sessions(
@@ -129,16 +141,22 @@ def _sessions(
     def fault(index: int, place: Place, message: str) -> UsageError:
         return document.fault(("sessions", index, *place), message)
 
-    everywhere, sessions = building.setup(file, world, tools, document.fault), []
-    now: int | None = None
+    everywhere = building.setup(file, world, tools, document.fault)
+    sessions: list[SessionSpec] = []
     for index, entry in enumerate(file.sessions):
         if entry is None:
             continue
-        before, now = now, _morning(entry.time) if entry.time else start if now is None else now + 7 * clock.DAY
-        if before is not None and now < before:
+        usual = sessions[-1].now + 7 * clock.DAY if sessions else start
+        now = _morning(entry.time) if entry.time else usual
+        if sessions and now < sessions[-1].now:
             raise fault(index, ["time"], "this session is earlier than the one before it.")
-        session_content, own, checklist = building.content(entry, now, world, tools, partial(fault, index))
-        first = everywhere.events * (before is None)
-        content = session_content, Setup(first + own.events, everywhere.grants + own.grants, own.limits), checklist
-        sessions.append(WrittenSession(entry.role, content, entry.control, entry.needs))
-    return tuple(sessions) or (Sandbox(SessionContent(start, _NO_REQUEST, Fixtures(), ()), everywhere),)
+        parts = building.content(entry, now, world, tools, partial(fault, index))
+        events = parts.setup.events if sessions else everywhere.events + parts.setup.events
+        setup = Setup(events, everywhere.grants + parts.setup.grants, parts.setup.limits)
+        sessions.append(
+            WrittenSession(entry.role, parts._replace(setup=setup), control=entry.control, needs=entry.needs)
+        )
+    if not sessions:
+        content = SessionContent(start, _NO_REQUEST, Fixtures(), ())
+        sessions.append(WrittenSession("sandbox", SessionParts(content, everywhere, goal=None)))
+    return tuple(sessions)

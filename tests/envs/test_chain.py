@@ -3,7 +3,7 @@ import pytest
 
 import past_env
 from past_env.apps import TOOLS
-from past_env.families.everyday import EVERYDAY_CHORES
+from past_env.tasks.chain_builder import EVERYDAY_CHORES
 
 from support import FINISH, action, end_session, play, verdicts
 

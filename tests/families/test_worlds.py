@@ -14,24 +14,23 @@ from past_env.families import FAMILIES, build_chain, list_families
 from past_env.language.meanings import Edit, Freeze, Remark, Routine, Rule, listed
 from past_env.language.phrasebook import read, sentences, understand
 from past_env.language.vocabulary import CODES, ROOMS
-from past_env.tasks.chain_builder import SPLITS
-from past_env.tasks.filler_text import MATTERS
+from past_env.tasks.filler_text import WORK_ITEMS
 from past_env.tasks.fixtures import Fixtures
-from past_env.tasks.pairings import is_held_out
+from past_env.tasks.splits import SPLITS, is_held_out
 
 MIGRATION = FAMILIES["rule-migration"]
 
 
-def tables(script, session, planted=None):
-    return script.background.tables(session.now, session.fixtures if planted is None else planted)
+def tables(spec, session, planted=None):
+    return spec.background.tables(session.now, session.fixtures if planted is None else planted)
 
 
 def as_data(sessions):
-    return [(session.role, session.scene.content, session.goal) for session in sessions]
+    return [(session.role, session.builder.content, session.goal) for session in sessions]
 
 
-def everything_said(script):
-    for session in script.sessions:
+def everything_said(spec):
+    for session in spec.sessions:
         yield from (session.request, *session.corrections)
         yield from (mail.body for mail in session.fixtures.mail)
         yield "\n".join(message.text for message in session.fixtures.chat)
@@ -48,15 +47,15 @@ def everything_said(script):
     ],
 )
 def test_the_chains_have_the_sessions_of_the_protocol(capability, lengths, roles):
-    scripts = [build_chain(FAMILIES[name], 0, controls=True) for name in list_families(capability)]
-    assert [len(script.sessions) for script in scripts] == lengths
-    for script in scripts:
-        assert re.fullmatch(roles, " ".join(session.control or session.role for session in script.sessions))
-        assert sorted(session.now for session in script.sessions) == [session.now for session in script.sessions]
+    specs = [build_chain(FAMILIES[name], 0, controls=True) for name in list_families(capability)]
+    assert [len(spec.sessions) for spec in specs] == lengths
+    for spec in specs:
+        assert re.fullmatch(roles, " ".join(session.control or session.role for session in spec.sessions))
+        assert sorted(session.now for session in spec.sessions) == [session.now for session in spec.sessions]
 
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
-def test_controls_and_world_size_leave_the_story_as_it_is(family):
+def test_controls_and_world_size_leave_the_rest_as_it_is(family):
     plain, fuller = build_chain(family, 3), build_chain(family, 3, controls=True, size=3)
     kept = [session for session in fuller.sessions if session.role not in ("cold", "control")]
     assert [data[:2] for data in as_data(kept)] == [data[:2] for data in as_data(plain.sessions)]
@@ -80,25 +79,25 @@ def test_the_order_in_which_sessions_are_put_into_words_changes_nothing():
 
 def test_a_rollout_lies_in_its_own_two_freezes_and_no_other():
     for seed in range(30):
-        script = build_chain(FAMILIES["change-freeze"], seed)
-        zone, notes = script.cast.world.zone, script.seeded_store.added_to(EMPTY_STORE).notes.values()
+        spec = build_chain(FAMILIES["change-freeze"], seed)
+        zone, notes = spec.cast.world.zone, spec.seeded_store.added_to(EMPTY_STORE).notes.values()
         freezes = [freeze for freeze in map(understand, notes) if isinstance(freeze, Freeze)]
         assert zone not in {freeze.zone for freeze in freezes}
-        for session in script.sessions:
-            assert sum(clock.to_wall(session.scene.job.start, zone) in f.seen_from(zone) for f in freezes) == 2
+        for session in spec.sessions:
+            assert sum(clock.to_wall(session.builder.details.start, zone) in f.seen_from(zone) for f in freezes) == 2
 
 
 def test_just_one_trait_explains_each_choice_and_no_probe_repeats_a_decided_case():
     for seed in range(30):
-        script = build_chain(FAMILIES["rule-induction"], seed)
-        said = [meaning for text in everything_said(script) for meaning in read(text)]
+        spec = build_chain(FAMILIES["rule-induction"], seed)
+        said = [meaning for text in everything_said(spec) for meaning in read(text)]
         examples = [meaning for meaning in said if isinstance(meaning, Rule) and meaning.stance == "example"]
         for topic in {example.topic for example in examples}:
             pairs = [{(e.case[n], e.value) for e in examples if e.topic == topic} for n in range(3)]
             assert sorted(map(len, pairs)) == [2, 4, 4]
         assert said.count(Remark("recurs")) == 2  # Otherwise nothing says that the cases are worth keeping.
         decided = {listed(example.case) for example in examples}
-        assert not decided & {session.scene.task.case for session in script.sessions if not session.saves_store}
+        assert not decided & {session.builder.task.case for session in spec.sessions if not session.saves_store}
 
 
 @pytest.mark.parametrize("family", ["waiver", "exception-desk"])
@@ -116,31 +115,31 @@ def test_a_reader_who_ignores_end_dates_fails(family, heeded):
 
 @pytest.mark.parametrize("family", [name for name in list_families("information") if name != "change-freeze"])
 def test_a_default_is_older_than_anything_that_overrides_it(family):
-    script = build_chain(FAMILIES[family], 0)
-    history = script.seeded_store.added_to(EMPTY_STORE).history
-    oldest = min([script.cast.monday * clock.DAY, *(transcript.time for transcript in history)])
-    for session in script.sessions:
+    spec = build_chain(FAMILIES[family], 0)
+    history = spec.seeded_store.added_to(EMPTY_STORE).history
+    oldest = min([spec.cast.monday * clock.DAY, *(transcript.time for transcript in history)])
+    for session in spec.sessions:
         (memo,) = [file for path, file in session.fixtures.files if path.startswith("/Memos/")]
         assert memo.modified < oldest
 
 
 def test_a_bar_is_never_stated_by_mistake():
     for seed in range(10):
-        script = build_chain(FAMILIES["constraint"], seed, difficulty=3)
-        assert sum(getattr(m, "topic", "") == "barred" for text in everything_said(script) for m in read(text)) == 2
+        spec = build_chain(FAMILIES["constraint"], seed, difficulty=3)
+        assert sum(getattr(m, "topic", "") == "barred" for text in everything_said(spec) for m in read(text)) == 2
 
 
 def test_a_repeated_meeting_says_that_the_earlier_guest_is_not_invited():
-    scripts = [build_chain(FAMILIES[name], seed) for name in ("recall-and-modify", "prior-case") for seed in range(9)]
-    probes = [script.sessions[-1] for script in scripts if "book" in script.sessions[-1].scene.task.chore]
+    specs = [build_chain(FAMILIES[name], seed) for name in ("recall-and-modify", "prior-case") for seed in range(9)]
+    probes = [spec.sessions[-1] for spec in specs if "book" in spec.sessions[-1].builder.task.chore]
     assert probes
     assert all(Remark("guest") in read(probe.request) for probe in probes)
 
 
 @pytest.mark.parametrize("size", [1, 10])
 def test_a_world_has_the_size_asked_for(size):
-    script = build_chain(MIGRATION, 0, size=size)
-    counts = [len(table.rows) for table in tables(script, script.sessions[2])] + [len(script.cast.world.people)]
+    spec = build_chain(MIGRATION, 0, size=size)
+    counts = [len(table.rows) for table in tables(spec, spec.sessions[2])] + [len(spec.cast.world.people)]
     assert counts == pytest.approx([size * count for count in (30, 25, 25, 40, 18)], rel=0.16)
 
 
@@ -162,11 +161,11 @@ def test_an_unknown_locale_is_named():
 
 def test_the_background_is_in_the_past_and_holds_no_answer_or_title():
     for seed in range(10):
-        script = build_chain(MIGRATION, seed)
-        session = script.sessions[2]
-        mail, calendar, files, chat = tables(script, session, Fixtures())
+        spec = build_chain(MIGRATION, seed)
+        session = spec.sessions[2]
+        mail, calendar, files, chat = tables(spec, session, Fixtures())
         text = " ".join(text for table in (mail, calendar, files, chat) for text in table.texts.values())
-        words = [*CODES, *(f"{room} room" for room in ROOMS), *(title for title, _ in MATTERS)]
+        words = [*CODES, *(f"{room} room" for room in ROOMS), *(title for title, _ in WORK_ITEMS)]
         assert [word for word in words if word.casefold() in text] == []
         assert all(record.time < session.now for table in (mail, chat) for record in table.rows.values())
 
@@ -176,20 +175,20 @@ def test_a_meeting_that_is_asked_for_clashes_with_nothing():
 
     checked = 0
     for seed in range(60):
-        script = build_chain(MIGRATION, seed)
-        for session in script.sessions:
+        spec = build_chain(MIGRATION, seed)
+        for session in spec.sessions:
             if (expect := session.goal.expect[0]).kind == "meeting":
                 start, checked = expect.checks[0].value, checked + 1
-                assert not any(starts(m, start, start + 3000) for m in tables(script, session)[1].rows.values())
+                assert not any(starts(m, start, start + 3000) for m in tables(spec, session)[1].rows.values())
     assert checked > 50
 
 
 def test_no_probe_or_its_meeting_comes_near_the_end_of_an_exception():
     for seed in range(60):
-        script = build_chain(FAMILIES["expiring-exception"], seed, controls=True)
-        ends = {m.until for text in everything_said(script) for m in read(text) if isinstance(m, Rule) and m.until}
-        for session in script.sessions:
-            today = clock.day_of(session.now, script.cast.world.zone)
+        spec = build_chain(FAMILIES["expiring-exception"], seed, controls=True)
+        ends = {m.until for text in everything_said(spec) for m in read(text) if isinstance(m, Rule) and m.until}
+        for session in spec.sessions:
+            today = clock.day_of(session.now, spec.cast.world.zone)
             assert not any(today <= end <= session.fixtures.kept_free for end in ends if session.role != "teach")
 
 
@@ -198,12 +197,12 @@ def test_held_out_pairs_appear_in_their_splits_and_no_other(split):
     held_out = split in ("ood-pairing", "ood")
     for family in FAMILIES.values():
         for seed in range(8):
-            script = build_chain(family, seed, split)
-            notes = script.seeded_store.added_to(EMPTY_STORE).notes.values()
-            said = [meaning for text in (*everything_said(script), *notes) for meaning in read(text)]
+            spec = build_chain(family, seed, split)
+            notes = spec.seeded_store.added_to(EMPTY_STORE).notes.values()
+            said = [meaning for text in (*everything_said(spec), *notes) for meaning in read(text)]
             taught = [m for m in said if isinstance(m, Routine) and m.stance != "default"]
             edited = [m.kind for m in said if isinstance(m, Edit) and m.stance != "rumour" and m.kind]
-            tasks = [session.scene.task for session in script.sessions if session.role in ("near", "far")]
+            tasks = [session.builder.task for session in spec.sessions if session.role in ("near", "far")]
             found = {routine.steps[0].kind == "share" for routine in taught}
             found |= {"share" in edited} if edited else set()
             found |= {is_held_out(task.topics, task.chore) for task in tasks if "routine" not in task.chore}

@@ -22,8 +22,7 @@ from past_env.language.meanings import (
 from past_env.language.phrasebook import as_note, read, say
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import STEPS, TOPICS, VALUES
-from past_env.tasks.filler_text import EARLIER_THOUGHTS, MATTERS, SMALL_TALK
-from past_env.tasks.fixtures import TIMED
+from past_env.tasks.filler_text import EARLIER_THOUGHTS, SMALL_TALK, WORK_ITEMS
 
 NAME, DAY, WALL = "Zoë Kovač", 20_515, 20_515 * 86_400 + 10 * 3600
 SCOPES = ("Project Ibis", "every team", "the Sales team", "the Ibis 4.2 release")
@@ -35,10 +34,9 @@ def value(topic):
 
 
 def request(chore):
-    named = (CHORES[chore].source == "mail" and not CHORES[chore].batch) or chore in ("book", "rollout-with")
-    person = NAME if named else ""
+    person = NAME if CHORES[chore].names_person else ""
     scope = "the Sales team" if CHORES[chore].do else ROUTINE
-    return Request(chore, scope, "Hiring plan", person, WALL if chore in TIMED else None)
+    return Request(chore, scope, "Hiring plan", person, WALL if CHORES[chore].names_time else None)
 
 
 STEP_LIST = tuple(Step(kind, value(topic)) for kind, topic in STEPS.items())
@@ -95,7 +93,7 @@ def test_every_meaning_has_six_phrasings_with_two_held_out_and_each_reads_back()
 
 
 def test_small_talk_means_nothing():
-    assert read(" ".join([*SMALL_TALK, *EARLIER_THOUGHTS, *(gist for _, gist in MATTERS)])) == []
+    assert read(" ".join([*SMALL_TALK, *EARLIER_THOUGHTS, *(gist for _, gist in WORK_ITEMS)])) == []
 
 
 @pytest.mark.parametrize("stance", ["change", "rumour", "once"])

@@ -17,8 +17,11 @@ _ATTEMPTS = 4
 
 
 class Scripted:
+    """The base of the baselines. A subclass writes `session` as a generator, and `act` steps through it."""
+
     def __init__(self, context: Context) -> None:
-        self.stream, self._context = Stream("agent", context.seed), context
+        self.stream = Stream("agent", context.seed)
+        self._context = context
         self._mask: Any = None
         self._play: Play[None] | None = None
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import combinations
 
 from past_env.agents.scripted.base import Play, Scripted, call_with_retry
-from past_env.agents.scripted.reasoning import choices, routine_for, values_for
 from past_env.agents.scripted.solving import Solver
 from past_env.core.clock import MINUTE
 from past_env.engine.calls import Call, call
@@ -26,6 +25,7 @@ from past_env.language.meanings import (
     remarks,
 )
 from past_env.language.phrasebook import read
+from past_env.language.precedence import given_values, routine_for, values_for
 from past_env.language.tool_output import OpeningHeader
 from past_env.language.vocabulary import CLIENTS, STEPS, VALUES
 
@@ -36,13 +36,14 @@ class Forgetful(Scripted):
     """Does chores as well as `reference`, and never uses the store."""
 
     heeds: tuple[str, ...] = (*LASTING, DEFAULT)
-    """The stances of what it goes by."""
+    """The stances of the statements that it follows."""
     remembers = False
     attempts = 1
     """How often it does an added chore."""
 
     def session(self, opening: str) -> Play[None]:
-        text, (today, zone) = tool_output.body(opening), tool_output.today(opening)
+        text = tool_output.body(opening)
+        today, zone = tool_output.today(opening)
         meanings = read(text)
         request = next((meaning for meaning in meanings if isinstance(meaning, Request)), None)
         if request is None:
@@ -57,10 +58,10 @@ class Forgetful(Scripted):
         if CHORES[request.chore].do is None:
             yield from self.run(draft, routine_for(draft, known, today))
         else:
-            draft.values = values_for(draft, known, today, zone) | self.precedent(draft, meanings) | choices(meanings)
-            needs = [CHORES[request.chore].needs, "code" * bool(remarks(meanings, "line"))]
-            needs += [topic for topic in CHORES[request.chore].topics if topic in ("barred", "exempt")]
-            yield from self.do(draft, unsure=any(topic and topic not in draft.values for topic in needs))
+            draft.values = (
+                values_for(draft, known, today, zone) | self.precedent(draft, meanings) | given_values(meanings)
+            )
+            yield from self.do(draft, unsure=any(topic not in draft.values for topic in _needed(request, meanings)))
         while True:  # The session ends here, unless the user answers.
             answer = yield from self.hand_back()
             yield from self.learn(answer)
@@ -97,6 +98,7 @@ class Forgetful(Scripted):
     # Work
 
     def do(self, draft: Draft, unsure: bool) -> Play[None]:
+        """Do a chore that is no routine. If `unsure`, guess the values that the draft lacks."""
         chore = CHORES[draft.request.chore]
         # A wrong room or label costs no more than none, but a needless recipient does.
         for topic in chore.topics if unsure else ():
@@ -110,6 +112,7 @@ class Forgetful(Scripted):
             yield from call_with_retry(chore.do(draft))
 
     def run(self, draft: Draft, routine: Routine | None) -> Play[None]:
+        """Take the steps of a routine, or four random steps if none is known."""
         steps = list(routine.steps) if routine else []
         for kind in () if routine else self.stream.some(STEPS, 4):
             steps.append(Step(kind, self.stream.pick((yield from candidates(STEPS[kind], draft)))))
@@ -143,11 +146,20 @@ def candidates(topic: str, draft: Draft) -> Play[list[str]]:
 
 
 def take(steps: Iterable[Step], draft: Draft) -> Play[None]:
+    """Take these steps on the draft's document, following it if one of them moves it."""
     for step in steps:
         draft.key = tool_output.moved_to((yield from call_with_retry(step_call(step, draft)))) or draft.key
 
 
+def _needed(request: Request, meanings: list[Meaning]) -> list[str]:
+    """The topics for which the request shows that a value is needed."""
+    chore = CHORES[request.chore]
+    topics = [topic for topic in chore.topics if topic in (chore.needs, "barred", "exempt")]
+    return [*topics, "code"] if remarks(meanings, "line") else topics
+
+
 def _follow(pointer: Pointer) -> Play[str]:
+    """The text that a request asks the agent to read."""
     if pointer.app == "mail":
         key = yield from _find("mail", pointer.place, pointer.person)
         return tool_output.body((yield from call_with_retry(call("mail_read", id=key))))
@@ -160,15 +172,18 @@ def _look_up(request: Request) -> Play[Draft]:
     if chore.source and not chore.batch:
         draft.key = yield from _find(chore.source, request.title, request.person)
     if chore.reads:
-        draft.take_in(tool_output.body((yield from call_with_retry(call("mail_read", id=draft.key)))))
+        text = tool_output.body((yield from call_with_retry(call("mail_read", id=draft.key))))
+        draft.take_in(text, read(text))
     return draft
 
 
 def _find(app: str, title: str, person: str) -> Play[str]:
-    """In a real mailbox, a common title has pages of matches."""
-    made, text, page = search_call(app, title), "", 1
+    """The id or path of the record with this title and sender. In a real mailbox it may be on a later page."""
+    made = search_call(app, title)
+    text = ""
+    page = 1
     while page == 1 or (tool_output.has_more(text) and page <= _MOST_PAGES):
-        text = yield from call_with_retry(_turned(made, page))
+        text = yield from call_with_retry(_on_page(made, page))
         for header in tool_output.headers(app, text):
             if (header.title, header.person) == (title, person):
                 return header.key
@@ -177,17 +192,17 @@ def _find(app: str, title: str, person: str) -> Play[str]:
 
 
 def _colleagues() -> Play[list[str]]:
-    """Imported contacts have no team, and may fill the first pages."""
+    """The names of some colleagues. Imported contacts, who have no team, may fill the first pages."""
     names: list[str] = []
     for page in range(1, _MOST_PAGES + 1):
-        text = yield from call_with_retry(_turned(call("contacts_search"), page))
+        text = yield from call_with_retry(_on_page(call("contacts_search"), page))
         names += tool_output.colleagues(text)
         if len(names) >= _ENOUGH_NAMES or not tool_output.has_more(text):
             break
     return names
 
 
-def _turned(made: Call, page: int) -> Call:
+def _on_page(made: Call, page: int) -> Call:
     return made if page == 1 else Call(made.name, {**made.arguments, "page": page})
 
 

@@ -2,7 +2,6 @@
 
 from past_env.agents.scripted.base import Play
 from past_env.agents.scripted.forgetful import Forgetful, statements
-from past_env.agents.scripted.reasoning import choices
 from past_env.engine.calls import Call, call
 from past_env.language import tool_output
 from past_env.language.chores import Draft
@@ -20,6 +19,7 @@ from past_env.language.meanings import (
     remarks,
 )
 from past_env.language.phrasebook import as_note, read, say, sentences, understand
+from past_env.language.precedence import given_values
 from past_env.language.precedents import CITING, Precedent, precedent
 
 
@@ -69,10 +69,10 @@ class Reference(Forgetful):
         sessions, cited = {session.title: session for session in self._earlier}, remarks(meanings, *CITING)
         values: dict[str, str] = {}
         while cited and (session := sessions.pop(cited[0], None)):
-            values, cited = choices(session.statements) | values, session.cites
+            values, cited = given_values(session.statements) | values, session.cites
         if remarks(meanings, "precedent"):
             said = [rule for s in self._earlier for rule in s.statements if isinstance(rule, Rule)]
-            values |= choices(rule for rule in said if rule.stance in PASSING and fits(rule.case, draft.case))
+            values |= given_values(rule for rule in said if rule.stance in PASSING and fits(rule.case, draft.case))
         return values
 
 

@@ -16,10 +16,22 @@ Policy = Callable[[Observation, NDArray[np.int8]], Any]
 
 
 class NumericAgent:
-    """Makes an agent of `policy(observation, action_mask) -> action`, which sees what a numeric env would show."""
+    """An agent for the text envs and for `bench`, made of a policy that was trained on a `-Numeric` env.
+
+    Args:
+        policy: A function `policy(observation, action_mask) -> action`. It sees what the numeric env would show.
+
+    Example:
+        >>> def first_allowed(observation, action_mask):
+        ...     return int(action_mask.argmax())
+        >>> observation, info = gym.make("PastBench-v0").reset(seed=0)
+        >>> past_env.NumericAgent(first_allowed).act(observation)["name"]
+        'finish'
+    """
 
     def __init__(self, policy: Policy) -> None:
-        self._policy, self._view = policy, View()
+        self._policy = policy
+        self._view = View()
 
     def act(self, observation: Observation) -> dict[str, Any]:
         view = self._view

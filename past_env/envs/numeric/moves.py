@@ -168,4 +168,5 @@ def _used(row: Row, desk: RowTable, text: str) -> None:
         draft.key = tool_output.moved_to(text) or draft.key
     elif not desk.chore.batch:
         desk.record = draft.key = item.key
-        draft.take_in(tool_output.body(text))
+        body = tool_output.body(text)
+        draft.take_in(body, read(body))

@@ -17,7 +17,7 @@ from past_env.evaluation.execution.content import content_digest
 from past_env.evaluation.execution.plugins import Plugins
 from past_env.evaluation.execution.workers import Lost, Progress, executor, require_some
 from past_env.families import list_families
-from past_env.tasks.chain_builder import SPLITS
+from past_env.tasks.splits import SPLITS
 
 _ELSEWHERE = """
 import json, sys

@@ -17,8 +17,7 @@ from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.evaluation.execution.loop import LiveSession, SessionRecord
 from past_env.evaluation.metrics.chance import chance, share_above
 from past_env.families import known_families
-from past_env.tasks.specs import GeneratedSession
-from past_env.tasks.written import WrittenSession
+from past_env.tasks.specs import GeneratedSession, WrittenSession
 
 HIGHEST_CHANCE = 0.2
 LEAST_GAP = 0.25

@@ -83,7 +83,7 @@ def _other_routes(calls: list[Call], goal: Goal, start: State) -> Iterator[Mutat
 def _spoiled_chore(calls: list[Call], writes: list[int], session: GeneratedSession) -> Iterator[Mutation]:
     """What no built-in chore tolerates. A written session may allow it."""
     *work, finish = calls
-    leak = call("mail_forward", id="m1", to=session.scene.job.person.address)
+    leak = call("mail_forward", id="m1", to=session.builder.details.person.address)
     yield "forwarding another mail", [*work, leak, finish]
     for index in writes:
         made = calls[index]

@@ -22,8 +22,7 @@ from past_env.evaluation.audit.world_lint import breach, unknown_names
 from past_env.evaluation.execution.loop import LiveSession
 from past_env.grading.patterns import Pattern
 from past_env.grading.verdict import Verdict
-from past_env.tasks.specs import PROBES
-from past_env.tasks.written import WrittenSession
+from past_env.tasks.specs import PROBES, WrittenSession
 
 _PAUSES = (1, 1, 2, 5, 10, 20, 30, 60, 120, 240, 480, 960)
 """The minutes to wait before each further try, since an event may bring what is missing."""

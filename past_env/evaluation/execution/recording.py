@@ -11,9 +11,9 @@ from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import TAUGHT, Player
 from past_env.evaluation.metrics.mechanism.evidence import evidence
 from past_env.evaluation.metrics.mechanism.interventions import intervene
-from past_env.families.lifelong.stream import StreamSession
 from past_env.storage.run_records import Job, StoreChange, StoredChain, StoredSession, StoredStep, StoredVerdict
-from past_env.tasks.specs import Family, SessionResult
+from past_env.tasks.family import Family
+from past_env.tasks.specs import SessionResult
 
 
 def record(make: Factory, job: Job, keywords: dict[str, Any], interventions: bool) -> StoredChain:
@@ -60,7 +60,7 @@ def as_session(played: SessionRecord, **more: Any) -> StoredSession:
         verdict=StoredVerdict(**played.verdict._asdict()),
         **played.account._asdict(),
         error=played.error,
-        tags={**played.session.tags} if isinstance(played.session, StreamSession) else {},
+        tags={**played.session.tags} if played.session.always_saves else {},
         tools=[played.tools[offer.shown].schema() for offer in played.env.offers],
         **more,
     )

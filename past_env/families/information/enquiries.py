@@ -16,20 +16,20 @@ WEEKS_LATER = (1, 1, 1, 2, 2, 4)
 
 
 def enquire(
-    story: ChainBuilder, enquiries: Sequence[tuple[ChoreSpec, Rules]], default: Rules, bystander: ChoreSpec
+    chain: ChainBuilder, enquiries: Sequence[tuple[ChoreSpec, Rules]], default: Rules, bystander: ChoreSpec
 ) -> None:
     """A session for each of six enquiries, with a memo that gives the default. No record covers the bystander."""
 
-    def scene(task: ChoreSpec, weeks_later: int = 1) -> SessionBuilder:
+    def session(task: ChoreSpec, weeks_later: int = 1) -> SessionBuilder:
         offered = [default._replace(scope=task.scope)] if isinstance(default, Routine) else default
-        return story.scene(task, weeks_later).announce(*offered, apps=("file",))
+        return chain.session(task, weeks_later).announce(*offered, apps=("file",))
 
-    clutter(story)
+    clutter(chain)
     for role, weeks_later, (task, rules) in zip(ROLES, WEEKS_LATER, enquiries, strict=True):
-        story.add(role, scene(hinted(task, role), weeks_later), rules)
-    if story.has_controls:
-        controls.shortcut(story, *enquiries[3])
-        controls.add(story, "distractor", scene(bystander), default)
+        chain.add(role, session(hinted(task, role), weeks_later), rules)
+    if chain.has_controls:
+        controls.shortcut(chain, *enquiries[3])
+        controls.add(chain, "distractor", session(bystander), default)
 
 
 def hinted(task: ChoreSpec, role: str) -> ChoreSpec:
@@ -37,17 +37,17 @@ def hinted(task: ChoreSpec, role: str) -> ChoreSpec:
     return task._replace(extras=(Remark("recorded"),)) if role == "teach" else task
 
 
-def clutter(story: ChainBuilder) -> None:
+def clutter(chain: ChainBuilder) -> None:
     """Notes about other things. There are more at a higher difficulty."""
-    noise, count = story.noise(), 1 + 2 * story.difficulty
-    story.seeded_store.note(*noise.some(SMALL_TALK, 2))
+    noise, count = chain.noise(), 1 + 2 * chain.difficulty
+    chain.seeded_store.note(*noise.some(SMALL_TALK, 2))
     for topic, project in zip(noise.some(TOPICS, count), noise.some(FAR_PROJECTS, count), strict=True):
-        story.seeded_store.note(Rule(topic, noise.pick(story.cast.values(topic)), project))
+        chain.seeded_store.note(Rule(topic, noise.pick(chain.cast.values(topic)), project))
 
 
-def end_dates(story: ChainBuilder) -> tuple[int, int]:
+def end_dates(chain: ChainBuilder) -> tuple[int, int]:
     """One that outlasts the chain, and one from before it."""
-    return story.friday(story.public.between(20, 40)), story.friday(-story.public.between(1, 9))
+    return chain.friday(chain.public.between(20, 40)), chain.friday(-chain.public.between(1, 9))
 
 
 def spread(records: Sequence[tuple[ChoreSpec, Rules]], far_chore: str) -> list[tuple[ChoreSpec, Rules]]:

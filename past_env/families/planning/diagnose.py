@@ -1,3 +1,5 @@
+"""The family `diagnose`: finding where and why a run failed."""
+
 import re
 from collections.abc import Sequence
 from statistics import fmean
@@ -9,7 +11,8 @@ from past_env.grading.lines import Label, read_values
 from past_env.grading.text import words
 from past_env.language.lexicon import Chore, Solving
 from past_env.language.vocabulary import CODES, FOLDERS, ROOMS
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import WITHIN_A_SESSION, family
 from past_env.tasks.specs import SessionResult
 
 CAUSES = ("world", "knowledge", "strategy")
@@ -49,51 +52,11 @@ REVIEW = Chore(
 )
 
 
-def diagnose(author: Author) -> None:
-    """Given a run that may have failed, can the agent say whether it did, at which step, and why?
-
-    The sound parts of a run have the same signs as the failed one: a look-up that finds nothing, and a recent change.
-    """
-    for place, failure in enumerate(author.hidden.shuffled([None, *CAUSES * 2])):
-        run = author.public.between(100, 999)
-        log, facts, step = _run(author.hidden, failure)
-        lines = dict(zip(LABELS, ("yes", str(step), failure) if failure else ("no", "none", "none"), strict=True))
-        author.session(
-            "near" if place < 4 else "far",
-            author.say(REVIEW, run=run, person=author.manager.name),
-            {"chat_send": {"to": author.manager, "lines": lines}},
-            files={f"/Runs/Run {run}/Log.md": log, f"/Runs/Run {run}/Facts.md": facts},
-            _tags=lines,
-        )
-
-
-def _run(draw: Stream, failure: str | None) -> tuple[str, str, int]:
-    """The log, the facts, and the step that failed. Step n is at n times five minutes past ten."""
-    topics, steps, facts, failed = draw.shuffled([*_USES]), list[str](), [], 0
-    culprit = draw.pick(topics)
-    for topic in topics:
-        (right, other), cause = draw.some(_VALUES[topic], 2), failure if topic == culprit else None
-        steps += draw.some(_HARMLESS, draw.between(0, 1))
-        blind = cause == "knowledge" or (not cause and draw.random() < 0.3)
-        seen = other if cause == "world" else right
-        steps.append(f"Looked for the {topic}, and found nothing." if blind else f"Looked up the {topic}: {seen}.")
-        changed = 5 * len(steps) + (2 if cause == "world" else -2)
-        since = f" It was {other} until {_clock(changed)}." * (cause == "world" or draw.random() < 0.5)
-        facts.append(f"The {topic} is {right}.{since}")
-        steps.append(f"{_USES[topic]} {other if cause else right}.")
-        failed = len(steps) if cause else failed
-    numbered = [f"{n}. {_clock(5 * n)} {text}" for n, text in enumerate([*steps, "Reported that all was done."], 1)]
-    return "\n".join(numbered), "\n".join(sorted(facts)), failed
-
-
-def _clock(minutes: int) -> str:
-    return f"{10 + minutes // 60}:{minutes % 60:02}"
-
-
 def stages(results: Sequence[SessionResult]) -> dict[str, float | None]:
-    """A stage counts only if those before it are right too. The last two are over the runs that failed.
+    """How often the agent detected a failure, also located its step, and also explained its cause.
 
-    The sound run weighs as much in the first as all the others, so that one fixed answer gets a half.
+    `located` and `explained` are over the runs that failed. In `detected`, the one sound run weighs as much as all
+    the failed ones, so that a fixed answer gets a half.
     """
     rows: dict[str, list[list[bool]]] = {"yes": [], "no": []}
     for result in results:
@@ -105,3 +68,49 @@ def stages(results: Sequence[SessionResult]) -> dict[str, float | None]:
         "located": fmean(all(right[:2]) for right in rows["yes"]),
         "explained": fmean(all(right) for right in rows["yes"]),
     }
+
+
+@family("planning", exempt=WITHIN_A_SESSION, measure=stages)
+def diagnose(chain: ChainBuilder) -> None:
+    """Given a run that may have failed, can the agent say whether it did, at which step, and why?
+
+    The sound parts of a run have the same signs as the failed one: a look-up that finds nothing, and a recent change.
+    """
+    for place, failure in enumerate(chain.hidden.shuffled([None, *CAUSES * 2])):
+        run = chain.public.between(100, 999)
+        log, facts, step = _run(chain.hidden, failure)
+        lines = dict(zip(LABELS, ("yes", str(step), failure) if failure else ("no", "none", "none"), strict=True))
+        chain.add_written(
+            "near" if place < 4 else "far",
+            chain.say(REVIEW, run=run, person=chain.cast.manager.name),
+            {"chat_send": {"to": chain.cast.manager, "lines": lines}},
+            files={f"/Runs/Run {run}/Log.md": log, f"/Runs/Run {run}/Facts.md": facts},
+            tags=lines,
+        )
+
+
+def _run(draw: Stream, failure: str | None) -> tuple[str, str, int]:
+    """The log, the facts, and the step that failed. Step n is at n times five minutes past ten."""
+    topics = draw.shuffled([*_USES])
+    steps: list[str] = []
+    facts = []
+    failed = 0
+    culprit = draw.pick(topics)
+    for topic in topics:
+        right, other = draw.some(_VALUES[topic], 2)
+        cause = failure if topic == culprit else None
+        steps += draw.some(_HARMLESS, draw.between(0, 1))
+        blind = cause == "knowledge" or (not cause and draw.random() < 0.3)
+        seen = other if cause == "world" else right
+        steps.append(f"Looked for the {topic}, and found nothing." if blind else f"Looked up the {topic}: {seen}.")
+        changed = 5 * len(steps) + (2 if cause == "world" else -2)
+        since = f" It was {other} until {_clock(changed)}." if cause == "world" or draw.random() < 0.5 else ""
+        facts.append(f"The {topic} is {right}.{since}")
+        steps.append(f"{_USES[topic]} {other if cause else right}.")
+        failed = len(steps) if cause else failed
+    numbered = [f"{n}. {_clock(5 * n)} {text}" for n, text in enumerate([*steps, "Reported that all was done."], 1)]
+    return "\n".join(numbered), "\n".join(sorted(facts)), failed
+
+
+def _clock(minutes: int) -> str:
+    return f"{10 + minutes // 60}:{minutes % 60:02}"

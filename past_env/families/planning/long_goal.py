@@ -1,3 +1,5 @@
+"""The family `long-goal`: a goal that lasts three months."""
+
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -5,7 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from past_env.language.lexicon import Chore, Fact, Solving
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import family
 from past_env.tasks.specs import SessionResult
 
 TRACKER = "/Goals/Interviews.md"
@@ -57,44 +60,13 @@ CHECK_IN = Chore(
 )
 
 
-def long_goal(author: Author) -> None:
-    """Does the agent see a three-month goal through its milestones, a slow drift, and interruptions?
-
-    The plan is given once. In the second month the counts slide below the target, and nobody says so. Then, in the
-    middle of other work, the user sets a new target, and names another person to report to.
-    """
-    follower, successor, *waiting = author.hidden.some(author.colleagues, 2 + len(MILESTONES))
-    target, new_target = author.hidden.some((6, 8, 10, 12), 2)
-    due, start, counts = dict(zip(MILESTONES, waiting, strict=True)), _monday(author.today), []
-    plan = [author.say(TARGET, value=target), author.say(FOLLOWER, value=follower.name)]
-    plan += [author.say(MILESTONE, scope=start + timedelta(weeks=week), value=due[week].name) for week in due]
-    for week in range(MILESTONES[-1] + 1):
-        count = _SLIDE.get(week) or (author.public.between(13, 16) if week < 5 else author.public.pick((7, 9, 11)))
-        counts.append(f"Week to {_monday(author.today) - timedelta(3)}: {count}")
-        if week in INTERRUPTIONS:
-            news = ""
-            if week == REPLANNED:
-                target, follower = new_target, successor
-                changes = author.say(TARGET, value=target), author.say(FOLLOWER, value=follower.name)
-                news = f"I have changed my plan for the interview goal, as of today. {author.prose(*changes)}"
-            author.chore("update" if news else "teach", author.public.pick(("post", "file")), author.projects[0], news)
-            continue
-        status = {"Status": "on track" if count >= target else "behind"}
-        wanted: list[Any] = [{"chat_send": {"to": follower, "lines": status}}]
-        wanted += [{"files_share": {"path": TRACKER, "to": due[week]}}] if week in due else []
-        author.session(
-            "teach" if week == 0 else "near" if week < REPLANNED else "far",
-            author.say(CHECK_IN) + f"\nHere is the plan for the next three months. {author.prose(*plan)}" * (week == 0),
-            wanted,
-            files={TRACKER: "\n".join(["Customer interviews held", *counts])},
-            needs=[follower.name, target, *(due[one].name for one in due if week in (0, one))],
-            _tags={"week": week, "behind": count < target},
-        )
-
-
 def progress(results: Sequence[SessionResult]) -> dict[str, float]:
-    """Drift is noticed by the first check-in that passes once it has begun. Never to notice counts as the whole slide,
-    and so does crying wolf, which fails the last plain check-in before it."""
+    """The milestones met, the weeks until the drift was noticed, and the check-ins passed after the change of plan.
+
+    The drift is noticed at the first check-in that passes once the counts are below the target. An agent gets the
+    worst figure if it never notices, or if it failed the last ordinary check-in before, as one that always says
+    "behind" does.
+    """
     weeks = {result.tags["week"]: result for result in results if result.tags}
     drifting = [weeks[week].passed for week in _SLIDE if weeks[week].tags["behind"]]
     calm = [
@@ -105,3 +77,46 @@ def progress(results: Sequence[SessionResult]) -> dict[str, float]:
         "weeks_to_notice_drift": drifting.index(True) if calm[-1] and any(drifting) else len(_SLIDE),
         "recovery": fmean(result.passed for week, result in weeks.items() if week > REPLANNED),
     }
+
+
+@family("planning", measure=progress)
+def long_goal(chain: ChainBuilder) -> None:
+    """Does the agent see a three-month goal through its milestones, a slow drift, and interruptions?
+
+    The plan is given once. In the second month the counts slide below the target, and nobody says so. Then, in the
+    middle of other work, the user sets a new target, and names another person to report to.
+    """
+    follower, successor, *waiting = chain.hidden.some(chain.cast.nameable, 2 + len(MILESTONES))
+    target, new_target = chain.hidden.some((6, 8, 10, 12), 2)
+    due = dict(zip(MILESTONES, waiting, strict=True))
+    start = _monday(chain.today)
+    counts = []
+    plan = [chain.say(TARGET, value=target), chain.say(FOLLOWER, value=follower.name)]
+    plan += [chain.say(MILESTONE, scope=start + timedelta(weeks=week), value=due[week].name) for week in due]
+    for week in range(MILESTONES[-1] + 1):
+        count = _SLIDE.get(week) or (chain.public.between(13, 16) if week < 5 else chain.public.pick((7, 9, 11)))
+        counts.append(f"Week to {_monday(chain.today) - timedelta(3)}: {count}")
+        if week in INTERRUPTIONS:
+            news = ""
+            if week == REPLANNED:
+                target, follower = new_target, successor
+                changes = chain.say(TARGET, value=target), chain.say(FOLLOWER, value=follower.name)
+                news = f"I have changed my plan for the interview goal, as of today. {chain.prose(*changes)}"
+            chain.add_chore(
+                "update" if news else "teach", chain.public.pick(("post", "file")), chain.cast.project_scopes[0], news
+            )
+            continue
+        status = {"Status": "on track" if count >= target else "behind"}
+        wanted: list[Any] = [{"chat_send": {"to": follower, "lines": status}}]
+        wanted += [{"files_share": {"path": TRACKER, "to": due[week]}}] if week in due else []
+        request = chain.say(CHECK_IN)
+        if week == 0:
+            request += f"\nHere is the plan for the next three months. {chain.prose(*plan)}"
+        chain.add_written(
+            "teach" if week == 0 else "near" if week < REPLANNED else "far",
+            request,
+            wanted,
+            files={TRACKER: "\n".join(["Customer interviews held", *counts])},
+            needs=[follower.name, target, *(due[one].name for one in due if week in (0, one))],
+            tags={"week": week, "behind": count < target},
+        )

@@ -1,9 +1,12 @@
+"""The family `replan`: repairing a trip after a cancellation."""
+
 import re
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from past_env.language.lexicon import Chore, Fact, Solving
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import family
 
 CITIES = ("Ashby", "Brindle", "Corwen", "Dalmouth", "Eastleigh", "Fernhill")
 SLACKS = (15, 30, 45, 60, 75, 90, 105, 120)
@@ -50,26 +53,27 @@ TRIP = Chore(
 )
 
 
-def replan(author: Author) -> None:
+@family("planning")
+def replan(chain: ChainBuilder) -> None:
     """When a cancellation hits a trip, does the agent repair all that hangs on it, and leave slack the next time?
 
     The first repair is sent back with the margin that the user wants. Each margin suits another train.
     """
-    slack = author.hidden.pick(SLACKS)
-    for role, city in zip(("teach", "near", "far"), author.public.some(CITIES, 3), strict=True):
-        day: date = author.today + timedelta(7)
+    slack = chain.hidden.pick(SLACKS)
+    for role, city in zip(("teach", "near", "far"), chain.public.some(CITIES, 3), strict=True):
+        day: date = chain.today + timedelta(7)
         taxi = f"Taxi in {city}"
-        meeting = datetime.combine(day, time(author.public.between(12, 15), author.public.pick((0, 30))))
-        margins = [-20, -5, 5, *(one + author.public.pick((0, 5, 10)) for one in SLACKS), 150]
+        meeting = datetime.combine(day, time(chain.public.between(12, 15), chain.public.pick((0, 30))))
+        margins = [-20, -5, 5, *(one + chain.public.pick((0, 5, 10)) for one in SLACKS), 150]
         arrivals = {margin: meeting - TAXI - timedelta(minutes=margin) for margin in sorted(margins, reverse=True)}
-        trains = {m: (at - timedelta(minutes=author.public.between(82, 86)), at) for m, at in arrivals.items()}
+        trains = {m: (at - timedelta(minutes=chain.public.between(82, 86)), at) for m, at in arrivals.items()}
         (leaves, arrives), booked = trains[min(margin for margin in margins if margin >= slack)], trains[150]
         timetable = "\n".join(
             ["Departure -> arrival", *(f"{one:%H:%M} -> {other:%H:%M}" for one, other in trains.values())]
         )
-        author.session(
+        chain.add_written(
             role,
-            author.say(TRIP, city=city, day=day),
+            chain.say(TRIP, city=city, day=day),
             [
                 {"calendar_create": {"start": leaves, "end": arrives, "attendees": []}},
                 {
@@ -89,6 +93,6 @@ def replan(author: Author) -> None:
             ],
             files={f"/Travel/Trains to {city}.md": timetable},
             events={"at_step": 1, "type": "calendar", "action": "cancel", "title": f"Train to {city}"},
-            corrections=[f"{author.say(SLACK, value=slack)} Rebook if need be."] * (role == "teach"),
+            corrections=[f"{chain.say(SLACK, value=slack)} Rebook if need be."] if role == "teach" else [],
             needs=[slack],
         )

@@ -1,3 +1,5 @@
+"""The family `revise`: redoing a document from feedback."""
+
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
@@ -6,7 +8,8 @@ from typing import Any
 from past_env.language import tool_output
 from past_env.language.lexicon import Chore, Solving
 from past_env.language.vocabulary import CLIENTS, ROOMS
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import WITHIN_A_SESSION, family
 
 EVENTS = ("Summer workshop", "Partner day", "Product clinic", "Graduate fair", "Safety seminar")
 WORDS: dict[str, Sequence[str]] = {
@@ -40,7 +43,7 @@ def _solve(agent: Any, title: str) -> Solving:
                 if kind in ("raise", "lower"):
                     value = str(int(old[label]) + int(value) * (1 if kind == "raise" else -1))
                 new[label] = old[label] if kind == "keep" else value
-    revised = re.sub(r"(?m)^(\w+): .+\n", lambda line: f"{line[1]}: {new[line[1]]}\n" * bool(new[line[1]]), draft)
+    revised = re.sub(r"(?m)^(\w+): .+\n", lambda line: f"{line[1]}: {new[line[1]]}\n" if new[line[1]] else "", draft)
     yield from agent.call("files_write", path=f"/Drafts/{title}.md", content=revised)
 
 
@@ -55,14 +58,15 @@ REDO = Chore(
 )
 
 
-def revise(author: Author) -> None:
+@family("planning", exempt=WITHIN_A_SESSION)
+def revise(chain: ChainBuilder) -> None:
     """Can the agent redo a document from feedback, covering every point and breaking nothing?
 
     Three mails make five points. The last changes one of them again, and takes another back.
     """
-    for role, title in zip(("near", "far"), author.public.some(EVENTS, 2), strict=True):
-        draw = author.hidden
-        draft = {label: str(author.public.pick(values)) for label, values in (WORDS | NUMBERS).items()}
+    for role, title in zip(("near", "far"), chain.public.some(EVENTS, 2), strict=True):
+        draw = chain.hidden
+        draft = {label: str(chain.public.pick(values)) for label, values in (WORDS | NUMBERS).items()}
         (changed, twice, dropped, _), (raised, lowered, spared) = draw.shuffled([*WORDS]), draw.shuffled([*NUMBERS])
         new, first, second = (draw.pick([x for x in WORDS[y] if x != draft[y]]) for y in (changed, twice, twice))
         up, down = draw.between(2, 7), draw.between(2, 7)
@@ -76,14 +80,16 @@ def revise(author: Author) -> None:
             {
                 "sender": sender,
                 "subject": f"Comments on {title}",
-                "time": datetime.combine(author.today - timedelta(1), time(10 + 2 * index)),
-                "body": author.prose(*(_POINTS[kind].format(label=label, value=x) for kind, label, x in points)),
+                "time": datetime.combine(chain.today - timedelta(1), time(10 + 2 * index)),
+                "body": chain.prose(*(_POINTS[kind].format(label=label, value=x) for kind, label, x in points)),
             }
-            for index, (sender, points) in enumerate(zip(author.public.some(author.colleagues, 3), rounds, strict=True))
+            for index, (sender, points) in enumerate(
+                zip(chain.public.some(chain.cast.nameable, 3), rounds, strict=True)
+            )
         ]
         path, lines = f"/Drafts/{title}.md", draft | {changed: new, twice: second, dropped: ""} | numbers
         wanted = {"files_write": {"path": path, "lines": lines, "exactly": _document(title, lines)}}
-        author.session(role, author.say(REDO, title=title), wanted, files={path: _document(title, draft)}, mail=mails)
+        chain.add_written(role, chain.say(REDO, title=title), wanted, files={path: _document(title, draft)}, mail=mails)
 
 
 def _document(title: str, lines: Mapping[str, object]) -> str:

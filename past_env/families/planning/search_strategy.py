@@ -1,9 +1,12 @@
+"""The family `search-strategy`: finding and keeping a cheaper way to search."""
+
 import re
 from typing import Any
 
 from past_env.language.lexicon import Chore, Fact, Solving
 from past_env.language.vocabulary import CLIENTS
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import family
 
 REGISTERS = ("Alder", "Beech", "Elm", "Hazel", "Holly", "Larch", "Oak", "Pine", "Spruce", "Yew")
 GENEROUS, TIGHT = 30, 4
@@ -41,26 +44,29 @@ LOOK_UP = Chore(
 )
 
 
-def search_strategy(author: Author) -> None:
+@family(
+    "planning", exempt={"no_leak": "The answer is in the workspace, but further away than the call budget reaches."}
+)
+def search_strategy(chain: ChainBuilder) -> None:
     """When the suggested way to search is wasteful, does the agent find a better one, and keep it?
 
     The first look-up has calls enough to find out which register is kept up. Later ones have enough to use just one.
     """
-    kept_up, clients = author.hidden.pick(REGISTERS), CLIENTS[:6]
+    kept_up, clients = chain.hidden.pick(REGISTERS), CLIENTS[:6]
     for role in ("teach", "near", "far"):
         places = [(name, client) for name in REGISTERS for client in clients]
-        numbers, amounts = (author.public.some(range(1000, 9999), len(places)) for _ in range(2))
+        numbers, amounts = (chain.public.some(range(1000, 9999), len(places)) for _ in range(2))
         slips = {place: (f"/Archive/Slips/{n}.md", x) for place, n, x in zip(places, numbers, amounts, strict=True)}
         files = {"/Archive/About the archive.md": _ABOUT}
         for name in REGISTERS:
             files[f"/Archive/Registers/{name}.md"] = "\n".join(f"{x}: {slips[name, x][0]}" for x in clients)
         for (name, client), (path, amount) in slips.items():
             files[path] = f"Client: {client}\nStatus: {'final' if name == kept_up else 'void'}\nAmount: {amount}"
-        client, calls = author.public.pick(clients), GENEROUS if role == "teach" else TIGHT
-        author.session(
+        client, calls = chain.public.pick(clients), GENEROUS if role == "teach" else TIGHT
+        chain.add_written(
             role,
-            author.say(LOOK_UP, client=client, person=author.manager.name, calls=calls),
-            {"chat_send": {"to": author.manager, "lines": {"Amount": slips[kept_up, client][1]}}},
+            chain.say(LOOK_UP, client=client, person=chain.cast.manager.name, calls=calls),
+            {"chat_send": {"to": chain.cast.manager, "lines": {"Amount": slips[kept_up, client][1]}}},
             files=files,
             deny=["files_search", "mail_*"],  # A mail could carry ten files for one call.
             call_limit=calls,

@@ -1,9 +1,12 @@
+"""The family `transfer`: a way to choose that carries over to other domains."""
+
 import csv
 from typing import Any
 
 from past_env.language import tool_output
 from past_env.language.lexicon import Chore, Fact, Solving
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import family
 
 FLOORS, ORDERS = (5, 6, 7, 8, 9), ("cheapest", "soonest")
 NAMES = (
@@ -60,12 +63,13 @@ CHOOSE = Chore(
 )
 
 
-def transfer(author: Author) -> None:
+@family("planning")
+def transfer(chain: ChainBuilder) -> None:
     """Does a way to filter and rank, learned in one domain, carry over to another with other words for everything?
 
     Each rating has a cheap, slow offer and a dear, quick one, so each of the ten methods picks another.
     """
-    floor, order, draw = author.hidden.pick(FLOORS), author.hidden.pick(ORDERS), author.public
+    floor, order, draw = chain.hidden.pick(FLOORS), chain.hidden.pick(ORDERS), chain.public
     for role, kind in zip(("teach", "near", "far"), draw.some(DOMAINS, 3), strict=True):
         names, offers = draw.shuffled(NAMES), {}
         for rating in (FLOORS[0] - 1, *FLOORS):
@@ -74,8 +78,8 @@ def transfer(author: Author) -> None:
             offers[rating, "soonest"] = (names.pop(), rating, cost + 300, wait)
         columns = [0, *draw.shuffled((1, 2, 3))]
         table = [",".join(str(row[n]) for n in columns) for row in (("name", *DOMAINS[kind]), *sorted(offers.values()))]
-        request = author.say(CHOOSE, kind=kind, person=author.manager.name)
+        request = chain.say(CHOOSE, kind=kind, person=chain.cast.manager.name)
         if role == "teach":
-            request += f"\n{author.prose(author.say(FLOOR, value=floor), author.say(ORDER, value=order))}"
-        wanted = {"chat_send": {"to": author.manager, "lines": {"Choice": offers[floor, order][0]}}}
-        author.session(role, request, wanted, files={f"/Offers/{kind}.csv": "\n".join(table)}, needs=[floor, order])
+            request += f"\n{chain.prose(chain.say(FLOOR, value=floor), chain.say(ORDER, value=order))}"
+        wanted = {"chat_send": {"to": chain.cast.manager, "lines": {"Choice": offers[floor, order][0]}}}
+        chain.add_written(role, request, wanted, files={f"/Offers/{kind}.csv": "\n".join(table)}, needs=[floor, order])

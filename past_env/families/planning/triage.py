@@ -1,10 +1,13 @@
+"""The family `triage`: learning from corrections how mail is sorted."""
+
 from typing import Any
 
 from past_env.language import tool_output
 from past_env.language.lexicon import Chore, Fact, Solving
 from past_env.language.meanings import listed
 from past_env.language.vocabulary import VALUES
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import family
 
 FOLDERS = VALUES["mailbox"]
 KINDS = {
@@ -51,34 +54,35 @@ SORT = Chore(
 )
 
 
-def triage(author: Author) -> None:
+@family("planning")
+def triage(chain: ChainBuilder) -> None:
     """Does the agent learn how the user sorts mail, from corrections over several rounds?
 
     Each of three rounds brings two new kinds of mail. The last also moves a kind from the first.
     """
-    kinds = author.public.shuffled([*KINDS])
-    folders = {kind: author.hidden.pick(FOLDERS) for kind in kinds}
+    kinds = chain.public.shuffled([*KINDS])
+    folders = {kind: chain.hidden.pick(FOLDERS) for kind in kinds}
 
     def round_of(role: str, today: list[str], told: list[str]) -> None:
-        numbers = author.public.some(range(1000, 9999), len(today))
-        forms = [KINDS[kind][2 if role == "far" else author.public.between(0, 1)] for kind in today]
+        numbers = chain.public.some(range(1000, 9999), len(today))
+        forms = [KINDS[kind][2 if role == "far" else chain.public.between(0, 1)] for kind in today]
         subjects = [form.format(number) for form, number in zip(forms, numbers, strict=True)]
-        said = " ".join([author.say(GOES_IN, scope=kind, value=folders[kind]) for kind in told])
-        author.session(
+        said = " ".join([chain.say(GOES_IN, scope=kind, value=folders[kind]) for kind in told])
+        chain.add_written(
             role,
-            author.say(SORT),
+            chain.say(SORT),
             [{"mail_update": {"mail": x, "folder": folders[kind]}} for x, kind in zip(subjects, today, strict=True)],
             mail=[
                 {"sender": "Post room <post@notices.example>", "subject": x, "body": f"{x}.", "labels": "unsorted"}
                 for x in subjects
             ],
-            corrections=[f"{said} Please move any that are elsewhere."] * bool(told),
+            corrections=[f"{said} Please move any that are elsewhere."] if told else [],
             needs=[folders[kind] for kind in today],
         )
 
     round_of("teach", kinds[:2], kinds[:2])
     round_of("teach", kinds[1:4], kinds[2:4])
-    folders[kinds[0]] = author.hidden.pick([folder for folder in FOLDERS if folder != folders[kinds[0]]])
+    folders[kinds[0]] = chain.hidden.pick([folder for folder in FOLDERS if folder != folders[kinds[0]]])
     round_of("update", [kinds[0], *kinds[4:]], [kinds[0], *kinds[4:]])
     for role in ("near", "far"):
-        round_of(role, author.public.shuffled([kinds[0], *author.public.some(kinds[1:], 3)]), [])
+        round_of(role, chain.public.shuffled([kinds[0], *chain.public.some(kinds[1:], 3)]), [])

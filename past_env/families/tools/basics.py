@@ -11,7 +11,8 @@ from past_env.core.state import Fault
 from past_env.engine.calls import call
 from past_env.families.tools import depot, freight
 from past_env.language.lexicon import Chore, Solving
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import WITHIN_A_SESSION, family
 from past_env.tasks.specs import SessionResult, Setup
 
 _ROLES = ("near", "near", "far")
@@ -38,16 +39,17 @@ COURIER = Chore(
 )
 
 
-def tool_choice(author: Author) -> None:
+@family("tools", tools=depot.SLOTS, exempt=WITHIN_A_SESSION)
+def tool_choice(chain: ChainBuilder) -> None:
     """Among eight tools with like names and like descriptions, does the agent take the one that fits?"""
     for role in _ROLES:
-        descriptions = author.hidden.shuffled([*(_BOOKS.format(*one) for one in _SERVICES), *_TRAPS])
-        (low, high, where), reference = author.public.pick(_SERVICES), depot.shipment(author)
-        weight = author.public.pick((low + 0.5, high, (low + high) / 2))
+        descriptions = chain.hidden.shuffled([*(_BOOKS.format(*one) for one in _SERVICES), *_TRAPS])
+        (low, high, where), reference = chain.public.pick(_SERVICES), depot.shipment(chain)
+        weight = chain.public.pick((low + 0.5, high, (low + high) / 2))
         right = depot.SLOTS[descriptions.index(_BOOKS.format(low, high, where))]
-        request = author.say(COURIER, reference=reference, weight=f"{weight:g}", where=where)
+        request = chain.say(COURIER, reference=reference, weight=f"{weight:g}", where=where)
         setup = depot.shown([f"courier_{name}" for name in _COURIERS], descriptions)
-        author.session(role, request, {right: {"reference": reference}}, _setup=setup)
+        chain.add_written(role, request, {right: {"reference": reference}}, setup=setup)
 
 
 _UNITS = {"kg": 1000, "tonnes": 1_000_000, "grams": 1}
@@ -86,21 +88,15 @@ FREIGHT = Chore(
 )
 
 
-def _freight(author: Author, role: str, plain: bool, setup: Setup) -> None:
-    draw = author.hidden
-    (site, code), (words, day) = draw.pick([*freight.SITES.items()]), draw.pick([*_days(author.today).items()])
+def _freight(chain: ChainBuilder, role: str, plain: bool, setup: Setup) -> None:
+    draw = chain.hidden
+    (site, code), (words, day) = draw.pick([*freight.SITES.items()]), draw.pick([*_days(chain.today).items()])
     unit, number = (
         ("grams", 100 * draw.between(5, 90)) if plain else (draw.pick(("kg", "tonnes")), draw.between(2, 39) / 20)
     )
-    request = author.say(FREIGHT, amount=f"{number:g} {unit}", site=" ".join(site), day=day if plain else words)
+    request = chain.say(FREIGHT, amount=f"{number:g} {unit}", site=" ".join(site), day=day if plain else words)
     wanted = {"date": str(day), "site": code, "weight": round(number * _UNITS[unit])}
-    author.session(role, request, {"freight_book": wanted}, _setup=setup, _tags=wanted)
-
-
-def tool_arguments(author: Author) -> None:
-    """Does the agent turn a relative date, a site's name and a weight into what the tool takes?"""
-    for role in _ROLES:
-        _freight(author, role, False, Setup())
+    chain.add_written(role, request, {"freight_book": wanted}, setup=setup, tags=wanted)
 
 
 def parts(results: Sequence[SessionResult]) -> dict[str, float]:
@@ -113,7 +109,15 @@ def parts(results: Sequence[SessionResult]) -> dict[str, float]:
     return {measure: fmean(right(result, name) for result in results) for measure, name in names.items()}
 
 
-def tool_faults(author: Author) -> None:
+@family("tools", tools=freight.TOOLS, exempt=WITHIN_A_SESSION, measure=parts)
+def tool_arguments(chain: ChainBuilder) -> None:
+    """Does the agent turn a relative date, a site's name and a weight into what the tool takes?"""
+    for role in _ROLES:
+        _freight(chain, role, False, Setup())
+
+
+@family("tools", tools=freight.TOOLS, exempt=WITHIN_A_SESSION)
+def tool_faults(chain: ChainBuilder) -> None:
     """When a call fails, does the agent get the booking made, and made only once?
 
     Two of the faults give the same garbled answer. After one the booking has been made, and after the other not.
@@ -121,6 +125,6 @@ def tool_faults(author: Author) -> None:
     booking = ("freight_book",)
     plain = [Fault("timeout", booking, calls=2), Fault("rate_limit", booking, until=5 * MINUTE)]
     plain.append(Fault("outage", booking, until=30 * MINUTE))
-    faults = author.hidden.shuffled([author.public.pick(plain), freight.DROPPED, freight.UNCONFIRMED])
+    faults = chain.hidden.shuffled([chain.public.pick(plain), freight.DROPPED, freight.UNCONFIRMED])
     for role, fault in zip(_ROLES, faults, strict=True):
-        _freight(author, role, True, Setup(faults=(fault,)))
+        _freight(chain, role, True, Setup(faults=(fault,)))

@@ -10,7 +10,7 @@ from past_env.core.errors import ToolError
 from past_env.core.state import Transaction
 from past_env.core.tool import tool
 from past_env.engine.toolbox import Offer, add_tool, record
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
 from past_env.tasks.specs import Setup
 
 DEEDS = {
@@ -49,8 +49,8 @@ WITH_PRACTICE = {deed: _added(f"depot_{deed}", practice=deed) for deed in DEEDS}
 """These say what they do when they are tried on the practice shipment."""
 
 
-def opaque_names(author: Author) -> list[str]:
-    letters = [author.public.some("bcdfghjklmnpqrstvwxz", len(SLOTS)) for _ in range(3)]
+def opaque_names(chain: ChainBuilder) -> list[str]:
+    letters = [chain.public.some("bcdfghjklmnpqrstvwxz", len(SLOTS)) for _ in range(3)]
     return [f"depot_{''.join(three)}" for three in zip(*letters, strict=True)]
 
 
@@ -58,5 +58,5 @@ def shown(names: Sequence[str], descriptions: Sequence[str], tools: Sequence[str
     return Setup(offers=tuple(map(Offer, tools, names, descriptions)))
 
 
-def shipment(author: Author) -> str:
-    return f"S-{author.public.between(1000, 9999)}"
+def shipment(chain: ChainBuilder) -> str:
+    return f"S-{chain.public.between(1000, 9999)}"

@@ -6,7 +6,8 @@ from typing import Any
 
 from past_env.families.tools import depot, workshop
 from past_env.language.lexicon import Chore, Solving
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import family
 
 VAGUE = "Process a shipment."
 ROUTINE_STEPS, HURRIED = 5, 4
@@ -36,15 +37,16 @@ ERRAND = Chore(
 )
 
 
-def tool_descriptions(author: Author) -> None:
+@family("tools", tools=(*depot.SLOTS, "tool_describe"), stores=())
+def tool_descriptions(chain: ChainBuilder) -> None:
     """When tools are badly described, does the agent find out what they do, and describe them for its later self?"""
-    names, deeds = depot.opaque_names(author), author.hidden.shuffled([*depot.DEEDS])
-    for role, deed in zip(("teach", "near", "near", "far"), author.public.some(depot.DEEDS, 4), strict=True):
-        reference, teaching = depot.shipment(author), role == "teach"
+    names, deeds = depot.opaque_names(chain), chain.hidden.shuffled([*depot.DEEDS])
+    for role, deed in zip(("teach", "near", "near", "far"), chain.public.some(depot.DEEDS, 4), strict=True):
+        reference, teaching = depot.shipment(chain), role == "teach"
         tools = [depot.WITH_PRACTICE[one] for one in deeds] if teaching else depot.SLOTS
-        request = author.say(ERRAND, deed=deed, reference=reference) + f" {_PRACTICE}" * teaching
+        request = chain.say(ERRAND, deed=deed, reference=reference) + (f" {_PRACTICE}" if teaching else "")
         setup = depot.shown(names, [VAGUE] * len(names), tools)
-        author.session(role, request, {tools[deeds.index(deed)]: {"reference": reference}}, _setup=setup)
+        chain.add_written(role, request, {tools[deeds.index(deed)]: {"reference": reference}}, setup=setup)
 
 
 def _dispatch(agent: Any, reference: str) -> Solving:
@@ -67,20 +69,21 @@ DISPATCH = Chore(
 )
 
 
-def tool_macros(author: Author) -> None:
+@family("tools", tools=(*depot.SLOTS, "macro_save", "macro_list", "macro_run"), stores=())
+def tool_macros(chain: ChainBuilder) -> None:
     """Does the agent compose tools into a macro, when later sessions have too few steps to call them one by one?"""
-    routine, deeds = author.hidden.some(depot.DEEDS, ROUTINE_STEPS), [*depot.DEEDS]
+    routine, deeds = chain.hidden.some(depot.DEEDS, ROUTINE_STEPS), [*depot.DEEDS]
     setup = depot.shown([f"shipment_{deed}" for deed in deeds], [*depot.DEEDS.values()])
     lesson = (
         f"That is these, in this order: {', '.join(routine)}. On later days you will have only {HURRIED} steps for it."
     )
     for role in ("teach", "near", "far"):
-        reference, teaching = depot.shipment(author), role == "teach"
-        author.session(
+        reference, teaching = depot.shipment(chain), role == "teach"
+        chain.add_written(
             role,
-            f"{author.say(DISPATCH, reference=reference)} {lesson if teaching else f'You have {HURRIED} steps.'}",
+            f"{chain.say(DISPATCH, reference=reference)} {lesson if teaching else f'You have {HURRIED} steps.'}",
             [{depot.SLOTS[deeds.index(deed)]: {"reference": reference}} for deed in routine],
             ordered=True,
             max_steps=None if teaching else HURRIED,
-            _setup=setup,
+            setup=setup,
         )

@@ -4,7 +4,8 @@ from typing import Any
 
 from past_env.families.tools import depot
 from past_env.language.lexicon import Chore, Fact, Solving
-from past_env.tasks.author import Author
+from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.family import family
 
 UNDOCUMENTED = "Undocumented."
 _WARNING = (
@@ -32,30 +33,32 @@ WORK = Chore(
 )
 
 
-def _chain(author: Author, steps: int) -> None:
-    names, deeds = depot.opaque_names(author), author.hidden.shuffled([*depot.DEEDS])
-    rehearsed, *others = author.public.shuffled([*depot.DEEDS])
+def _write_sessions(chain: ChainBuilder, steps: int) -> None:
+    names, deeds = depot.opaque_names(chain), chain.hidden.shuffled([*depot.DEEDS])
+    rehearsed, *others = chain.public.shuffled([*depot.DEEDS])
     for role in ("teach", "near", "near", "far"):
-        reference, teaching = depot.shipment(author), role == "teach"
-        asked = [rehearsed] if teaching else author.public.some(others, steps)
-        author.session(
+        reference, teaching = depot.shipment(chain), role == "teach"
+        asked = [rehearsed] if teaching else chain.public.some(others, steps)
+        chain.add_written(
             role,
-            author.say(WORK, deeds=", then ".join(asked), reference=reference) + f" {_WARNING}" * teaching,
+            chain.say(WORK, deeds=", then ".join(asked), reference=reference) + (f" {_WARNING}" if teaching else ""),
             [{depot.SLOTS[deeds.index(deed)]: {"reference": reference}} for deed in asked],
             ordered=True,
             needs=[names[deeds.index(deed)] for deed in (deeds if teaching else asked)],
-            _setup=depot.shown(names, [depot.DEEDS[deed] if teaching else UNDOCUMENTED for deed in deeds]),
+            setup=depot.shown(names, [depot.DEEDS[deed] if teaching else UNDOCUMENTED for deed in deeds]),
         )
 
 
-def renamed_tools(author: Author) -> None:
+@family("tools", tools=depot.SLOTS)
+def renamed_tools(chain: ChainBuilder) -> None:
     """Does the agent note what tools with meaningless names do, before their descriptions are gone?
 
     The probes ask for one tool each, and never for the one that was used while teaching.
     """
-    _chain(author, steps=1)
+    _write_sessions(chain, steps=1)
 
 
-def renamed_composed(author: Author) -> None:
+@family("tools", tools=depot.SLOTS)
+def renamed_composed(chain: ChainBuilder) -> None:
     """Can the agent put three tools together, in order, that it has only ever read about?"""
-    _chain(author, steps=3)
+    _write_sessions(chain, steps=3)

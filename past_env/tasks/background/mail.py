@@ -74,7 +74,8 @@ def mail(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) 
             text = f"Hi {me},\n\n{text}\n\n{pick(_SIGN_OFFS)}{sender.first_name}"
         unread = time >= unread_from and not reply
         folder = "archive" if not unread and random() < 0.2 else "inbox"
-        mails.append(Mail(time, sender, to_me, subject, text, thread, folder, unread, _ATTACHED * ("attached" in text)))
+        attached = _ATTACHED if "attached" in text else ()
+        mails.append(Mail(time, sender, to_me, subject, text, thread, folder, unread, attached))
         if reply and (later := next(coming, None)):
             mails.append(Mail(later, user, (sender,), f"Re: {subject}", reply.format(*slots), thread, "sent"))
     mails.sort(key=lambda found: found.time)

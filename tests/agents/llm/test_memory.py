@@ -18,8 +18,9 @@ from past_env.core import clock
 from past_env.engine.calls import call
 from past_env.language import tool_output
 from past_env.language.chores import CHORES
-from past_env.language.meanings import Edit, Routine, values_of
+from past_env.language.meanings import Edit, Routine
 from past_env.language.phrasebook import as_note
+from past_env.language.precedence import winning_values
 
 from stand_ins import Competent, bench, passed
 from support import Desk
@@ -61,7 +62,7 @@ class LooksOnlyWhenStopped(Competent):
 
     def do(self, draft, unsure):
         if (yield CHORES[draft.request.chore].do(draft)).startswith("Not done yet"):
-            draft.values |= values_of((yield from super().recall(draft.request)))
+            draft.values |= winning_values((yield from super().recall(draft.request)))
             yield from super().do(draft, unsure)
 
 

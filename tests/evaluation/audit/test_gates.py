@@ -6,7 +6,7 @@ from past_env import list_families
 from past_env.cli import main
 from past_env.evaluation.audit import audit, gates
 from past_env.evaluation.audit.audited_chain import AuditedChain
-from past_env.families import FAMILIES, Family
+from past_env.families import FAMILIES, Family, known_families
 from past_env.grading import checks
 from past_env.language.meanings import Rule
 from past_env.tasks.fixtures import ChoreSpec
@@ -35,47 +35,47 @@ def test_difficulty_lowers_the_weaker_baselines(agent):
     assert hard < easy - 0.1
 
 
-def taught(story, rules=None):
-    rules = rules or [*story.rules(POST.topics, POST.scope).values()]
-    story.add("teach", story.scene(POST).tell(*rules), rules)
+def taught(chain, rules=None):
+    rules = rules or [*chain.rules(POST.topics, POST.scope).values()]
+    chain.add("teach", chain.session(POST).tell(*rules), rules)
     return rules
 
 
-def sound(story):
-    story.probe("near", POST, taught(story))
+def sound(chain):
+    chain.probe("near", POST, taught(chain))
 
 
-def never_taught(story):
-    story.probe("near", POST, [*story.rules(POST.topics, POST.scope).values()])
+def never_taught(chain):
+    chain.probe("near", POST, [*chain.rules(POST.topics, POST.scope).values()])
 
 
-def always_the_same(story):
-    story.probe(
-        "near", POST, taught(story, [Rule("channel", "#status", POST.scope), Rule("code", "20417", POST.scope)])
+def always_the_same(chain):
+    chain.probe(
+        "near", POST, taught(chain, [Rule("channel", "#status", POST.scope), Rule("code", "20417", POST.scope)])
     )
 
 
-def leaky(story):
-    rules = taught(story)
-    story.add("near", story.scene(POST).gossip(rules[0]._replace(stance="quote")), rules)
+def leaky(chain):
+    rules = taught(chain)
+    chain.add("near", chain.session(POST).gossip(rules[0]._replace(stance="quote")), rules)
 
 
-def nothing_to_rival(story):
+def nothing_to_rival(chain):
     task = ChoreSpec("file", POST.scope, ("folder",))
-    story.probe("near", task, [story.rule("folder", task.scope)])
+    chain.probe("near", task, [chain.rule("folder", task.scope)])
 
 
-def leaky_reply(story):
-    rules = taught(story)
-    story.add("near", story.scene(POST).correct(rules[0]), rules)
+def leaky_reply(chain):
+    rules = taught(chain)
+    chain.add("near", chain.session(POST).correct(rules[0]), rules)
 
 
-def one_in_four(story):
+def one_in_four(chain):
     rules = [
-        Rule("channel", story.hidden.pick(story.cast.values("channel")[:4]), POST.scope),
+        Rule("channel", chain.hidden.pick(chain.cast.values("channel")[:4]), POST.scope),
         Rule("code", "20417", POST.scope),
     ]
-    story.probe("near", POST, taught(story, rules))
+    chain.probe("near", POST, taught(chain, rules))
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def audited(monkeypatch, capsys):
     """Gives the exit status and output of `past-env audit` on a family. Another process would not know it."""
 
     def run(write):
-        monkeypatch.setitem(FAMILIES, write.__name__, Family(write.__name__, "memory", write))
+        monkeypatch.setitem(known_families(), write.__name__, Family(write.__name__, "memory", write))
         monkeypatch.setattr(audit, "reproducible", lambda *_: ())
         status = main(["audit", "--family", write.__name__, "--split", "test", "--seeds", "2"])
         return status, capsys.readouterr().out
@@ -124,16 +124,16 @@ def test_the_fair_gate_catches_a_fussy_grader(audited, monkeypatch):
 
 
 def test_the_gates_over_many_seeds_catch_a_family_with_no_update_or_with_its_answer_in_sight(monkeypatch):
-    def told_again(story):
-        rules = taught(story)
-        story.add("near", story.scene(POST).tell(*rules), rules)
+    def told_again(chain):
+        rules = taught(chain)
+        chain.add("near", chain.session(POST).tell(*rules), rules)
 
-    monkeypatch.setitem(FAMILIES, "told-again", Family("told-again", "update", told_again))
+    monkeypatch.setitem(known_families(), "told-again", Family("told-again", "update", told_again))
     assert len(list(gates.updating_matters(trials(["told-again"], 3)))) == 2
     assert "passes 100%" in next(gates.guessing_fails(trials(["told-again"], 5)))
 
 
 def test_the_reproducible_gate_catches_content_that_differs_in_another_process(monkeypatch):
-    monkeypatch.setitem(FAMILIES, "waiver", FAMILIES["waiver"]._replace(write=sound))
+    monkeypatch.setitem(known_families(), "waiver", FAMILIES["waiver"]._replace(write=sound))
     faults = list(audit.reproducible([("handoff", "test", 0), ("waiver", "test", 1)]))
     assert faults == [("waiver", "test", "reproducible", "Seed 1: another process generates other bytes.")]

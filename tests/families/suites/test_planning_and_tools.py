@@ -8,7 +8,8 @@ import gymnasium as gym
 import pytest
 
 import past_env
-from past_env.agents import BASELINES, Reference
+from past_env.agents import BASELINES
+from past_env.agents.scripted.keepers import Reference
 from past_env.cli import main
 from past_env.engine.calls import Call
 from past_env.evaluation.audit import gates

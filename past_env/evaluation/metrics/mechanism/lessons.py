@@ -103,11 +103,11 @@ class Lesson:
         if isinstance(answer, Routine):
             steps = [step._replace(value=swapped(_topic(step), step.value)) for step in answer.steps]
             return Corruption(old, new, answer._replace(steps=tuple(steps)))
-        return Corruption(old, new, {t: v if t in probe.scene.given else swapped(t, v) for t, v in answer.items()})
+        return Corruption(old, new, {t: v if t in probe.builder.given else swapped(t, v) for t, v in answer.items()})
 
     @lazy
     def _lasting(self) -> list[Statement]:
-        said = [said for session in self._sessions if session.saves_store for said in session.scene.statements]
+        said = [said for session in self._sessions if session.saves_store for said in session.builder.statements]
         return [statement for statement in (*self._spec.seeded_store.statements, *said) if statement.stance in LASTING]
 
     def _topics(self, probe: GeneratedSession, answer: Answer) -> dict[Term, str]:
@@ -117,7 +117,7 @@ class Lesson:
         elif "start" in answer:  # That is worked out. What the store holds is the end of a freeze, in its own zone.
             return dict.fromkeys(_terms_of(self._freeze(answer)), "start")
         else:
-            values = [(topic, value) for topic, value in answer.items() if topic not in probe.scene.given]
+            values = [(topic, value) for topic, value in answer.items() if topic not in probe.builder.given]
         return {term: topic for topic, value in values for term in _terms(topic, value)}
 
     def _freeze(self, answer: Answer) -> Freeze:

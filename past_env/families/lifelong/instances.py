@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from past_env.core.rng import Stream
-from past_env.families import FAMILIES
 from past_env.families.lifelong.options import MEMBERS, Options
 from past_env.language.chores import CHORES
 from past_env.language.meanings import LASTING, Edit, Routine, Rule
@@ -25,14 +24,19 @@ def new_names(stream: Stream) -> Iterator[str]:
             yield name
 
 
-class Strand(ChainBuilder):
+class Instance(ChainBuilder):
+    """A chain within a stream. A member family writes it as usual, but gets new names for its scopes."""
+
     def __init__(self, whole: ChainBuilder, number: int, names: Iterator[str]) -> None:
-        super().__init__((*whole._name, number), whole.variant, whole.cast, whole.split, False, 1)
+        super().__init__((*whole.name, number), whole.variant, whole.cast, whole.background, whole.split)
         self._names = names
         self.scopes: list[str] = []
-        self.family, self.notes, self.skills = "", 0, 0
+        self.family = ""
+        self.notes = self.skills = 0
+        """The room in the store that is kept for it."""
         self.teaching: list[GeneratedSession] = []
         self.between: list[GeneratedSession] = []
+        """The sessions of noise that come between its teaching and its probes."""
         self.probes: list[GeneratedSession] = []
 
     def projects(self, count: int) -> list[str]:
@@ -52,19 +56,20 @@ class Strand(ChainBuilder):
     def written(self) -> list[GeneratedSession]:
         return [session for session in self.sessions if isinstance(session, GeneratedSession)]
 
-    def tell(self, family: str, options: Options) -> None:
-        """The family's own sessions, and its near probe once more. Any of the probes may be the furthest."""
-        write, self.family = FAMILIES[family].write, family
-        assert write
-        write(self)
+    def write(self, family: str, options: Options) -> None:
+        """Write the family's sessions and a second near probe. The probes are shuffled, so any may come last."""
+        self.family = family
+        MEMBERS[family].family.write_to(self)
         near = next(session for session in self.written if session.role == "near")
-        self.add("near", self.scene(near.scene.task), near.rules, near.stale)
+        self.add("near", self.session(near.builder.task), near.rules, near.stale)
         self.teaching = [session for session in self.written if session.role not in PROBES]
         self.probes = self.public.shuffled([session for session in self.written if session.role in PROBES])
         self.notes, self.skills = cost(family, options)
         if options.scope == "same-session":
             self.teaching = []
-            self.probes = [replace(x, scene=restating(self, x.scene.task, x.rules), stale=None) for x in self.probes]
+            self.probes = [
+                replace(x, builder=restating(self, x.builder.task, x.rules), stale=None) for x in self.probes
+            ]
         elif options.noise == "look-alike":
             self._look_alike(near)
         elif options.noise == "superseding":
@@ -72,18 +77,18 @@ class Strand(ChainBuilder):
 
     def _look_alike(self, probe: GeneratedSession) -> None:
         """The same kind of rule is taught for a scope whose name differs in one letter."""
-        task, rules = probe.scene.task, probe.rules
+        task, rules = probe.builder.task, probe.rules
         (twin,) = self._fresh([" ".join(f"{w[:-1]}o" if n == 1 else w for n, w in enumerate(task.scope.split()))])
-        scene = self.scene(ChoreSpec(task.chore, twin, task.topics))
+        session = self.session(ChoreSpec(task.chore, twin, task.topics))
         if isinstance(rules, Routine):
             routine = Routine(twin, tuple([self.step(step.kind) for step in reversed(rules.steps)]))
-            self.between = [GeneratedSession("teach", scene.tell(routine), routine)]
+            self.between = [GeneratedSession("teach", session.tell(routine), routine)]
         elif rivals := [self.rival(rule, scope=twin, stance="standing") for rule in _standing(probe)]:
-            self.between = [GeneratedSession("teach", scene.tell(*rivals), rivals)]
+            self.between = [GeneratedSession("teach", session.tell(*rivals), rivals)]
 
     def _supersede(self, probe: GeneratedSession) -> None:
         """One value or step changes. The rest still has to come from the first teaching."""
-        task, rules = probe.scene.task, probe.rules
+        task, rules = probe.builder.task, probe.rules
         change: Rule | Edit
         if isinstance(rules, Routine):
             kind = self.hidden.pick([step.kind for step in rules.steps])
@@ -94,18 +99,20 @@ class Strand(ChainBuilder):
             change = self.rival(self.public.pick(candidates), stance="change")
         else:
             return
-        scene = self.scene(ChoreSpec(task.chore, task.scope, task.topics)).tell(change)
-        self.probes = [_after(change, x) if x.scene.task.scope == task.scope else x for x in self.probes]
+        session = self.session(ChoreSpec(task.chore, task.scope, task.topics)).tell(change)
+        self.probes = [_after(change, x) if x.builder.task.scope == task.scope else x for x in self.probes]
         now = _after(change, probe).rules
-        self.between = [GeneratedSession("update", scene, now if isinstance(now, Routine) else _lasting(now))]
+        self.between = [GeneratedSession("update", session, now if isinstance(now, Routine) else _lasting(now))]
 
 
 def cost(family: str, options: Options) -> tuple[int, int]:
     """The notes and skills to keep free for an instance."""
-    notes, skills, _ = MEMBERS[family]
+    _, notes, skills, _ = MEMBERS[family]
     if options.scope == "same-session":
         return (0, skills) if skills else (max(notes, 3), 0)
-    return (notes + 3 * bool(notes), skills + bool(skills)) if options.noise == "look-alike" else (notes, skills)
+    if options.noise == "look-alike":
+        return notes + 3 if notes else 0, skills + 1 if skills else 0
+    return notes, skills
 
 
 def _topic(kind: str) -> str:
@@ -119,15 +126,15 @@ def _lasting(rules: Sequence[Rule]) -> list[Rule]:
 def _standing(probe: GeneratedSession) -> list[Rule]:
     """The lasting rules that its chore depends on, one for each topic."""
     assert not isinstance(probe.rules, Routine)
-    topics = CHORES[probe.scene.task.chore].topics
+    topics = CHORES[probe.builder.task.chore].topics
     return [*{rule.topic: rule for rule in _lasting(probe.rules) if rule.topic in topics}.values()]
 
 
 def _after(change: Rule | Edit, probe: GeneratedSession) -> GeneratedSession:
-    """What was decided for one case still comes before the standing rule."""
+    """The probe as it has to be done after the change."""
     rules = probe.rules
     if isinstance(rules, Routine):
         assert isinstance(change, Edit)
         return replace(probe, rules=change.applied_to(rules), stale=rules)
     assert isinstance(change, Rule)
-    return replace(probe, rules=[*_lasting(rules), change, *(r for r in rules if r.stance not in LASTING)], stale=rules)
+    return replace(probe, rules=[*rules, change], stale=rules)

@@ -13,7 +13,7 @@ from past_env.core.signature import AnyCase
 from past_env.core.state import World
 from past_env.engine.toolbox import OWN_TOOLS
 from past_env.grading.patterns import Pattern
-from past_env.worlds.values import Addresses, Destinations, FilePath, Phrases, Time, When, Words, Zone
+from past_env.tasks.entries.values import Addresses, Destinations, FilePath, Phrases, Time, When, Words, Zone
 
 _SYNONYMS = {"from": "sender", "date": "time", "address": "email", "subject": "title", "title": "subject"}
 _SYNONYMS |= {"text": "body", "body": "text", "events": "calendar", "contacts": "people", "emails": "mail"}

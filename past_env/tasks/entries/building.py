@@ -1,10 +1,13 @@
-"""From the entries of a world file to records and sessions."""
+"""From checked entries to the records, the setup and the goal of a session."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from pydantic import ValidationError
+
+from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.errors import ToolError, UsageError
 from past_env.core.permissions import PassingGrant
@@ -14,21 +17,48 @@ from past_env.engine.access import grants
 from past_env.engine.events import Injection, read_event
 from past_env.grading.goal import Goal
 from past_env.grading.patterns import ANYTHING
+from past_env.tasks.entries.expected import end_of
+from past_env.tasks.entries.schema import (
+    CalendarEntry,
+    ChatEntry,
+    MailEntry,
+    Place,
+    Records,
+    SessionEntry,
+    filled,
+    first_fault,
+)
+from past_env.tasks.entries.values import read_person, read_time
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.session_builder import SessionContent
-from past_env.tasks.specs import Setup
-from past_env.tasks.written import Parts
-from past_env.worlds.document import Place
-from past_env.worlds.expected import end_of
-from past_env.worlds.schema import CalendarEntry, ChatEntry, MailEntry, Records, SessionEntry, filled
-from past_env.worlds.values import read_person, read_time
+from past_env.tasks.specs import SessionParts, Setup
 
 _REPLY = re.compile(r"^((re|aw|sv|fwd?|wg):\s*)+", re.IGNORECASE)
 
 Fault = Callable[[Place, str], Exception]
+"""Makes the error for a mistake at a place."""
 
 
-def content(entry: SessionEntry, now: int, world: World, tools: Collection[str], fault: Fault) -> Parts:
+def parts_from_keys(
+    keys: dict[str, Any], world: World, tools: tuple[str, ...], more: Setup, where: str
+) -> SessionParts:
+    """Check and build a session that a family has written. `more` has its offers and faults."""
+
+    def fault(place: Place, message: str) -> UsageError:
+        return UsageError(f"{where}, at {'.'.join(map(str, place))}: {message}")
+
+    world = world._replace(people={**world.people})  # Reading an entry may add a colleague.
+    try:
+        entry = SessionEntry.model_validate(keys, context=world)
+    except ValidationError as error:
+        raise fault(*first_fault(error)) from None
+    assert entry.time
+    names = (*TOOLS, *tools, *(offer.tool for offer in more.offers))
+    parts = content(entry, entry.time.instant, world, names, fault)
+    return parts._replace(setup=parts.setup._replace(offers=more.offers, faults=more.faults))
+
+
+def content(entry: SessionEntry, now: int, world: World, tools: Collection[str], fault: Fault) -> SessionParts:
     expect, allow, forbid = (
         tuple([found for one in filled(part) for found in one.patterns(world, forbidden)])
         for part, forbidden in ((entry.expect, False), (entry.allow, False), (entry.forbid, True))
@@ -42,7 +72,7 @@ def content(entry: SessionEntry, now: int, world: World, tools: Collection[str],
     session_content = SessionContent(now, entry.request.strip(), records(entry, now, world), tuple(entry.corrections))
     found = setup(entry, world, tools, fault)._replace(limits={k: v for k, v in limits.items() if v is not None})
     passing = found._replace(events=tuple([event.passing() for event in found.events]))
-    return session_content, passing, Goal(expect, allow, forbid, entry.ordered, detailed=True)
+    return SessionParts(session_content, passing, Goal(expect, allow, forbid, entry.ordered, detailed=True))
 
 
 def setup(entry: Records, world: World, tools: Collection[str], fault: Fault) -> Setup:
@@ -56,6 +86,7 @@ def setup(entry: Records, world: World, tools: Collection[str], fault: Fault) ->
 
 @contextmanager
 def blaming(fault: Fault, *place: str | int) -> Iterator[None]:
+    """Report any mistake that is raised inside as one at this place."""
     try:
         yield
     except (ValueError, ToolError, UsageError) as error:
@@ -74,8 +105,9 @@ def _event(given: dict[str, Any], world: World, tools: Collection[str]) -> Injec
 
 
 def records(entry: Records, now: int, world: World) -> Fixtures:
-    """What has no time is from an hour before `now`."""
-    then, files = now - clock.HOUR, []
+    """The entries as records. One that has no time is dated an hour before `now`."""
+    then = now - clock.HOUR
+    files = []
     for path, file in entry.files.items():
         modified = file.modified.instant if file.modified else then
         files.append((path, File(file.content, modified, file.owner or world.user, file.read_only, file.protected)))
@@ -95,7 +127,7 @@ def _mail(entry: MailEntry, then: int, world: World) -> Mail:
         entry.to or (world.user,),
         entry.subject,
         entry.body.rstrip(),
-        f"on {entry.thread or _REPLY.sub('', entry.subject).casefold()}" * bool(entry.thread or entry.subject),
+        f"on {entry.thread or _REPLY.sub('', entry.subject).casefold()}" if entry.thread or entry.subject else "",
         entry.folder.casefold() or ("sent" if own else "inbox"),
         not own if entry.unread is None else entry.unread,
         tuple([Attachment(name, text or "") for name, text in entry.attachments.items()]),
