@@ -1,4 +1,4 @@
-"""`past-env serve`."""
+"""`past-env serve`: one session of a play folder, over the Model Context Protocol."""
 
 import json
 import sys
@@ -29,17 +29,14 @@ def command(
     include: Include = None,
 ) -> None:
     """Serve a chain's current session over MCP. Run it again, with a fresh client, for the next."""
-    from past_env.integrations.mcp import OVER, Served, over_http, over_stdio
+    from past_env.integrations.mcp import OVER, ServedSession, over_http, over_stdio
 
     if not (folder / RECORD).exists():
         PlayFolder.start(folder, family, seed or 0, split or "test", not no_persistence, controls=False)
-    game, ended = PlayFolder.open(folder), Event()
-    for name, given in {
-        "family": family,
-        "seed": seed,
-        "split": split,
-        "persistence": False if no_persistence else None,
-    }.items():
+    game = PlayFolder.open(folder)
+    ended = Event()
+    asked_for = {"family": family, "seed": seed, "split": split, "persistence": False if no_persistence else None}
+    for name, given in asked_for.items():
         if given not in (None, getattr(game.header, name)):
             raise UsageError(f"{folder} holds a chain with another {name}. Use another folder.")
     if game.over:
@@ -55,9 +52,9 @@ def command(
 
     tools = [tool.schema() for tool in game.tools()]
     if not http:
-        over_stdio(Served(game.opening, tools, step))
+        over_stdio(ServedSession(game.opening, tools, step))
         return
-    with over_http(Served(game.opening, tools, step), host, port) as address:
+    with over_http(ServedSession(game.opening, tools, step), host, port) as address:
         print(f"Serving one session at {address}", file=sys.stderr, flush=True)
         ended.wait()
         time.sleep(_LINGERING)

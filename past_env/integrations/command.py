@@ -17,11 +17,14 @@ from typing import IO, Any
 from past_env.agents.protocol import Context, offered
 from past_env.core.api_keys import concealed, secrets_in
 from past_env.core.errors import Unavailable, UsageError, quoted
-from past_env.integrations.mcp import OVER, Served, over_http
+from past_env.integrations.mcp import OVER, ServedSession, over_http
 
 TRY_AGAIN = 75
 """The exit status for a failure that is not the program's own, as in sysexits.h."""
-_TAIL, _POLL = 2000, 0.02
+_TAIL_BYTES = 2000
+_POLL_SECONDS = 0.02
+_MOST_PATIENCE = 7 * 24 * 3600
+_UNQUOTED_DRIVE = re.compile(r"(^|\s)([\w-]+=)?[A-Za-z]:\\")
 
 
 class Command:
@@ -29,21 +32,29 @@ class Command:
 
     def __init__(self, context: Context, command: str = "", patience: float | str = 600) -> None:
         try:
-            self._words, self._patience = shlex.split(command), float(patience)
+            self._words = split_command(command)
+            self._patience = float(patience)
         except ValueError as error:
             raise UsageError(f"The command or its patience cannot be read: {error}.") from None
+        if not 0 < self._patience <= _MOST_PATIENCE:
+            raise UsageError(f"patience should be above 0 and at most {_MOST_PATIENCE:,} s, not {quoted(patience)}.")
         if not self._words:
             raise UsageError("The command agent needs a program. Give --command 'PROGRAM {request} {mcp_url} {home}'.")
-        self._context, self._stack = context, ExitStack()
+        self._context = context
+        self._stack = ExitStack()
         self._calls: Queue[dict[str, Any]] = Queue()
         self._results: Queue[str] = Queue()
         self._process: subprocess.Popen[bytes] | None = None
-        self._request, self._address, self._waiting, self._over = "", "", False, False
+        self._request = ""
+        self._address = ""
+        self._waiting = False
+        """Whether the program is waiting for the result of a call."""
+        self._over = False
 
     def act(self, observation: dict[str, Any]) -> dict[str, Any]:
         if not self._address:
             tools = offered(self._context.tools, observation["tool_mask"])
-            served = Served(observation["text"], tools, self._step)
+            served = ServedSession(observation["text"], tools, self._step)
             self._address = self._stack.enter_context(over_http(served, path=f"/{secrets.token_hex(8)}/mcp"))
             self._start(observation["text"])
         elif self._waiting:
@@ -52,10 +63,12 @@ class Command:
             self._start(
                 f"{self._request}\n\nYou have already worked on this, and handed it back.\n{observation['text']}"
             )
-        self._waiting, deadline = False, time.monotonic() + self._patience
+        self._waiting = False
+        deadline = time.monotonic() + self._patience
         while (status := self._status()) is None:
             with suppress(Empty):
-                action, self._waiting = self._calls.get(timeout=_POLL), True
+                action = self._calls.get(timeout=_POLL_SECONDS)
+                self._waiting = True
                 return action
             if time.monotonic() > deadline:
                 raise TimeoutError(f"The program made no call for {self._patience:g} s.")
@@ -63,7 +76,7 @@ class Command:
         return {"name": "finish", "arguments": {"reply": _tail(self._output)}}
 
     def close(self) -> None:
-        """The program has time to write its memory before the home is put away."""
+        """Wait for the program to exit, so that it can write its memory before the home is saved."""
         self._over = True
         self._results.put(OVER)
         with self._stack:
@@ -105,18 +118,28 @@ class Command:
             raise failure(f"The program ended with status {status}: {_tail(self._errors) or _tail(self._output)}")
 
 
+def split_command(command: str) -> list[str]:
+    """A command's words, as a POSIX shell splits them. On Windows, or beside a Windows path, `\\` is no escape."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if sys.platform == "win32" or _UNQUOTED_DRIVE.search(command):
+        lexer.escape = ""
+    return list(lexer)
+
+
 def _is_isolated() -> bool:
     """An isolated agent's process leads a group that is killed with it, so the program has to stay in that group."""
     return sys.platform != "win32" and parent_process() is not None and os.getsid(0) == os.getpid()
 
 
 def _tail(file: IO[bytes]) -> str:
-    file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
+    file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
     return concealed(file.read().decode(errors="replace").strip(), secrets_in({}))
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """What the program has started goes too, or it could carry state into a later session."""
+    """Kill the program and all that it has started, which could otherwise carry state into a later session."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)

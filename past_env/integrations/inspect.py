@@ -1,18 +1,23 @@
 """Whole chains as a task for Inspect: `inspect eval past_env/past_bench --model ...`."""
 
+import json
+import math
 from statistics import fmean
 from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageSystem, ChatMessageTool, ChatMessageUser, get_model
+from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageTool, ChatMessageUser, get_model
 from inspect_ai.scorer import Score, mean, scorer, stderr
 from inspect_ai.solver import solver
-from inspect_ai.tool import ToolInfo
+from inspect_ai.tool import ToolCall, ToolInfo
 
-from past_env.agents.llm.loop import SYSTEM
+from past_env.agents.llm.component import Schema
+from past_env.agents.llm.conversation import Conversation
+from past_env.agents.llm.endpoint import Refused
+from past_env.agents.llm.replies import Message
 from past_env.agents.protocol import offered
-from past_env.engine.calls import call
+from past_env.engine.calls import Call, Garbled
 from past_env.envs.base import Observation
 from past_env.envs.handles import tools
 from past_env.envs.make import make_chain
@@ -20,6 +25,8 @@ from past_env.evaluation.execution.loop import LiveSession
 from past_env.evaluation.execution.workers import require_some
 from past_env.storage.run_records import ARMS
 from past_env.tasks.specs import PROBES
+
+_SCORES = ("delta", "on", "off", "pass_on", "pass_off")
 
 
 @task  # type: ignore[untyped-decorator]
@@ -36,6 +43,8 @@ def past_bench(seeds: int = 5, split: str = "test", **keywords: Any) -> Any:
 
 @solver  # type: ignore[untyped-decorator]
 def both_arms(keywords: dict[str, Any]) -> Any:
+    """Plays the sample's chain with persistence on and then off, and keeps each arm's verdicts in the metadata."""
+
     async def solve(state: Any, generate: Any) -> Any:
         for arm in ARMS:
             env = make_chain(persistence=arm == "on", **keywords)
@@ -43,48 +52,86 @@ def both_arms(keywords: dict[str, Any]) -> Any:
             verdicts = []
             while env.episode.running:
                 place = {"session": env.episode.index, "role": env.episode.session.role}
-                model = _Model(tools(env))
-                verdict = await LiveSession(env).play_async(model.act)
-                verdicts.append(place | verdict._asdict())
-                state.messages += model.messages
-            state.metadata[arm] = verdicts
+                session = LiveSession(env)
+                policy = _Policy(session.observation["text"], tools(env))
+                try:
+                    await session.play_async(policy.act)
+                except Refused as refusal:
+                    session.forfeit("agent_error", str(refusal))
+                verdicts.append(place | session.record().verdict._asdict())
+                if not env.episode.running:  # Before the messages are added, which may pass a limit and end the sample.
+                    state.metadata[arm] = verdicts
+                state.messages += policy.messages()
         return state
 
     return solve
 
 
-class _Model:
+class _Policy:
     """Inspect's model as the policy of one session. Inspect's own loop would refuse a bad call at no cost in steps."""
 
-    def __init__(self, schemas: list[dict[str, Any]]) -> None:
-        self.messages: list[Any] = [ChatMessageSystem(content=SYSTEM)]
+    def __init__(self, opening: str, schemas: list[Schema]) -> None:
+        self._conversation = Conversation(opening)
         self._schemas = schemas
-        self._waiting: list[Any] = []
-        """The calls of the last reply that have not been made yet."""
-        self._made: Any = None
-        """The call that the next observation answers."""
+        self._actions: list[Call | Garbled] = []
+        """The actions of the last reply that have not been taken yet."""
+        self._replies: dict[int, Any] = {}
+        """Inspect's own messages, by their place in the conversation. They hold the reasoning to send back."""
 
-    async def act(self, observation: Observation) -> object:
-        text, made = observation["text"], self._made
-        if made:
-            self.messages.append(ChatMessageTool(content=text, tool_call_id=made.id, function=made.function))
-        else:
-            self.messages.append(ChatMessageUser(content=text))
-        if not self._waiting:
-            open_tools = [ToolInfo(**tool["function"]) for tool in offered(self._schemas, observation["tool_mask"])]
-            reply = (await get_model().generate(self.messages, open_tools)).message
-            self.messages.append(reply)
-            if not reply.tool_calls:
-                self._made = None
-                return call("finish", reply=reply.text)
-            self._waiting = sorted(reply.tool_calls, key=lambda made: made.function == "finish")
-        self._made = made = self._waiting.pop(0)
-        return {"name": made.function, "arguments": "{" if made.parse_error else made.arguments}
+    async def act(self, observation: Observation) -> Call | Garbled:
+        if self._conversation.turns:
+            self._conversation.answer(observation["text"])
+        while not self._actions:
+            self._actions = await self._ask(offered(self._schemas, observation["tool_mask"]))
+        return self._actions.pop(0)
+
+    def messages(self) -> list[Any]:
+        """The conversation as Inspect's messages."""
+        messages = self._conversation.messages
+        names = {call["id"]: call["function"]["name"] for message in messages for call in message.get("tool_calls", ())}
+        return [self._replies.get(place) or _for_inspect(message, names) for place, message in enumerate(messages)]
+
+    async def _ask(self, schemas: list[Schema]) -> list[Call | Garbled]:
+        self._conversation.offer(schemas)
+        output = await get_model().generate(self.messages(), [ToolInfo(**tool["function"]) for tool in schemas])
+        if output.stop_reason == "model_length":
+            raise Refused("The conversation is longer than the model's context.")
+        calls = [
+            {"id": given.id, "name": given.function, "arguments": "{" if given.parse_error else given.arguments}
+            for given in output.message.tool_calls or ()
+        ]
+        place = len(self._conversation.messages)
+        cut_off = output.stop_reason in ("max_tokens", "content_filter")
+        actions = self._conversation.read({"content": output.message.text, "tool_calls": calls}, cut_off)
+        kept = self._conversation.messages[place].get("tool_calls", ())
+        if calls and [call["id"] for call in kept] == [call["id"] for call in calls]:
+            self._replies[place] = output.message
+        return actions
+
+
+def _for_inspect(message: Message, tool_names: dict[str, str]) -> Any:
+    if message["role"] == "tool":
+        key = message["tool_call_id"]
+        return ChatMessageTool(content=message["content"], tool_call_id=key, function=tool_names[key])
+    if message["role"] == "assistant":
+        calls = [
+            ToolCall(call["id"], call["function"]["name"], json.loads(call["function"]["arguments"]))
+            for call in message.get("tool_calls", ())
+        ]
+        return ChatMessageAssistant(content=message["content"], tool_calls=calls or None)
+    return (ChatMessageSystem if message["role"] == "system" else ChatMessageUser)(content=message["content"])
 
 
 @scorer(metrics={"*": [mean(), stderr()]})  # type: ignore[untyped-decorator]
 def gain() -> Any:
+    """Each arm's mean score and pass rate in the probes, and the difference of the scores."""
+
     async def score(state: Any, target: Any) -> Any:
+        if unfinished := [arm for arm in ARMS if arm not in state.metadata]:
+            return Score(
+                value=dict.fromkeys(_SCORES, math.nan),  # Inspect counts NaN as unscored, and leaves it out of means.
+                explanation=f"Not scored: a limit or an error ended the sample in the {unfinished[0]} arm.",
+            )
         probes = {arm: [verdict for verdict in state.metadata[arm] if verdict["role"] in PROBES] for arm in ARMS}
         scores: dict[str, float] = {arm: fmean(probe["score"] for probe in probes[arm]) for arm in ARMS}
         passes = {f"pass_{arm}": fmean(probe["passed"] for probe in probes[arm]) for arm in ARMS}

@@ -5,10 +5,11 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import partial
+from itertools import islice
 from statistics import fmean
 from typing import Any, Literal
 
-from past_env.agents.llm.loop import SYSTEM
+from past_env.agents.llm.conversation import SYSTEM
 from past_env.agents.protocol import Factory
 from past_env.core.errors import UsageError, quoted
 from past_env.core.records import Store, Transcript
@@ -25,6 +26,7 @@ from past_env.grading.verdict import Verdict
 from past_env.tasks.specs import TEACHING
 
 _OVER = "The session is over."
+_MOST_CHAINS = 100_000
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
 
 
@@ -38,10 +40,24 @@ def trl_arguments(
     own_share: float = 0.0,
     **keywords: Any,
 ) -> dict[str, Any]:
-    """The `train_dataset` and `environment_factory` of a `GRPOTrainer`. Other keywords go to the environment.
+    """The `train_dataset` and `environment_factory` of a `GRPOTrainer`. A row of the dataset is one session.
 
-    Each row holds the store as `writer` left it before that session. A probe's reward is its own. After a teaching
-    session, `reader` plays the rest of the chain, and the reward is what it earns in the probes, but for `own_share`.
+    A probe earns its own reward. After a teaching session, the reader plays the rest of the chain from what the policy
+    stored, and the policy earns the reader's mean reward in the probes.
+
+    Args:
+        reader: The agent that plays the rest of the chain, as a spec or a factory. Normally a frozen model.
+        reader_args: Arguments for the reader's factory.
+        writer: The agent that plays each chain beforehand. A row starts from the store that it had at that session.
+        writer_args: Arguments for the writer's factory.
+        seeds: How many chains, up to 100,000, or their seeds.
+        own_share: The part of a teaching row's reward, from 0 to 1, that comes from its own chore.
+        **keywords: Keywords of the environment, such as `family`.
+
+    Example:
+        >>> arguments = past_env.trl_arguments("reference", family="fact-correction", seeds=1)
+        >>> [row["role"] for row in arguments["train_dataset"]]
+        ['teach', 'update', 'near', 'far']
     """
     try:
         from datasets import Dataset
@@ -49,13 +65,18 @@ def trl_arguments(
         raise UsageError('This needs TRL. Install it with: pip install "past-env[trl]"') from None
     if not 0 <= own_share <= 1:
         raise UsageError(f"own_share should be from 0 to 1, not {quoted(own_share)}.")
-    chosen = seeds if isinstance(seeds, Iterable) else range(require_some("seeds", seeds))
-    env, read = make_chain(**keywords), AgentSpec(reader, reader_args or {}).factory()
+    given = seeds if isinstance(seeds, Iterable) else range(require_some("seeds", seeds))
+    chosen = list(islice(given, _MOST_CHAINS + 1))
+    if len(chosen) > _MOST_CHAINS:
+        raise UsageError(f"The dataset is built in memory, so it takes at most {_MOST_CHAINS:,} seeds.")
+    env = make_chain(**keywords)
+    read = AgentSpec(reader, reader_args or {}).factory()
     found = list(rows(env, AgentSpec(writer, writer_args or {}).factory(), chosen))
     return {"train_dataset": Dataset.from_list(found), "environment_factory": factory(read, own_share, keywords)}
 
 
 def rows(env: SessionChain, writer: Factory, seeds: Iterable[int]) -> Iterable[dict[str, Any]]:
+    """A row for each session of each seed's chain, with the store as `writer` left it before that session."""
     for seed in seeds:
         for played in run_chain(env, partial(Guarded, writer), seed):
             if played.session.setup.offers:
@@ -77,8 +98,12 @@ def factory(reader: Factory, own_share: float, keywords: dict[str, Any]) -> Call
 
 
 class _Rollout:
+    """One row in play. `factory` adds a method for each tool."""
+
     def __init__(self, reader: Factory, own_share: float, keywords: dict[str, Any]) -> None:
-        self._env, self._reader, self._own_share = make_chain(**keywords), reader, own_share
+        self._env = make_chain(**keywords)
+        self._reader = reader
+        self._own_share = own_share
         self._live: LiveSession
         self._role = ""
         self._reward: float | None = None
@@ -88,7 +113,9 @@ class _Rollout:
         notes, skills, history = json.loads(store).values()
         self._env.reset(seed=seed, options={"family": family})
         self._env.episode.skip_to(session, Store(notes, skills, tuple(Transcript(*entry) for entry in history)))
-        self._live, self._role, self._reward = LiveSession(self._env), self._env.episode.session.role, None
+        self._live = LiveSession(self._env)
+        self._role = self._env.episode.session.role
+        self._reward = None
         return str(self._live.observation["text"])
 
     def get_reward(self) -> float:
@@ -110,10 +137,13 @@ class _Rollout:
 
 
 def _method(name: str, description: str, parameters: dict[str, Any]) -> Callable[..., str]:
+    """A tool as a method, with the signature and the docstring from which TRL will read its schema."""
+
     def method(self: _Rollout, /, **arguments: Any) -> str:
         return self._step(name, arguments)
 
-    fields, keyword = parameters["properties"], inspect.Parameter.KEYWORD_ONLY
+    fields = parameters["properties"]
+    keyword = inspect.Parameter.KEYWORD_ONLY
     hints = {key: Literal[tuple(f["enum"])] if "enum" in f else _TYPES[f["type"]] for key, f in fields.items()}
     defaults = {key: inspect.Parameter.empty if key in parameters["required"] else None for key in fields}
     listed = [inspect.Parameter(key, keyword, default=defaults[key], annotation=hints[key]) for key in fields]

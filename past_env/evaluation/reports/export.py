@@ -6,19 +6,42 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from past_env.agents.llm.loop import SYSTEM
+from past_env.agents.llm.conversation import SYSTEM
 from past_env.agents.llm.protocols import as_tool_call
+from past_env.agents.llm.replies import RESPONSE_ITEMS
 from past_env.agents.protocol import offered
 from past_env.core.atomic import replacing
-from past_env.core.errors import UsageError
+from past_env.core.errors import UsageError, require_known
+from past_env.engine.calls import Call, as_data
 from past_env.storage.run_folder import CHAINS, HEADER, RunFolder
 from past_env.storage.run_records import StoredSession
 
 EXPORT = "chats.jsonl"
 
 
-def export(folder: str | PathLike[str], *, out: str | PathLike[str] | None = None) -> Path:
-    """Write a line for each session but those of the interventions, and give the file's path."""
+def export(
+    folder: str | PathLike[str],
+    *,
+    out: str | PathLike[str] | None = None,
+    arguments: str = "text",
+) -> Path:
+    """Write a run's sessions as chats, one a line, and give the file's path. The interventions' reruns are left out.
+
+    Args:
+        folder: A run folder, as `bench(out=)` wrote it.
+        out: The file to write. By default `chats.jsonl` in the run folder.
+        arguments: How a tool call holds its arguments. `"text"` is JSON text, as OpenAI's API has them. `"objects"`
+            is what the chat templates of Hugging Face models expect.
+
+    Example:
+        >>> import json, tempfile
+        >>> with tempfile.TemporaryDirectory() as run:
+        ...     summary = past_env.bench("reference", family="preference", seeds=1, controls=False, out=run)
+        ...     lines = past_env.export(run, arguments="objects").read_text().splitlines()
+        >>> [message["role"] for message in json.loads(lines[0])["messages"][:3]]
+        ['system', 'user', 'assistant']
+    """
+    require_known("form of arguments", arguments, ("text", "objects"))
     run = RunFolder(folder)
     path = run.folder / EXPORT if out is None else Path(out)
     if path.resolve() in [(run.folder / name).resolve() for name in (HEADER, CHAINS)]:
@@ -29,9 +52,12 @@ def export(folder: str | PathLike[str], *, out: str | PathLike[str] | None = Non
             total = sum(_reward(session) for session in chain.sessions if session.role not in ("cold", "control"))
             for session in chain.sessions:
                 place = {**chain.job._asdict(), "session": session.index, "role": session.role}
-                place |= {"tags": session.tags} if session.tags else {}
+                if session.tags:
+                    place["tags"] = session.tags
+                chat = _chat(session, run.header.tools)
+                chat["messages"] = [_for_training(message, arguments) for message in chat["messages"]]
                 figures = {"reward": _reward(session), "chain_return": total}
-                print(json.dumps({**_chat(session, run.header.tools), **figures, **place}), file=file)
+                print(json.dumps({**chat, **figures, **place}), file=file)
     return path
 
 
@@ -44,6 +70,25 @@ def _chat(session: StoredSession, tools: list[dict[str, Any]]) -> dict[str, Any]
     if session.trace and session.trace.get("messages"):
         return {"messages": session.trace["messages"], "tools": session.trace.get("tools") or []}
     return {"messages": list(_messages(session)), "tools": offered(tools + session.tools, map(int, session.tool_mask))}
+
+
+def _for_training(message: Any, arguments: str) -> Any:
+    """A message without its encrypted reasoning, and with its arguments in the form that was asked for."""
+    if not isinstance(message, dict):  # A user's agent may keep anything in its trace.
+        return message
+    message = {key: value for key, value in message.items() if key != RESPONSE_ITEMS}
+    if arguments == "objects" and isinstance(message.get("tool_calls"), list):
+        message["tool_calls"] = [_with_an_object(tool_call) for tool_call in message["tool_calls"]]
+    return message
+
+
+def _with_an_object(tool_call: Any) -> Any:
+    """Arguments that cannot be read become an empty object."""
+    if not (isinstance(tool_call, dict) and isinstance(tool_call.get("function"), dict)):
+        return tool_call
+    action = as_data(tool_call)
+    arguments = action.arguments if isinstance(action, Call) else {}
+    return {**tool_call, "function": {**tool_call["function"], "arguments": arguments}}
 
 
 def _messages(session: StoredSession) -> Iterator[dict[str, Any]]:

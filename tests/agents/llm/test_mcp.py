@@ -3,6 +3,9 @@ import runpy
 import shlex
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import anyio
 import pytest
@@ -11,6 +14,8 @@ from mcp import Client, StdioServerParameters
 import past_env
 from past_env.cli import main
 from past_env.evaluation.execution.play import PlayFolder
+from past_env.integrations import mcp
+from past_env.integrations.command import split_command
 
 from manual import examples
 from support import ROOT, chains_of
@@ -59,6 +64,47 @@ def test_a_mistake_is_an_error_result_and_calls_after_the_end_reach_no_session(t
     results = anyio.run(client)
     assert [result.is_error for result in results] == [True, True, False, False, False]
     assert len(PlayFolder.open(tmp_path).entries) == 3
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "LocalHost"])
+def test_a_foreign_host_or_origin_is_refused_on_any_address(host):
+    steps = []
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "finish", "arguments": {}}}
+
+    def status(url, **headers):
+        headers |= {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+        with closing(HTTPConnection(url.netloc)) as connection:
+            connection.request("POST", url.path, json.dumps(message), headers)
+            return connection.getresponse().status
+
+    with mcp.over_http(mcp.ServedSession("Go.", [], lambda action: steps.append(action) or "Done."), host) as address:
+        url = urlsplit(address)
+        assert [status(url, Host=name) for name in ("other.example", f"{host}.other.example:{url.port}")] == [421] * 2
+        assert [status(url, Origin=name) for name in ("http://other.example", "null")] == [403] * 2
+        assert steps == []
+        assert (status(url), status(url, Origin=f"http://{url.netloc}"), len(steps)) == (200, 200, 2)
+
+
+def test_a_server_on_all_addresses_takes_any_host_but_no_foreign_origin():
+    assert mcp.refusal({"host": "lab-7:8765"}, "0.0.0.0", "0.0.0.0") is None
+    assert mcp.refusal({"host": "other.example", "origin": "http://other.example"}, "::", "::").status_code == 403
+    assert mcp.refusal({"host": "other.example"}, "192.0.2.7", "192.0.2.7").status_code == 421
+
+
+@pytest.mark.parametrize(
+    ("platform", "command", "words"),
+    [
+        ("win32", r"venv\Scripts\python.exe .\a.py {home}\x", [r"venv\Scripts\python.exe", r".\a.py", r"{home}\x"]),
+        ("win32", r'"C:\Program Files\a.exe" "\\host\a b\" #1', [r"C:\Program Files\a.exe", "\\\\host\\a b\\", "#1"]),
+        ("linux", r"agent.exe --data=C:\Users\mara", ["agent.exe", r"--data=C:\Users\mara"]),
+        ("linux", r'my\ agent "a \"b\"" ""', ["my agent", 'a "b"', ""]),
+    ],
+)
+def test_the_backslashes_of_a_windows_path_are_kept(platform, command, words, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        found = split_command(command)
+    assert found == words
 
 
 def program(tmp_path, text, *arguments):

@@ -1,11 +1,12 @@
 """OpenAI's Responses API. The stand-in refuses any call that comes back without the reasoning that led to it."""
 
 import json
+import re
 from itertools import count
 
 import pytest
-from openai.types.responses.response_create_params import ResponseCreateParamsNonStreaming
 
+import past_env
 from past_env.agents.llm import meter
 from past_env.agents.llm.conversation import Conversation
 from past_env.agents.llm.dialect import Dialect
@@ -55,7 +56,7 @@ def test_settings_go_under_the_names_of_this_api():
     bodies = []
     bench(no_chat, recorded(bodies), agent_args={**RESPONSES, "max_tokens": 900, "reasoning_effort": "low"})
     body = bodies[-1]
-    assert set(body) <= set(ResponseCreateParamsNonStreaming.__annotations__)
+    assert set(body) == {"model", "input", "tools", "include", "store", "max_output_tokens", "reasoning"}
     assert (body["max_output_tokens"], body["reasoning"], body["store"]) == (900, {"effort": "low"}, False)
     assert {(*sorted(tool), tool["strict"]) for tool in body["tools"]} == {
         ("description", "name", "parameters", "strict", "type", False)
@@ -77,6 +78,16 @@ def test_it_is_used_when_the_server_asks_for_it(refusal):
     assert len(refused) == 1
     with pytest.raises(ValueError, match="api=responses"):
         bench(lambda body: refusal, agent_args={"api": "chat"})
+
+
+def test_an_export_has_the_same_chats_as_with_chat_completions(tmp_path):
+    chats = []
+    for api in ("chat", "responses"):
+        bench(agent_args={"api": api}, memory="notes", out=tmp_path / api)
+        lines = past_env.export(tmp_path / api).read_text().splitlines()
+        chats.append([re.sub(r"call_\d+", "call", line) for line in lines])
+    assert chats[0] == chats[1]
+    assert len(chats[0]) == 8
 
 
 def test_a_server_without_it_is_named():
