@@ -15,6 +15,7 @@ from past_env.language.phrasebook import say
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import TOPICS
 from past_env.tasks.cast import NOTICE_BOARDS, Cast
+from past_env.tasks.chores import RECIPES
 from past_env.tasks.filler_text import SMALL_TALK, SUBJECTS
 from past_env.tasks.fixtures import ChoreDetails, ChoreSpec, FixtureFactory, Fixtures
 
@@ -179,9 +180,12 @@ class SessionBuilder:
         usual_day = self.cast.monday + 7 * self.week + stream.between(0, 3)
         day = self._day or usual_day
         factory = FixtureFactory(self.cast, day, stream, Voice(stream, self.unseen_wording))
-        details, fixtures = factory.details_of(self.task, self.work_item, self.document)
-        needs = CHORES[self.task.chore].needs
-        return _Setting(day, details, fixtures, stream.pick(self.cast.values(needs)) if needs else "")
+        details = factory.details(self.task, self.work_item, self.document)
+        details, fixtures = RECIPES[self.task.chore].records(factory, details)
+        chore = CHORES[self.task.chore]
+        if not chore.batch:
+            fixtures = fixtures._replace(kept_free=clock.day_of(details.start, factory.zone))
+        return _Setting(day, details, fixtures, stream.pick(self.cast.values(chore.needs)) if chore.needs else "")
 
     @lazy
     def _particulars(self) -> list[Meaning]:

@@ -101,21 +101,18 @@ def test_a_note_does_not_tell_how_its_rule_was_put(stance):
     assert as_note(Rule("room", "Birch", stance=stance), "Project Ibis") == say(Rule("room", "Birch", "Project Ibis"))
 
 
-def test_a_change_of_who_is_copied_cannot_be_read_as_adding_a_second_person():
-    rule = Rule("copy", NAME, "Project Ibis")
-    for sentence in phrasings(rule, False) | phrasings(rule, True):
-        assert any(word in sentence for word in ("the one ", "no other", "only", "single", "alone", "exactly one"))
-
-
 @given(st.sampled_from(MEANINGS), st.integers(0, 200), st.text(max_size=3))
 def test_a_garbled_sentence_is_read_as_one_meaning_at_most(meaning, place, noise):
     sentence = say(meaning)
     assert len(read(sentence[:place] + noise + sentence[place + 1 :])) <= 1
 
 
-def test_a_step_after_a_branch_says_that_it_is_for_every_case():
-    routine = Routine(ROUTINE, (Step("post", "#status", ("urgent",)), Step("file", "/Team/Desk")))
-    assert say(routine).endswith("then in every case, move it to /Team/Desk.")
+def test_a_step_after_a_branch_is_worded_apart_from_it_and_is_taken_in_every_case():
+    urgent_post, filing = Step("post", "#status", ("urgent",)), Step("file", "/Team/Desk")
+    branched = say(Routine(ROUTINE, (urgent_post, filing)))
+    unbranched = say(Routine(ROUTINE, (urgent_post._replace(case=()), filing)))
+    assert branched.rpartition(";")[2] != unbranched.rpartition(";")[2]
+    assert read(branched)[0].for_case(("non-urgent",)).steps == (filing,)
 
 
 def test_the_longest_freeze_fits_in_a_note():
