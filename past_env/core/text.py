@@ -1,13 +1,15 @@
-"""A user's file as text."""
+"""Turning the bytes of a user's file into text."""
 
-import codecs
+from collections.abc import Sequence
+from typing import Any
 
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+from bs4 import UnicodeDammit
 
 
-def decoded(data: bytes, legacy: str = "cp1252") -> str:
-    """By its byte order mark, else as UTF-8, else in the legacy encoding."""
-    try:
-        return data.decode(next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig"))
-    except UnicodeDecodeError:
-        return data.decode(legacy, errors="replace")
+def decoded(data: bytes, legacy: str = "cp1252", declared: Sequence[str] = ()) -> str:
+    """Decode by the first that fits: a declared encoding, the byte order mark, UTF-8, `legacy`, and Latin-1.
+
+    Latin-1 fits any bytes, so the library never guesses, and a file reads the same on every machine.
+    """
+    source: Any = data or ""  # The library logs a warning about empty bytes.
+    return UnicodeDammit(source, declared, user_encodings=["utf-8", legacy, "latin-1"]).unicode_markup or ""

@@ -123,7 +123,7 @@ def _mail(entry: MailEntry, then: int, world: World) -> Mail:
     own = entry.sender == world.user
     return Mail(
         entry.time.instant if entry.time else then,
-        entry.sender,
+        entry.sender._replace(name=entry.sender_name) if entry.sender_name and not own else entry.sender,
         entry.to or (world.user,),
         entry.subject,
         entry.body.rstrip(),

@@ -25,6 +25,7 @@ def filled(entries: Iterable[T | None]) -> list[T]:
 
 class MailEntry(Keys):
     sender: Someone
+    sender_name: Name = ""
     to: People | None = None
     cc: People = ()
     bcc: People = ()
@@ -52,6 +53,7 @@ class CalendarEntry(Keys):
         BeforeValidator(lambda v: ANSWERS.get(v, v)),
         AnyCase,
     ] = "accepted"
+    busy: bool = True
     reminder: Minutes | None = None
     repeat: Every | None = None
     until: Time | None = None

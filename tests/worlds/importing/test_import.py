@@ -4,12 +4,10 @@ import gymnasium as gym
 import pytest
 
 import past_env
-from past_env.cli import main
 from past_env.core import clock
 from past_env.evaluation.audit import gates
 from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.worlds import document
-from past_env.worlds.loading import load_world
 
 from support import action
 
@@ -71,20 +69,6 @@ def calendar(*events):
         + "".join(f"BEGIN:VEVENT\n{x}\nEND:VEVENT\n" for x in events)
         + "END:VCALENDAR\n"
     )
-
-
-@pytest.fixture
-def imported(tmp_path):
-    def run(files, *options, status=0):
-        for name, data in files.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
-            (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-        given, out = dict.fromkeys(str(tmp_path / name.split("/")[0]) for name in files), tmp_path / "out.yaml"
-        who = ["--user", "Mara@acme.example", "--timezone", ZONE]
-        assert main(["import", *given, *who, "--out", str(out), *options]) == status
-        return status or load_world(out)
-
-    return run
 
 
 @pytest.mark.parametrize("saved", [MBOX, b"\xef\xbb\xbf" + MBOX.replace(b"\n", b"\r\n")], ids=["plain", "windows"])

@@ -1,0 +1,1 @@
+"""Reading address books: vCards and tables."""

@@ -1,0 +1,1 @@
+"""Reading mail: mbox files, single messages and Maildir folders."""
