@@ -13,8 +13,8 @@ import typer
 from past_env import NumericAgent, list_families
 from past_env.agents import BASELINES
 from past_env.agents.protocol import Factory
-from past_env.agents.scripted.numeric import LOOKING, WORKING, Habits
 from past_env.envs.make import make_chain
+from past_env.envs.numeric.expert import LOOKING, WORKING, Habits
 from past_env.envs.numeric.layout import ROW_FEATURES
 from past_env.evaluation.execution.runner import run_chain
 

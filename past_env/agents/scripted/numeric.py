@@ -1,39 +1,44 @@
 """Policies over the numeric view, as agents."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from past_env.agents.protocol import Context
-from past_env.core.state import Limits
 from past_env.envs.base import Observation
-from past_env.envs.numeric.layout import BIT, ROW_FEATURES, ROW_VERBS, VERBS, action_of, checked_action
-from past_env.envs.numeric.view import View
+from past_env.envs.numeric.env import make_view
+from past_env.envs.numeric.expert import expert
+from past_env.envs.numeric.layout import checked_action
 
 Policy = Callable[[Observation, NDArray[np.int8]], Any]
 
 
 class NumericAgent:
-    """An agent for the text envs and for `bench`, made of a policy that was trained on a `-Numeric` env.
+    """An agent for the text envs and `bench`, made from a policy that was trained on a `-Numeric` id.
 
     Args:
         policy: A function `policy(observation, action_mask) -> action`. It sees what the numeric env would show.
+        observation: `features`, `box` or `tokens`, as the env was made.
+        tokenizer: For `tokens`, the env's tokenizer, if it was given one.
+        row_tokens: For `tokens`, the env's number of tokens in a row, if it was given one.
 
     Example:
-        >>> def first_allowed(observation, action_mask):
-        ...     return int(action_mask.argmax())
-        >>> observation, info = gym.make("PastBench-v0").reset(seed=0)
-        >>> past_env.NumericAgent(first_allowed).act(observation)["name"]
-        'finish'
+        >>> agent = past_env.NumericAgent(lambda observation, action_mask: 0)
+        >>> observation, info = gym.make("PastBench-Update-v0").reset(seed=0)
+        >>> agent.act(observation)
+        {'name': 'finish', 'arguments': {}}
     """
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(
+        self, policy: Policy, *, observation: str = "features", tokenizer: Any = None, row_tokens: int | None = None
+    ) -> None:
         self._policy = policy
-        self._view = View()
+        self._view = make_view(observation, tokenizer, row_tokens)
 
     def act(self, observation: Observation) -> dict[str, Any]:
+        """Ask the policy for actions until one makes a tool call, and give that call."""
         view = self._view
         view.observe(observation)
         while (made := view.act(checked_action(self._policy(view.arrays(), view.mask())))) is None:
@@ -41,90 +46,8 @@ class NumericAgent:
         return made.action()
 
 
-class _Habit(NamedTuple):
-    action: int
-    """Its verb, on the first row if the verb takes one."""
-    having: int
-    lacking: int
-
-
-class Habits:
-    """A policy written as lines such as `use rule same_scope -lapsed`. It follows the first that fits a row."""
-
-    def __init__(self, lines: Sequence[str]) -> None:
-        self._habits = []
-        for verb, *features in map(str.split, lines):
-            having = sum(BIT[name] for name in set(features) if name[0] != "-")
-            lacking = sum(BIT[name[1:]] for name in set(features) if name[0] == "-")
-            self._habits.append(_Habit(action_of(verb), having, lacking))
-
-    def __call__(self, observation: Observation, mask: NDArray[np.int8]) -> int:
-        rows = observation["rows"]
-        options: dict[int, list[tuple[int, int]]] = {}
-        words = np.packbits(rows, bitorder="little").view("<u8").tolist()
-        for action in np.flatnonzero(mask).tolist():
-            row = max(0, action - len(VERBS)) // len(ROW_VERBS)
-            options.setdefault(action - row * len(ROW_VERBS), []).append((action, words[row]))
-        for verb, having, lacking in self._habits:
-            for action, word in options.get(verb, ()):
-                if word & having == having and not word & lacking:
-                    return action
-        return action_of("finish")
-
-
-LOOKING = (
-    *("open pointer", "open header from_pointer same_title same_person"),
-    *("notes", "skills", "history", "search", "open skill", "open session same_scope"),
-)
-WORKING = (
-    "use header same_title same_person -exempt",
-    "forget step next conditional -case_fits",
-    "use step next",
-    "commit",
-)
-
-_LASTING = "-doubtful -passing -default -in_history -failed"
-_KEEPING = (
-    f"replace rule change {_LASTING}",
-    f"replace edit -conditional -dated {_LASTING}",
-    f"save routine {_LASTING}",
-    f"save -change {_LASTING}",
-    f"save {_LASTING}",
-)
-_CHOOSING = (
-    *("use rule passing told -slot_filled", "use rule passing cited -slot_filled"),
-    *("use rule passing case_fits -slot_filled", "use rule passing same_scope -conditional -slot_filled"),
-    # A case that has not been decided goes the other way from its opposite, on whichever trait counts.
-    *(
-        "use rule example case_opposite -slot_filled",
-        "use rule example slot_filled -used",
-        "use rule example case_fits",
-    ),
-    *(
-        f"use rule {terms} {condition} -doubtful -passing -example -lapsed {turn}"
-        for terms in ("dated same_scope", "same_scope -default", "wider_scope -default", "default")
-        for condition in ("case_fits", "-conditional")
-        for turn in ("-slot_filled", "newer in_history -known")
-    ),
-    "use freeze in_window -exempt",
-    *("use routine same_scope -doubtful -default", "use routine default -slot_filled"),
-    *(f"use edit same_scope {condition} -doubtful -lapsed" for condition in ("-conditional", "case_fits")),
-)
-_CLEARING = ("notes", "skills", "forget lapsed -dated")
-_HABITS = (*LOOKING[:2], *_CLEARING, *LOOKING, *_KEEPING, *_CHOOSING, *WORKING)
-_REFERENCE = Habits(_HABITS)
-_SPARING = Habits([f"{line} same_scope" if line == "open skill" else line for line in _HABITS])
-_SKILL, _USUAL_SKILLS = ROW_FEATURES.index("skill"), Limits().skills
-
-
-def _reference(observation: Observation, mask: NDArray[np.int8]) -> int:
-    """With more skills than a store usually holds, opening them all would fill the table."""
-    crowded = observation["rows"][:, _SKILL].sum() > _USUAL_SKILLS
-    return (_SPARING if crowded else _REFERENCE)(observation, mask)
-
-
 class ArrayReference(NumericAgent):
     """As `reference`, but it sees only the arrays of the numeric view."""
 
     def __init__(self, context: Context) -> None:
-        super().__init__(_reference)
+        super().__init__(expert)

@@ -43,15 +43,18 @@ GLOBAL_FEATURES = (
 
 BIT = {name: 1 << column for column, name in enumerate(ROW_FEATURES)}
 GLOBAL_BIT = {name: 1 << column for column, name in enumerate(GLOBAL_FEATURES)}
+IN_STORE = BIT["stored"] | BIT["in_notes"] | BIT["in_skills"]
+"""A statement with any of these features is in a note or a skill."""
 OPEN, SAVE, REPLACE, FORGET, USE = (1 << column for column in range(len(ROW_VERBS)))
 
 
 def action_of(verb: str, row: int = 0) -> int:
+    """The number of the action that applies this verb, to this row if it takes one."""
     return VERBS.index(verb) if verb in VERBS else len(VERBS) + row * len(ROW_VERBS) + ROW_VERBS.index(verb)
 
 
 def checked_action(action: Any) -> int:
-    """Policies give numpy integers, and arrays or tensors of one element."""
+    """The action as an int. A policy may give a NumPy integer, or an array or tensor of one element."""
     if hasattr(action, "item") and (isinstance(action, np.integer) or np.prod(action.shape) == 1):
         action = action.item()
     if not isinstance(action, Integral) or isinstance(action, bool) or not 0 <= int(action) < ACTIONS:

@@ -1,11 +1,11 @@
-"""What each action does: the tool call that it compiles to, if any, and what it then changes on the desk."""
+"""What each action does: the tool call that it compiles to, if any, and what it then changes in the table."""
 
 from dataclasses import replace
 from typing import Any
 
 from past_env.engine.calls import Call, call
 from past_env.envs.numeric.layout import BIT, GLOBAL_BIT
-from past_env.envs.numeric.row_table import Row, RowTable
+from past_env.envs.numeric.row_table import Passage, Row, RowTable
 from past_env.language import tool_output
 from past_env.language.chores import pointer_call, search_call, step_call
 from past_env.language.phrasebook import read, say
@@ -22,34 +22,35 @@ DONE = {
         "history": "listed_history",
     }.items()
 }
+"""For each verb that takes no row, the global feature that says that it has been done."""
 _BARE = {"notes": call("memory_search"), "skills": call("skill_list"), "finish": call("finish")}
 
 
-def call_for(verb: str, row: Row, desk: RowTable) -> Call | None:
-    """None for an action that only fills in the draft. This changes nothing."""
+def call_for(verb: str, row: Row, table: RowTable) -> Call | None:
+    """The tool call that an action compiles to, or None if it only fills in the draft. This changes nothing."""
     if verb in _BARE:
         return _BARE[verb]
-    chore, item = desk.chore, row.item
+    chore, item = table.chore, row.item
     match verb, row.kind:
         case "use", "header" if chore.batch and chore.do:
-            return chore.do(replace(desk.draft, key=item.key))
+            return chore.do(replace(table.draft, key=item.key))
         case "use", "header" if chore.reads:
             return call("mail_read", id=item.key)
         case "use", "step":
-            return step_call(item, desk.draft)
+            return step_call(item, table.draft)
         case ("use", _) | ("forget", "step"):
             return None
         case "open", _:
             return _opening(row)
         case "save" | "replace", _:
-            return _storing(row, desk.counterpart(row) if verb == "replace" else None)
+            return _storing(row, table.counterpart(row) if verb == "replace" else None)
         case "forget", kind:
             return call("skill_delete", name=row.key) if kind == "skill" else call("memory_delete", id=row.key)
         case "commit", _ if chore.do:
-            return chore.do(desk.draft)
+            return chore.do(table.draft)
         case "search", _:
-            return search_call(chore.source, desk.request.title)
-    return call("history_search", query=desk.request.scope)
+            return search_call(chore.source, table.request.title)
+    return call("history_search", query=table.request.scope)
 
 
 def _opening(row: Row) -> Call:
@@ -61,112 +62,131 @@ def _opening(row: Row) -> Call:
 
 
 def _storing(row: Row, old: Row | None) -> Call:
-    new, is_routine = _successor(row, old), row.kind == "routine"
+    """The call that saves a statement, in place of `old` if there is one."""
+    new = _successor(row, old)
     text = say(new)
+    if old is None and row.kind == "routine":
+        return call("skill_write", name=new.scope, content=text)
     if old is None:
-        return call("skill_write", name=new.scope, content=text) if is_routine else call("memory_save", text=text)
+        return call("memory_save", text=text)
     if old.is_note:
         return call("memory_update", id=old.key, text=text)
     return call("skill_write", name=old.key, content=text)
 
 
 def _successor(row: Row, old: Row | None) -> Any:
+    """What the store will hold: the statement itself, or the stored routine with this edit made."""
     return row.item.applied_to(old.kept) if old and row.kind == "edit" else row.kept
 
 
-def carry_out(verb: str, row: Row, desk: RowTable, text: str) -> None:
-    """Change the desk, given the result of the action's call if it had one."""
+def carry_out(verb: str, row: Row, table: RowTable, text: str) -> None:
+    """Change the table, given the result of the action's call if it had one."""
     if verb in DONE:
-        desk.status |= DONE[verb]
-        _listed(verb, desk, text)
+        table.status |= DONE[verb]
+        _listed(verb, table, text)
     elif verb == "use":
-        _used(row, desk, text)
+        _used(row, table, text)
     elif verb == "open":
         row.marks |= BIT["opened"]
-        _opened(row, desk, text)
+        _opened(row, table, text)
     elif verb != "forget":
-        _stored(row, desk.counterpart(row) if verb == "replace" else None, desk, text)
+        _stored(row, table.counterpart(row) if verb == "replace" else None, table, text)
     elif row.kind == "step":
-        desk.plan.struck.append(row.item)
+        table.plan.struck.append(row.item)
     else:
-        _drop(desk, row.key)
+        _drop(table, row.key)
         row.marks |= BIT["gone"]
 
 
-def _listed(verb: str, desk: RowTable, text: str) -> None:
-    known = [row.key for row in desk.stored] if desk.stored else []
+def _listed(verb: str, table: RowTable, text: str) -> None:
+    known = [row.key for row in table.stored] if table.stored else []
     if verb == "finish":
-        desk.hear(read(text), BIT["told"], desk.today)
+        table.hear(Passage(text, "user"), read(text), BIT["told"], table.today)
     elif verb == "search":
-        _headers(desk, desk.chore.source, text, desk.request.title, desk.request.person, 0)
+        _headers(table, table.chore.source, text, table.request.title, table.request.person, 0)
     elif verb == "notes":
         for key, note in tool_output.notes(text).items():
             if key not in known:
-                desk.hear(read(note), BIT["in_notes"], key=key)
+                table.hear(Passage(note, "note"), read(note), BIT["in_notes"], key=key)
     elif verb == "skills":
         for name in tool_output.skills(text):
-            desk.add(Row("skill", name, BIT["opened"] * (name in known), name))
+            table.add(Row("skill", name, BIT["opened"] if name in known else 0, name))
     elif verb == "history":
         for key, start in tool_output.sessions(text).items():
-            desk.add(Row("session", start, key=key))
+            table.add(Row("session", start, key=key))
 
 
-def _headers(desk: RowTable, app: str, text: str, title: str, person: str, marks: int) -> None:
+def _headers(table: RowTable, app: str, text: str, title: str, person: str, marks: int) -> None:
+    """Add a row for each header in a list, compared with the title and the person that were looked for."""
+    by_prefix = table.chore.batch and not marks & BIT["from_pointer"]
     for header in tool_output.headers(app, text):
-        same_title = header.title.startswith(title) if desk.chore.batch and not marks else header.title == title
-        same_person = person in (header.person, "")
-        found = BIT["same_title"] * same_title | BIT["same_person"] * same_person | BIT["mail"] * (app == "mail")
-        desk.add(Row("header", header, marks | found, app, group="header"))
+        found = BIT["mail"] if app == "mail" else 0
+        if header.title == title or (by_prefix and header.title.startswith(title)):
+            found |= BIT["same_title"]
+        if person in (header.person, ""):
+            found |= BIT["same_person"]
+        table.add(Row("header", header, marks | found, app, group="header"))
 
 
-def _opened(row: Row, desk: RowTable, text: str) -> None:
+def _opened(row: Row, table: RowTable, text: str) -> None:
     if row.kind == "skill":
-        desk.hear([] if any(row.key == old.key for old in desk.stored) else read(text), BIT["in_skills"], key=row.key)
+        if not any(row.key == known.key for known in table.stored):
+            table.hear(Passage(text, "skill"), read(text), BIT["in_skills"], key=row.key)
     elif row.kind == "session":
         earlier = precedent(text)
-        desk.hear(earlier.statements, BIT["in_history"] | BIT["cited"] * (earlier.title in desk.cites), earlier.day)
+        marks = BIT["in_history"] | BIT["cited"] if earlier.title in table.cites else BIT["in_history"]
+        table.hear(Passage(tool_output.first_request(text), "history"), earlier.statements, marks, earlier.day)
     elif row.kind == "pointer" and row.item.app == "mail":
-        _headers(desk, "mail", text, row.item.place, row.item.person, BIT["from_pointer"])
+        _headers(table, "mail", text, row.item.place, row.item.person, BIT["from_pointer"])
     else:
         in_chat = row.kind == "pointer" and row.item.app == "chat"
         said = tool_output.said_by(row.item.person, text) if in_chat else tool_output.body(text)
-        desk.hear(read(said), BIT["relayed"], desk.today)
+        table.hear(Passage(said, row.item.person or row.key), read(said), BIT["relayed"], table.today)
 
 
-def _stored(row: Row, old: Row | None, desk: RowTable, text: str) -> None:
+def _stored(row: Row, old: Row | None, table: RowTable, text: str) -> None:
     row.marks |= BIT["stored"]
     if old and row.kind == "edit":
         old.item = old.kept = _successor(row, old)
+        old.passage, old.place = old.passage._replace(text=say(old.item)), 0
         return
-    key = old.key if old else row.item.scope if row.kind == "routine" else tool_output.saved_as(text)
-    _drop(desk, key)
+    if old:
+        key = old.key
+    elif row.kind == "routine":
+        key = row.item.scope
+    else:
+        key = tool_output.saved_as(text)
+    _drop(table, key)
     row.key = key
-    desk.stored.append(row)
+    table.stored.append(row)
 
 
-def _drop(desk: RowTable, key: str) -> None:
-    for row in desk.stored:
-        row.marks |= BIT["gone"] * (row.key == key)
-    desk.stored = [row for row in desk.stored if row.key != key]
+def _drop(table: RowTable, key: str) -> None:
+    """Mark the statements of this note or skill as gone from the store."""
+    for row in table.stored:
+        if row.key == key:
+            row.marks |= BIT["gone"]
+    table.stored = [row for row in table.stored if row.key != key]
 
 
-def _used(row: Row, desk: RowTable, text: str) -> None:
-    item, draft, plan = row.item, desk.draft, desk.plan
+def _used(row: Row, table: RowTable, text: str) -> None:
+    item, draft, plan = row.item, table.draft, table.plan
     row.marks |= BIT["used"]
     if row.kind == "rule":
-        draft.values[item.topic], desk.days[item.topic] = item.value, row.day
-        desk.tried.append((item.topic, item.value))
+        draft.values[item.topic] = item.value
+        table.days[item.topic] = row.day
+        table.tried.append((item.topic, item.value))
     elif row.kind == "freeze":
-        draft.values["start"] = str(item.seen_from(desk.zone).stop)
+        draft.values["start"] = str(item.seen_from(table.zone).stop)
     elif row.kind == "routine":
         plan.origin = item
-        desk.lay_out(item)
+        table.lay_out(item)
     elif row.kind == "edit":
-        desk.lay_out(item.applied_to(plan.routine))
+        table.lay_out(item.applied_to(plan.routine))
     elif row.kind == "step":
         plan.taken.append(item)
         draft.key = tool_output.moved_to(text) or draft.key
-    elif not desk.chore.batch:
-        desk.record = draft.key = item.key
+    elif not table.chore.batch:
+        table.record = draft.key = item.key
         body = tool_output.body(text)
         draft.take_in(body, read(body))

@@ -1,7 +1,7 @@
-"""All that the text has shown in one session, and the chore as it has been drafted so far."""
+"""The table behind every numeric view: a row for each thing that a session has shown, and the chore's draft."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from past_env.envs.numeric.layout import BIT, GLOBAL_BIT, ROWS
 from past_env.language import tool_output
@@ -11,11 +11,24 @@ from past_env.language.phrasebook import as_kept, read
 from past_env.language.precedents import CITING
 
 _KINDS = {Rule: "rule", Routine: "routine", Edit: "edit", Freeze: "freeze"}
+_GROUPS = {"routine": "routine", "edit": "routine", "freeze": "freeze"}
 _NO_REQUEST = Request("routine", "", "")
+
+
+class Passage(NamedTuple):
+    """A text that the agent has read, and who or what it came from."""
+
+    text: str
+    sender: str
+
+
+_NO_PASSAGE = Passage("", "")
 
 
 @dataclass(slots=True, eq=False)
 class Row:
+    """One thing that the policy can point at."""
+
     kind: str
     item: Any
     """A meaning, a header, or the line that lists a skill or a session."""
@@ -29,10 +42,16 @@ class Row:
     """A statement as the store would hold it."""
     group: str = ""
     """Using or storing a row changes the features of the rows in its group: a rule's topic, or else its kind."""
+    passage: Passage = _NO_PASSAGE
+    """For a statement, the text in which it stands."""
+    place: int = 0
+    """For a statement, which of the passage's statements it is."""
+    chosen: int = 0
+    """The verbs that the policy has chosen for it, as bits. Only the token view keeps these."""
 
     @property
     def is_note(self) -> bool:
-        """For a stored statement. Skills are named after scopes, never like an id."""
+        """Whether a stored statement is in a note. A note's key is like `n12`, and a skill is named after a scope."""
         return self.key[1:].isdigit()
 
 
@@ -52,13 +71,20 @@ class Plan:
 
 
 class RowTable:
+    """What one session has shown so far. It starts from the session's opening text."""
+
     def __init__(self, opening: str) -> None:
         self.today, self.zone = tool_output.today(opening)
-        meanings = read(tool_output.body(opening))
+        self.asked = Passage(tool_output.body(opening), "user")
+        meanings = read(self.asked.text)
         self.request = next((meaning for meaning in meanings if isinstance(meaning, Request)), _NO_REQUEST)
-        self.chore, self.cites = CHORES[self.request.chore], remarks(meanings, *CITING)
+        self.chore = CHORES[self.request.chore]
+        self.cites = remarks(meanings, *CITING)
+        """The titles of the earlier work that the request names."""
         self.closed = remarks(meanings, "closed")
-        self.draft, self.plan = Draft(self.request), Plan()
+        """The scopes that the user says are finished with."""
+        self.plan = Plan()
+        self.draft = Draft(self.request)
         self.draft.note(meanings)
         self.record = ""
         """The key of the header that the chore acts on."""
@@ -76,7 +102,7 @@ class RowTable:
         for pointer in meanings:
             if isinstance(pointer, Pointer):
                 self.add(Row("pointer", pointer))
-        self.hear(meanings, BIT["told"], self.today)
+        self.hear(self.asked, meanings, BIT["told"], self.today)
 
     def add(self, row: Row) -> None:
         if len(self.rows) < ROWS:
@@ -84,12 +110,14 @@ class RowTable:
         else:
             self.status |= GLOBAL_BIT["table_full"]
 
-    def hear(self, meanings: list[Any], marks: int, day: int = 0, key: str = "") -> None:
-        """A row for each statement. With a key, they are in the store."""
+    def hear(self, passage: Passage, meanings: list[Any], marks: int, day: int = 0, key: str = "") -> None:
+        """Add a row for each statement among the meanings of a passage. A `key` names the note or skill that it is."""
+        place = 0
         for said in meanings:
             if kind := _KINDS.get(type(said)):
-                group = said.topic if isinstance(said, Rule) else "freeze" if kind == "freeze" else "routine"
-                row = Row(kind, said, marks, key, day, as_kept(said, self.request.scope), group)
+                group = _GROUPS.get(kind) or said.topic
+                row = Row(kind, said, marks, key, day, as_kept(said, self.request.scope), group, passage, place)
+                place += 1
                 self.add(row)
                 if key:
                     self.stored.append(row)
@@ -107,6 +135,7 @@ class RowTable:
         return None
 
     def lay_out(self, routine: Routine) -> None:
+        """Make this the routine of the plan, with a row for each step in place of any earlier steps."""
         self.plan.routine = routine
         self.rows = [row for row in self.rows if row.kind != "step"]
         for step in routine.steps:

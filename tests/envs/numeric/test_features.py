@@ -9,9 +9,9 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 import past_env
-from past_env.agents.scripted.numeric import _REFERENCE
 from past_env.core.rng import digest
 from past_env.envs.numeric import layout
+from past_env.envs.numeric.expert import expert
 from past_env.envs.numeric.layout import DRAFT_LIMIT, action_of
 from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.evaluation.audit.gates import pass_rate
@@ -30,7 +30,7 @@ def wandering(seed, finishing=0.03):
     def policy(observation, mask):
         others = np.flatnonzero(mask)[1:].tolist()
         if draw.random() < 0.5:
-            return _REFERENCE(observation, mask)
+            return expert(observation, mask)
         return draw.choice(others) if others and draw.random() > finishing else 0
 
     return policy
@@ -79,8 +79,8 @@ def test_replaying_the_calls_as_text_gives_the_same_verdicts(family):
 def test_redrawing_only_the_rows_that_changed_gives_the_whole_picture(family):
     env = make(family, controls=True, difficulty=2)
     for observation, _, info in run(env, wandering(1, finishing=0.1)):
-        view = copy.copy(env._view)
-        view._redraw()
+        view = copy.copy(env.view)
+        view.redraw()
         assert view.arrays()["rows"].tobytes() == observation["rows"].tobytes()
         assert view.mask().tobytes() == info["action_mask"].tobytes() == env.action_masks().tobytes()
 
@@ -105,7 +105,7 @@ def test_an_agent_under_bench_sees_what_the_env_shows():
     def recording(log):
         def policy(observation, mask):
             log.append([array.tobytes() for array in (*observation.values(), mask)])
-            return _REFERENCE(observation, mask)
+            return expert(observation, mask)
 
         return policy
 
@@ -136,10 +136,10 @@ def test_drafting_and_masked_actions_leave_the_world_alone_until_the_draft_limit
 
 def test_the_mask_lets_a_policy_keep_and_use_hearsay():
     env = make("fact-correction")
-    for observation, _, info in run(env, _REFERENCE):
+    for observation, _, info in run(env, expert):
         if rumours := having(observation, "doubtful", "rule"):
             assert info["action_mask"][action_of("save", rumours[0])]
-    masks = [(o, i["action_mask"]) for o, _, i in run(make("waiver"), _REFERENCE)]
+    masks = [(o, i["action_mask"]) for o, _, i in run(make("waiver"), expert)]
     assert any(mask[action_of("use", row)] for seen, mask in masks for row in having(seen, "lapsed"))
 
 
@@ -175,12 +175,12 @@ def test_a_copy_carries_on_identically_and_independently(duplicate):
     def onwards(env, observation, mask):
         seen = []
         for _ in range(25):
-            observation, _, _, _, info = env.step(_REFERENCE(observation, mask))
+            observation, _, _, _, info = env.step(expert(observation, mask))
             seen.append((observation["rows"].tobytes(), (mask := info["action_mask"]).tobytes(), info["call"]))
         return seen
 
     env = make("routine-revision")
-    steps = run(env, _REFERENCE)
+    steps = run(env, expert)
     observation, _, info = [next(steps) for _ in range(8)][-1]
     twin = duplicate(env)
     assert past_env.state_digest(twin) == past_env.state_digest(env)

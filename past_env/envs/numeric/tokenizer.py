@@ -1,0 +1,42 @@
+"""The token view's own tokenizer, whose ids are frozen because checkpoints depend on them.
+
+Id 0 is padding. Each word in words.txt has its line number as its id. Any other word is hashed to one of the remaining
+ids, so it gets the same id wherever it occurs, and never that of a listed word. Never edit or extend the list.
+"""
+
+import re
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+SIZE = 2**14
+_WORD = re.compile(r"\w+|[^\w\s]")
+
+
+@cache
+def _ids() -> dict[str, int]:
+    words = (files(__package__) / "words.txt").read_text(encoding="utf-8").split()
+    return {word: number for number, word in enumerate(words, start=1)}
+
+
+def split(text: str) -> list[str]:
+    """The words, numbers and punctuation marks of a text, in lower case."""
+    return _WORD.findall(text.lower())
+
+
+class WordTokenizer:
+    """One id for each word, number or punctuation mark."""
+
+    def __len__(self) -> int:
+        return SIZE
+
+    def encode(self, text: str) -> list[int]:
+        ids = _ids()
+        first, count = len(ids) + 1, SIZE - len(ids) - 1
+        return [ids.get(word) or first + zlib.crc32(word.encode(errors="replace")) % count for word in split(text)]
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """The words again, without padding. A hashed word shows as its id, such as `<9041>`."""
+        words = ["", *_ids()]
+        return " ".join(words[token] if token < len(words) else f"<{token}>" for token in ids if token)
