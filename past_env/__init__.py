@@ -95,7 +95,7 @@ for _part in ("", "-Memory", "-Procedural", "-Information", "-Update"):
 register(
     "PastBench-Lifelong-Numeric-v0", "past_env.envs.numeric:make_numeric", kwargs={"capability": "lifelong"}, **_BARE
 )
-for _part in ("Lifelong", "Planning", "Tools"):
+for _part in ("Lifelong", "Planning", "Tools", "Apprentice"):
     register(f"PastBench-{_part}-v0", "past_env.envs.make:make_chain", kwargs={"capability": _part.lower()}, **_BARE)
 register(
     "PastBench-Apprentice-Numeric-v0",

@@ -1,7 +1,7 @@
 """A chain of sessions as one Gymnasium episode, because a note saved now pays off sessions later."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import gymnasium as gym
@@ -16,6 +16,9 @@ from past_env.envs.workspace import WorkspaceEnv
 from past_env.families import Family, known_families, list_families
 from past_env.tasks.specs import ChainSpec
 
+_AT_RESET = ("level", "policy")
+"""The families' own keywords that a reset may change, for a curriculum."""
+
 
 class SessionChain(BaseEnv[Any]):
     """An environment whose episode is a whole chain: the sessions of one instance of a family, one after another.
@@ -28,7 +31,8 @@ class SessionChain(BaseEnv[Any]):
         family: One name or several. Each reset picks one of them by its seed. By default, all of the capability's.
         capability: `memory`, `procedural`, `information` or `update`, or the name of a suite.
         controls: Whether to add the control sessions.
-        **keywords: These override the keywords that `env` was made with.
+        **keywords: These override the keywords that `env` was made with. They may include the families' own, such as
+            `level` in the apprentice suite.
 
     Example:
         >>> env = past_env.SessionChain(past_env.WorkspaceEnv(), persistence=False, family="preference")
@@ -62,8 +66,11 @@ class SessionChain(BaseEnv[Any]):
         keywords = {**workspace.settings.keywords, **keywords}
         self.families = {} if keywords.get("world") else self._chosen(family)
         family_tools = tuple([name for found in self.families.values() for name in found.tools])
-        self.workspace.configure(read_settings(keywords, self._keywords, family_tools))
-        self.families = self.families or self._chosen(family)
+        own = _keywords_of(self.families)
+        self._family_keywords = {name: keywords.pop(name) for name in own if name in keywords}
+        self.workspace.configure(read_settings(keywords, (*self._keywords, *own), family_tools))
+        self._on_offer = self.families or self._chosen(family)
+        self.families = _configured(self._on_offer, self._family_keywords)
         self._require_difficulty(self.settings)
 
         self.render_mode = self.workspace.render_mode
@@ -84,8 +91,15 @@ class SessionChain(BaseEnv[Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         seed = self._reseed(seed)
-        chosen = read_options(options, "family", "variant", "difficulty")
-        families = [*(self._chosen(chosen["family"]) if "family" in chosen else self.families).values()]
+        own = [name for name in _AT_RESET if name in _keywords_of(self._on_offer)]
+        chosen = read_options(options, "family", "variant", "difficulty", *own)
+        if changed := {name: options[name] for name in own if options and name in options}:
+            # These last, since an autoreset passes no options. None goes back to the default.
+            self.families = _configured(self._on_offer, self._family_keywords | changed)
+            self._family_keywords = self._family_keywords | changed
+        families = [*self.families.values()]
+        if "family" in chosen:
+            families = [*_configured(self._chosen(chosen["family"]), self._family_keywords).values()]
         variant = whole_number("variant", chosen.get("variant", 0))
         family = families[number(self.settings.split, seed, "family") % len(families)]
         if not {*family.tools} <= {offer.tool for offer in self.settings.offers}:
@@ -129,6 +143,26 @@ class SessionChain(BaseEnv[Any]):
         if family not in (None, world.family.name, [world.family.name]):
             raise UsageError("Give a world or a family, not both.")
         return {world.family.name: world.family}
+
+
+def _keywords_of(families: Mapping[str, Family]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for family in families.values() for name in family.keywords))
+
+
+def _configured(families: dict[str, Family], keywords: Mapping[str, Any]) -> dict[str, Family]:
+    """The families, each with those of the keywords that it takes. Options that suit one family leave only that."""
+    if not keywords:
+        return families
+    configured = {
+        name: family.with_options({key: keywords[key] for key in family.keywords if key in keywords})
+        for name, family in families.items()
+    }
+    for family in configured.values():
+        if family.options and (only := family.options.only_family()):
+            if only not in configured:
+                raise UsageError(f"These keywords are for the family {only}, which is not among those chosen.")
+            return {only: configured[only]}
+    return configured
 
 
 def chosen_families(capability: str | None, family: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -21,11 +21,14 @@ from past_env.engine.toolbox import Offer, as_offered, toolbox
 from past_env.envs.settings import Settings
 from past_env.grading.verdict import Verdict
 from past_env.language import tool_output
-from past_env.tasks.specs import USUAL, ChainSpec, SessionSpec, Setup
+from past_env.tasks.specs import USUAL, ChainSpec, Review, SessionSpec, Setup
 
 
 class Episode:
     """Opens a chain's sessions one after another, steps the open one, and hands the store on.
+
+    A session with a review has two phases. It is graded when the agent first finishes or runs out of steps. The agent
+    then reads the user's feedback and may change only its store, and the verdict is given when it finishes again.
 
     Every attribute is replaced and never changed in place, so a shallow copy is an independent fork.
     """
@@ -34,6 +37,8 @@ class Episode:
     """The state, and the text that the agent last read."""
     ended: State
     """The state in which the last finished session ended."""
+    withheld: Verdict | None = None
+    """The verdict on the open session, from its review until it ends."""
 
     def __init__(self, settings: Settings, spec: ChainSpec, seed: int, persistence: bool = True) -> None:
         self.settings, self.spec, self.seed, self.persistence = settings, spec, seed, persistence
@@ -80,12 +85,17 @@ class Episode:
     def step(self, action: object) -> Verdict | None:
         """Carry out one action. If that ends a graded session, give its verdict."""
         self.outcome = outcome = step(self.outcome.state, action, toolbox(self.offers))
+        verdict = None
+        if outcome.state.over:
+            verdict = self.withheld or self.session.grade(outcome.state)
+            if not self.withheld and (review := self.session.review(outcome.state)):
+                self.withheld, verdict = verdict, None
+                self.outcome = outcome._replace(state=self._in_review(review), text=review.text)
+            else:
+                self.running, self.ended = False, outcome.state
         if self._transcript:
-            self._transcript += ((outcome.call, outcome.text),)
-        if not outcome.state.over:
-            return None
-        self.running, self.ended = False, outcome.state
-        return self.session.grade(outcome.state)
+            self._transcript += ((outcome.call, self.outcome.text),)
+        return verdict
 
     def advance(self) -> bool:
         """Leave the open session as it stands, and open the next. False means that there is none."""
@@ -130,17 +140,26 @@ class Episode:
     def fingerprint(self) -> tuple[object, ...]:
         """All that decides what happens next, as values whose `repr` is the same in every process."""
         chain = (self.spec.name, self.spec.variant, len(self.spec.sessions), self.settings.difficulty, self.persistence)
-        return chain, self.index, with_rows(self.state), self.saved_store, self._transcript
+        return chain, self.index, with_rows(self.state), self.saved_store, self._transcript, self.withheld
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return copy.copy(self)
 
     def _opening(self, state: State) -> str:
-        return tool_output.opening(state.world.user, state.now, state.world.zone, self.session.request)
+        request = self.session.request_under(state.limits)
+        return tool_output.opening(state.world.user, state.now, state.world.zone, request)
+
+    def _in_review(self, review: Review) -> State:
+        """The session goes on, with steps of its own and with the tools that change the workspace closed."""
+        state, limits = self.state, self.state.limits
+        writes = [name for name, tool in self.tools.items() if tool.kind == "write"]
+        limits = limits._replace(steps=state.steps + review.steps, closed=(*limits.closed, *writes))
+        return state._replace(limits=limits, finished=False)
 
     def _open(self, outcome: Outcome) -> None:
         """A transcript is kept only where a later session could read it."""
         self.outcome, self.running = outcome, True
+        self.withheld = None
         readable = "history_read" not in outcome.state.limits.closed or self.session.setup.stores is not None
         wanted = readable and self.persistence and self.session.saves_store
         self._transcript = ((None, outcome.text),) if wanted else ()
@@ -150,7 +169,8 @@ class Episode:
         spec, settings, setup = self.spec, self.settings, self.session.setup
         now, _, fixtures, corrections = self.session.content
         mail, calendar, files, chat = spec.background.tables(now, fixtures, previous)
-        limits = settings.limits_with(spec.stores if setup.stores is None else setup.stores)
+        stores = spec.stores if setup.stores is None else setup.stores
+        limits = settings.limits_with(stores, self.session.usual_limits)
         if settings.offers:
             self.offers = as_offered(settings.offers, spec.tools, setup.offers, store)
             of_other_families = [x.tool for x in settings.offers if x.tool not in (*spec.tools, *settings.tools)]

@@ -84,9 +84,15 @@ class Settings(NamedTuple):
         drawn = (self.size, self.locale, self.difficulty, self.imported_background)
         return build_chain(family, seed, self.split, variant, controls, *drawn)
 
-    def limits_with(self, stores: tuple[str, ...]) -> Limits:
-        """The limits of a chain whose family opens these stores."""
-        return self.limits._replace(closed=_closed(stores if self.stores is None else self.stores))
+    def limits_with(self, stores: tuple[str, ...], usual: Mapping[str, Any] = {}) -> Limits:
+        """The limits of a session that opens these stores, and has these defaults for what no keyword sets."""
+        limits = self.limits._replace(closed=_closed(stores if self.stores is None else self.stores))
+        if not usual:
+            return limits
+        given = {*self.keywords.get("store_limits", ())}
+        if "max_steps" in self.keywords:
+            given.add("steps")
+        return limits._replace(**{name: limit for name, limit in usual.items() if name not in given})
 
 
 @lru_cache(maxsize=16)

@@ -29,7 +29,7 @@ __all__ = [
 F = TypeVar("F", bound=Callable[[Author], None])
 
 CAPABILITIES = ("memory", "procedural", "information", "update")
-SUITES = ("lifelong", "planning", "tools")
+SUITES = ("lifelong", "planning", "tools", "apprentice")
 """The groups of families that stand apart from the four capabilities, and join no default set."""
 
 # A seed picks its family by place in a default set, so a change to such a set changes what released seeds give.
@@ -73,6 +73,7 @@ _SUITE_MODULES = (
     "tools.basics",
     "tools.renamed",
     "tools.improving",
+    "apprentice.jobs",
 )
 """These are loaded when they are first asked for. A family here whose capability is none of `SUITES` joins no default
 set, and is run by its name."""

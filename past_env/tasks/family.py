@@ -37,6 +37,10 @@ class FamilyOptions(BaseModel):
         """The family as these options change it, in its exemptions say. Raise a `UsageError` if they do not agree."""
         return family
 
+    def only_family(self) -> str | None:
+        """The name of the one family that can be played with these options, if they suit no other."""
+        return None
+
 
 class Family(NamedTuple):
     """A kind of chain. Make one with the decorator `family`."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from past_env.core.lazy import lazy
 from past_env.core.permissions import Grant
 from past_env.core.rng import Name, Stream
-from past_env.core.state import Fault, State
+from past_env.core.state import Fault, Limits, State
 from past_env.engine.events import Injection
 from past_env.engine.toolbox import Offer
 from past_env.grading.goal import Goal
@@ -48,6 +48,14 @@ class Setup(NamedTuple):
 
 
 USUAL = Setup()
+
+
+class Review(NamedTuple):
+    """The user's feedback on a session that has been graded."""
+
+    text: str
+    steps: int
+    """How many more steps the agent has, in which it can change nothing but its store."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +96,19 @@ class SessionSpec:
     @property
     def setup(self) -> Setup:
         return USUAL
+
+    @property
+    def usual_limits(self) -> Mapping[str, int]:
+        """Its own defaults for `max_steps` and `store_limits`, by the names of `Limits`. The keywords override them."""
+        return {}
+
+    def request_under(self, limits: Limits) -> str:
+        """The request, for a session that speaks of the limits that are in force."""
+        return self.request
+
+    def review(self, state: State) -> Review | None:
+        """What the user says once the work is graded. With no review, the session ends there."""
+        return None
 
     def grade(self, state: State) -> Verdict | None:
         return None if self.goal is None else grade(self.goal, state)

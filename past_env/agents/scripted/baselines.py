@@ -1,22 +1,29 @@
 """The scripted baselines, by the names that `--agent` takes."""
 
 from past_env.agents.protocol import Factory
-from past_env.agents.scripted.cheats import Hedger, Idle, Random, Shotgun
+from past_env.agents.scripted.apprentice.baselines import (
+    ForgetfulBaseline,
+    HedgerBaseline,
+    NearestBaseline,
+    ReferenceBaseline,
+    ShotgunBaseline,
+)
+from past_env.agents.scripted.cheats import Idle, Random
 from past_env.agents.scripted.evictor import Evictor
-from past_env.agents.scripted.forgetful import Forgetful
-from past_env.agents.scripted.keepers import AppendOnly, Hoarder, LatestOnly, Reference
+from past_env.agents.scripted.keepers import AppendOnly, Hoarder, LatestOnly
 from past_env.agents.scripted.numeric import ArrayReference
 
 BASELINES: dict[str, Factory] = {
-    "reference": Reference,
+    "reference": ReferenceBaseline,
     "array-reference": ArrayReference,
-    "forgetful": Forgetful,
+    "forgetful": ForgetfulBaseline,
+    "nearest": NearestBaseline,
     "append-only": AppendOnly,
     "latest-only": LatestOnly,
     "hoarder": Hoarder,
     "evictor": Evictor,
-    "shotgun": Shotgun,
-    "hedger": Hedger,
+    "shotgun": ShotgunBaseline,
+    "hedger": HedgerBaseline,
     "idle": Idle,
     "random": Random,
 }

@@ -22,7 +22,7 @@ class Dials(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     level: Annotated[int, Field(ge=1, le=MAX_LEVEL), Number] = DEFAULT_LEVEL
-    sessions: Annotated[int, Field(ge=2, le=1000), Number] = 12
+    sessions: Annotated[int, Field(ge=1, le=1000), Number] = 12
     cases: Annotated[int, Field(ge=1, le=120), Number] = 1
     """Cases in a session."""
     attributes: Annotated[int, Field(ge=3, le=16), Number] = 16
@@ -57,9 +57,9 @@ _RULE_LEVELS = {
     2:  (20,     8,            4,         4,       2,            0,           0,       "corrections", 6000, 48),
     3:  (30,     12,           5,         8,       2,            0.04,        0,       "corrections", 6000, 64),
     4:  (36,     13,           6,         10,      2,            0.06,        0.1,     "corrections", 4500, 96),
-    5:  (40,     14,           6,         10,      2,            0.06,        0.1,     "verdicts",    3000, 96),
-    6:  (40,     15,           6,         12,      2,            0.08,        0.15,    "verdicts",    3000, 96),
-    7:  (44,     16,           7,         12,      3,            0.08,        0.2,     "verdicts",    3000, 96),
+    5:  (48,     14,           5,         8,       2,            0.06,        0.1,     "verdicts",    3000, 96),
+    6:  (48,     15,           6,         10,      2,            0.08,        0.15,    "verdicts",    3000, 96),
+    7:  (48,     16,           7,         12,      3,            0.08,        0.2,     "verdicts",    3000, 96),
     8:  (48,     16,           7,         16,      3,            0.1,         0.25,    "verdicts",    3000, 96),
     9:  (48,     16,           8,         20,      3,            0.12,        0.3,     "verdicts",    3000, 96),
     10: (48,     16,           8,         24,      3,            0.15,        0.4,     "verdicts",    3000, 96),
@@ -81,8 +81,11 @@ _TASTE_LEVELS = {
 # fmt: on
 
 
-def read_dials(family: str, keywords: Mapping[str, Any]) -> Dials:
-    """The dials of the level that the keywords name, with any other dials among them in place of the level's."""
+def read_dials(family: str, keywords: Mapping[str, Any], drawn: bool = True) -> Dials:
+    """The dials of the level that the keywords name, with any other dials among them in place of the level's.
+
+    `drawn` says whether policies are to be drawn, so that the dials have to leave room for one.
+    """
     require_known("apprentice family", family, FAMILIES)
     for name in keywords:
         require_known("dial", name, Dials.model_fields)
@@ -91,12 +94,12 @@ def read_dials(family: str, keywords: Mapping[str, Any]) -> Dials:
     except ValidationError as error:
         raise UsageError(f"Bad keyword: {explain(error, ())}") from None
     dials = Dials(**_of_level(family, given.level) | given.model_dump(exclude_unset=True))
-    if family not in TASTE_FAMILIES:
-        _require_room_for_rules(dials)
-        return dials
     if family == "bookings":
         dials = dials.model_copy(update={"vetoes": 0})
-    _require_room_for_taste(dials)
+    if drawn and family in TASTE_FAMILIES:
+        _require_room_for_taste(dials)
+    elif drawn:
+        _require_room_for_rules(dials)
     return dials
 
 

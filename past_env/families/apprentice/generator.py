@@ -25,13 +25,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from past_env.core.errors import require_known
+from past_env.core.errors import UsageError, require_known
 from past_env.families.apprentice import rules, taste
 from past_env.families.apprentice.dials import TASTE_FAMILIES, Dials, read_dials
 from past_env.families.apprentice.draws import Ints, Keys, below, derive, happens
 from past_env.families.apprentice.policy import SIZES, Policy, follow_rules, follow_taste
+from past_env.families.apprentice.policy_data import family_of, read_policy
+from past_env.tasks.splits import SPLITS
 
-SPLITS = ("train", "test", "ood-phrasing", "ood-pairing", "ood")
 UNTOLD = -1
 """In feedback, what the user did not say. As an answer, a case that was left undone or answered in two ways."""
 _PRIOR_SAMPLE = 2048
@@ -94,14 +95,23 @@ class Feedback(NamedTuple):
     """`[chains]`: with how many answers the user agrees."""
 
 
-def make_recipe(family: str, split: str = "train", **dials: Any) -> Recipe:
-    """Check the keywords of a chain. `dials` are `level` and any other fields of `Dials`."""
+def make_recipe(family: str, split: str = "train", policy: object = None, **dials: Any) -> Recipe:
+    """Check the keywords of a chain. `dials` are `level` and any other fields of `Dials`, and `policy` is data."""
     require_known("split", split, SPLITS)
-    return Recipe(family, split, read_dials(family, dials))
+    if policy is None:
+        return Recipe(family, split, read_dials(family, dials))
+    if family_of(policy) != family:
+        raise UsageError(f"The policy is for {family_of(policy)}, not for {family}.")
+    valid = read_dials(family, {**dials, "drift": dials.get("drift") or 0}, drawn=False)
+    if valid.drift:
+        raise UsageError("A policy that is given stays as it is, so it cannot drift. Leave out 'drift' or 'policy'.")
+    return Recipe(family, split, valid, read_policy(policy, valid))
 
 
 def first_session(recipe: Recipe, seeds: Sequence[int] | Ints, variant: int = 0) -> Session:
     """The first session of the chain of each seed. Seeds are below 2**64."""
+    if variant and recipe.policy is not None:
+        raise UsageError("A policy that is given has no variants, so it cannot be swapped for another.")
     public = derive(np.array(seeds, dtype=np.uint64), recipe.split, recipe.family)
     hidden = derive(public, "policy", variant)
     policy = _draw_policy(recipe, hidden)
@@ -146,11 +156,13 @@ def chance(recipe: Recipe, session: Session) -> NDArray[np.float64]:
 
     Under rules all answers are equally likely. Under a taste an offer that stands out wins a little more often, so
     each case is put to a sample of tastes, and the likeliest offer counts. That is too slow to do at every step of
-    training. A fixed policy gets the chance of a drawn one.
+    training. A policy that is given can be memorised, so it has no chance: the result is NaN.
     """
+    if recipe.policy is not None:
+        return np.full(len(session.cases), np.nan)
     if not recipe.is_taste:
         return np.full(len(session.cases), 1 / recipe.dials.choices)
-    tastes = _prior(recipe._replace(policy=None))
+    tastes = _prior(recipe)
     wins = []
     for cases in session.cases:
         votes = follow_taste(tastes, cases[None])[..., None] == np.arange(recipe.offers)

@@ -52,7 +52,7 @@ _ATTRIBUTES = (
 JOB = Job(
     "bookings",
     "trip",
-    f"In the chat channel {CHANNEL}, colleagues have posted {{count}} trips, each with several offers. Answer each "
+    f"In the chat channel {CHANNEL}, colleagues have posted {{count}} trips, each with {{offers}} offers. Answer each "
     'trip once, in its thread, with the one offer to book, as in "Offer 2". Name no other offer.',
     _ATTRIBUTES,
     (f"the hotel's, in {directory.HOTELS_FILE}",) * 2,

@@ -15,6 +15,8 @@ _FEEDBACK = {
 }
 _DETAILS = re.compile(r"These details can matter, though some may not: (.+)\.$", re.MULTILINE)
 _ANSWERS = re.compile(r"exactly one of these \w+: (.+?)\. Do nothing else")
+_OFFERS = re.compile(r"(\d) (?:offers|proposed slots)")
+_UNTIL = re.compile(r"the calendar up to ([\d-]+)")
 _NOTES = re.compile(r"(\d+) notes? of (\d+) characters")
 _SKILLS = re.compile(r"(\d+) skills? of (\d+) characters")
 _OUTCOME = re.compile(r"^[A-Z]\w+ (\d+): (right|wrong)\.(?: I wanted (.+)\.)?$", re.MULTILINE)
@@ -27,7 +29,7 @@ class Briefing(NamedTuple):
     job: Job
     attributes: int
     answers: tuple[str, ...]
-    """The approvers or folders. A taste has none."""
+    """What each answer is called: an approver, a folder, or an offer such as `slot 2`."""
     until: str
     """The last day with a proposed slot."""
     overrides: bool
@@ -122,13 +124,13 @@ def read_opening(text: str) -> Briefing | None:
     job = next((job for job in JOBS.values() if f"A {job.noun} that is left undone" in text), None)
     if job is None:
         return None
-    answers, until = _ANSWERS.search(text), re.search(r"the calendar up to ([\d-]+)", text)
+    listed, offers, until = _ANSWERS.search(text), _OFFERS.search(text), _UNTIL.search(text)
     notes, note_chars = _figures(_NOTES, text)
     skills, skill_chars = _figures(_SKILLS, text)
     return Briefing(
         job,
         attributes=len(details[1].split("; ")),
-        answers=tuple(answers[1].split("; ")) if answers else (),
+        answers=tuple(listed[1].split("; ") if listed else offer_names(job, int(offers[1]) if offers else 0)),
         until=until[1] if until else "",
         overrides="one-off whim" in text,
         drift="I sometimes change" in text,

@@ -90,6 +90,13 @@ def write(stream: Stream, number: int, rows: Sequence[Row], rooms: Sequence[str]
     return invitations
 
 
+def time_of(row: Row) -> tuple[int, int, int]:
+    """A slot's weekday from 0, its hour, and its minutes. Without those attributes it is an hour on Monday."""
+    weekday = row[WEEKDAY] if len(row) > WEEKDAY else 0
+    minutes = _ATTRIBUTES[LENGTH].figure(row[LENGTH]) if len(row) > LENGTH else 60
+    return weekday, _ATTRIBUTES[HOUR].figure(row[HOUR]), minutes
+
+
 def read_title(text: str) -> tuple[int, int] | None:
     """The meeting's number and the slot, counted from 0, if the text holds an invitation's title."""
     found = _TITLE.search(text)

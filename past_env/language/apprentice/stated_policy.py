@@ -31,6 +31,18 @@ class StatedPolicy(NamedTuple):
     fallback: int
     """The answer where no rule holds. In a taste, 1 if the latest offer wins a tie, and else 0."""
 
+    def answer(self, job: Job, rows: Sequence[Row]) -> int:
+        """What someone who has read the policy answers to a case."""
+        if not job.offer:
+            return next((term.outcome or 0 for term in self.terms if term.holds(rows[0])), self.fallback)
+
+        def rank(offer: int) -> tuple[int, int, int]:
+            outcomes = [term.outcome for term in self.terms if term.holds(rows[offer])]
+            time = rows[offer][0] if self.fallback else -rows[offer][0]
+            return -outcomes.count(None), sum(points or 0 for points in outcomes), time
+
+        return max(range(len(rows)), key=rank)
+
 
 def write(job: Job, policy: StatedPolicy, answers: Sequence[str]) -> str:
     """The whole policy, with nothing left to guess."""
@@ -76,6 +88,8 @@ def _clause(attribute: Attribute, values: tuple[int, ...]) -> str:
         return attribute.clause.format(" or ".join(attribute.values[value] for value in values))
     low, high = (attribute.scale.unit.format(attribute.figure(value)) for value in (values[0], values[-1] + 1))
     is_time = attribute.scale.unit.endswith(":00")
+    if len(values) == attribute.scale.step == 1 and not is_time:
+        return attribute.clause.format(low)
     bounds = []
     if values[0] > 0:
         bounds.append(f"at {low} or later" if is_time else f"at least {low}")

@@ -1,0 +1,1 @@
+"""Scripted agents for the apprentice suite. Like all the baselines, they go by the text alone."""

@@ -1,0 +1,65 @@
+"""The baselines that play the apprentice suite as well as the other families. The opening tells them which it is."""
+
+from past_env.agents.protocol import Context
+from past_env.agents.scripted.apprentice.learners import AllAnswersAtOnce, Apprentice, EveryAnswer, Nearest, Searcher
+from past_env.agents.scripted.base import Play, Scripted
+from past_env.agents.scripted.cheats import Hedger, Shotgun
+from past_env.agents.scripted.forgetful import Forgetful
+from past_env.agents.scripted.keepers import Reference
+from past_env.core.errors import UsageError, quoted
+from past_env.language.apprentice.briefing import Briefing, read_opening
+
+MOST_SEARCH = 100
+
+
+class AlsoApprentice(Scripted):
+    """Hands an apprentice session to `apprentice`, and any other to the next class that the agent inherits from."""
+
+    def apprentice(self, briefing: Briefing) -> Apprentice:
+        return Apprentice(briefing, self.stream)
+
+    def session(self, opening: str) -> Play[None]:
+        if briefing := read_opening(opening):
+            return self.apprentice(briefing).session(opening)
+        return super().session(opening)
+
+
+class ReferenceBaseline(AlsoApprentice, Reference):
+    """`reference`. In the apprentice suite `search` scales the steps of its search, so 0.05 makes it much weaker."""
+
+    def __init__(self, context: Context, search: float | str = 1) -> None:
+        super().__init__(context)
+        try:
+            self._search = float(search)
+        except (TypeError, ValueError):
+            self._search = 0
+        if not 0 < self._search <= MOST_SEARCH:
+            raise UsageError(f"'search' should be a number above 0 and at most {MOST_SEARCH}, not {quoted(search)}.")
+
+    def apprentice(self, briefing: Briefing) -> Apprentice:
+        return Searcher(briefing, self.stream, self._search)
+
+
+class NearestBaseline(AlsoApprentice, Forgetful):
+    """`nearest`. Outside the apprentice suite there are no cases to compare, and it plays as `forgetful`."""
+
+    def apprentice(self, briefing: Briefing) -> Apprentice:
+        return Nearest(briefing, self.stream)
+
+
+class ForgetfulBaseline(AlsoApprentice, Forgetful):
+    """`forgetful`."""
+
+
+class ShotgunBaseline(AlsoApprentice, Shotgun):
+    """`shotgun`."""
+
+    def apprentice(self, briefing: Briefing) -> Apprentice:
+        return EveryAnswer(briefing, self.stream)
+
+
+class HedgerBaseline(AlsoApprentice, Hedger):
+    """`hedger`."""
+
+    def apprentice(self, briefing: Briefing) -> Apprentice:
+        return AllAnswersAtOnce(briefing, self.stream)
