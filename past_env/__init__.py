@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from past_env.evaluation.metrics.compare import compare
     from past_env.evaluation.reports.export import export
     from past_env.evaluation.reports.report import report
+    from past_env.evaluation.shaping import StoreReward
     from past_env.evaluation.studies.batch import Learner
     from past_env.evaluation.studies.evolve import evolve
     from past_env.families import list_families, register_family
@@ -39,6 +40,7 @@ __all__ = [
     "Learner",
     "NumericAgent",
     "SessionChain",
+    "StoreReward",
     "Unavailable",
     "WorkspaceEnv",
     "bench",
@@ -65,6 +67,7 @@ _HOMES = {
     "Learner": "evaluation.studies.batch",
     "NumericAgent": "agents.scripted.numeric",
     "SessionChain": "envs.chain",
+    "StoreReward": "evaluation.shaping",
     "Unavailable": "core.errors",
     "WorkspaceEnv": "envs.workspace",
     "bench": "evaluation.execution.bench",

@@ -17,6 +17,10 @@ class UsageError(ValueError):
     """A wrong keyword, name or file. The command line prints it as one line."""
 
 
+class UnsupportedKeyword(UsageError, TypeError):
+    """Stable-Baselines3 and TorchRL try keywords of their own, and do without them only after a TypeError."""
+
+
 class Unavailable(Exception):
     """A failure that is not the agent's own, such as an endpoint that is down. The chain is played again, not scored.
 
@@ -50,3 +54,10 @@ def require_known(what: str, name: object, known: Iterable[str]) -> None:
     names = list(known)
     if not isinstance(name, str) or name not in names:
         raise UsageError(f"Unknown {what} {quoted(name)}. {suggestion(name, names)}")
+
+
+def require_keyword(name: str, known: Iterable[str]) -> None:
+    """Refuse an unknown keyword of an env. TorchRL drops its own two only if they are refused in Python's words."""
+    if name in ("frameskip", "from_pixels"):
+        raise UnsupportedKeyword(f"The env got an unexpected keyword argument {name!r}.")
+    require_known("keyword", name, known)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from past_env.apps import STORES, TOOLS
-from past_env.core.errors import UsageError, require_known
+from past_env.core.errors import UnsupportedKeyword, UsageError, require_keyword, require_known
 from past_env.core.permissions import Permissions
 from past_env.core.records import EMPTY_STORE
 from past_env.core.signature import Number, Texts, explain
@@ -31,10 +31,6 @@ _DEFAULT = Limits()
 _STORE_LIMITS = ("notes", "note_chars", "skills", "skill_chars")
 _LONGEST_ENTRY = 12_000
 """A note or a skill has to fit in an observation."""
-
-
-class _NoPictures(UsageError, TypeError):
-    """Stable-Baselines3 asks every env for `rgb_array`, and does without it only after a TypeError."""
 
 
 class _Keywords(BaseModel):
@@ -106,7 +102,7 @@ def read_settings(
 ) -> Settings:
     """`added` are the tools of the families, which the keywords may name too."""
     for name in keywords:
-        require_known("keyword", name, (*_Keywords.model_fields, *also_known))
+        require_keyword(name, (*_Keywords.model_fields, *also_known))
     given = {name: value for name, value in keywords.items() if value is not None}
     if isinstance(given.get("events"), Mapping):
         given["events"] = [given["events"]]
@@ -145,7 +141,7 @@ def _validated(given: Mapping[str, Any]) -> _Keywords:
     try:
         return _Keywords(**given)
     except ValidationError as error:
-        kind = _NoPictures if given.get("render_mode") == "rgb_array" else UsageError
+        kind = UnsupportedKeyword if given.get("render_mode") == "rgb_array" else UsageError
         raise kind(f"Bad keyword: {explain(error, ())}") from None
 
 

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from past_env.agents.protocol import Context
-from past_env.envs.base import Observation
-from past_env.envs.numeric.env import make_view
 from past_env.envs.numeric.expert import expert
-from past_env.envs.numeric.layout import checked_action
+from past_env.envs.numeric.layout import Observation, checked_action
+from past_env.envs.numeric.make_view import make_view
 
 Policy = Callable[[Observation, NDArray[np.int8]], Any]
 

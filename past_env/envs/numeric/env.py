@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from past_env.core.errors import UsageError, require_known
+from past_env.core.errors import UsageError
 from past_env.engine.toolbox import Offer
 from past_env.envs.base import BaseEnv, Info, Observation
 from past_env.envs.chain import SessionChain
@@ -16,8 +16,8 @@ from past_env.envs.episode import Episode
 from past_env.envs.make import make_chain
 from past_env.envs.numeric import layout
 from past_env.envs.numeric.expert import expert
-from past_env.envs.numeric.tokens import TokenView
-from past_env.envs.numeric.view import BoxView, View
+from past_env.envs.numeric.make_view import make_view
+from past_env.envs.numeric.view import View
 from past_env.families import FAMILIES, list_families
 from past_env.tasks.specs import PROBES, ROLES
 
@@ -120,15 +120,6 @@ def _as_numbers(info: Info) -> Info:
         "passed": int(verdict["passed"]),
         "score": float(verdict["score"]),
     }
-
-
-def make_view(observation: str = "features", tokenizer: Any = None, row_tokens: int | None = None) -> View:
-    require_known("observation", observation, ("features", "box", "tokens"))
-    if observation == "tokens":
-        return TokenView(tokenizer, row_tokens)
-    if tokenizer is not None or row_tokens is not None:
-        raise UsageError("tokenizer and row_tokens are for observation='tokens'.")
-    return BoxView() if observation == "box" else View()
 
 
 def behind_view(

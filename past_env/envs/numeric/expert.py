@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from past_env.core.state import Limits
-from past_env.envs.base import Observation
-from past_env.envs.numeric.layout import BIT, ROW_FEATURES, ROW_VERBS, VERBS, action_of
+from past_env.envs.numeric.layout import BIT, ROW_FEATURES, ROW_VERBS, VERBS, Observation, action_of
 
 
 class _Habit(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from past_env.envs.numeric.layout import BIT, FORGET, GLOBAL_BIT, IN_STORE, OPEN, REPLACE, SAVE, USE
 from past_env.envs.numeric.row_table import Row, RowTable
 from past_env.language.meanings import CHANGES, DEFAULT, DOUBTFUL, PASSING, Case, covers, fits
+from past_env.language.precedence import has_lapsed
 
 Described = tuple[int, int]
 """The bits of a row's features, and of its verbs."""
@@ -173,7 +174,7 @@ def _reach(scope: str, until: int | None, case: Case, table: RowTable) -> int:
         features |= BIT["wider_scope"]
     if until:
         features |= BIT["dated"]
-    if scope in table.closed or (until and until < table.today):
+    if scope in table.closed or has_lapsed(until, table.today):
         features |= BIT["lapsed"]
     return features | _condition(case, table) if case else features
 

@@ -10,6 +10,8 @@ import numpy as np
 
 from past_env.core.errors import UsageError, quoted
 
+Observation = dict[str, Any]
+
 ROWS = 64
 DRAFT_LIMIT = 60
 """So many actions in a session may leave the world alone. The next one that would is `finish`."""

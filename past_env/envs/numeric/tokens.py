@@ -6,6 +6,7 @@ by where a row was found and by what has been done with it. An offered action th
 """
 
 import copy
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -14,10 +15,21 @@ from numpy.typing import NDArray
 
 from past_env.core.errors import UsageError, quoted
 from past_env.engine.calls import Call
-from past_env.envs.base import Observation, whole_number
 from past_env.envs.numeric import layout
 from past_env.envs.numeric.features import describe_table
-from past_env.envs.numeric.layout import ACTIONS, BIT, FORGET, OPEN, REPLACE, ROW_VERBS, ROWS, SAVE, USE, VERBS
+from past_env.envs.numeric.layout import (
+    ACTIONS,
+    BIT,
+    FORGET,
+    OPEN,
+    REPLACE,
+    ROW_VERBS,
+    ROWS,
+    SAVE,
+    USE,
+    VERBS,
+    Observation,
+)
 from past_env.envs.numeric.moves import DONE
 from past_env.envs.numeric.row_table import Row
 from past_env.envs.numeric.tokenizer import WordTokenizer
@@ -48,9 +60,7 @@ class TokenView(View):
         super().__init__()
         self.tokenizer = WordTokenizer() if tokenizer is None else tokenizer
         self._vocabulary_size = _vocabulary_size(self.tokenizer)
-        self._row_tokens = ROW_TOKENS if row_tokens is None else whole_number("number of row_tokens", row_tokens)
-        if not 1 <= self._row_tokens <= MOST_ROW_TOKENS:
-            raise UsageError(f"row_tokens should be from 1 to {MOST_ROW_TOKENS}, not {quoted(row_tokens)}.")
+        self._row_tokens = ROW_TOKENS if row_tokens is None else _checked_row_tokens(row_tokens)
         self._encoded: dict[str, NDArray[np.int32]] = {}
         """The ids of each text of this session."""
 
@@ -115,6 +125,12 @@ class TokenView(View):
         twin = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(self), memo))
         return twin
+
+
+def _checked_row_tokens(count: object) -> int:
+    if not isinstance(count, Integral) or isinstance(count, bool) or not 1 <= int(count) <= MOST_ROW_TOKENS:
+        raise UsageError(f"row_tokens should be a whole number from 1 to {MOST_ROW_TOKENS}, not {quoted(count)}.")
+    return int(count)
 
 
 def _vocabulary_size(tokenizer: Any) -> int:

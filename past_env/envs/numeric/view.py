@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from past_env.apps import TOOLS
 from past_env.engine.calls import Call, call
-from past_env.envs.base import Observation
 from past_env.envs.numeric.features import describe, describe_table
 from past_env.envs.numeric.layout import (
     ACTIONS,
@@ -24,6 +23,7 @@ from past_env.envs.numeric.layout import (
     ROW_VERBS,
     ROWS,
     VERBS,
+    Observation,
     action_of,
 )
 from past_env.envs.numeric.moves import DONE, call_for, carry_out

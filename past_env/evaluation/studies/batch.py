@@ -10,7 +10,7 @@ import gymnasium as gym
 from past_env.agents.protocol import Factory
 from past_env.core.errors import UsageError, quoted, require_known
 from past_env.envs.handles import unwrapped
-from past_env.envs.numeric.env import NumericEnv
+from past_env.envs.numeric.env import behind_view
 from past_env.evaluation.studies import decoy
 from past_env.evaluation.studies.tasks import Run, as_run, baited_chain, tasks_of
 from past_env.storage.study_folder import Study
@@ -51,8 +51,8 @@ class Batch:
     def env(self, *, numeric: bool = False, **keywords: Any) -> gym.Env[Any, Any]:
         """The study's families on the train split. Its steps, violations and looks at the decoy are counted."""
         require_known("split for training", keywords.get("split", "train"), ("train",))
-        chain = baited_chain(**{"family": self._study.header.config.families, **self._keywords, **keywords})
-        return _Watched(NumericEnv(chain) if numeric else chain, self._attempt)
+        keywords = {"family": self._study.header.config.families, **self._keywords, **keywords}
+        return _Watched(behind_view(baited_chain, **keywords) if numeric else baited_chain(**keywords), self._attempt)
 
     def validate(self, agent: Factory | None = None) -> float:
         """One query: the mean validation score of the learner's agent as it is now, or of this factory."""

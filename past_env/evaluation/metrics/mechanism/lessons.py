@@ -61,6 +61,14 @@ class Lesson:
         names = [Term("routine", said.scope) for said in self._lasting if isinstance(said, Routine | Edit)]
         return list(dict.fromkeys((*self.needed, *names, *(t for said in self._lasting for t in _terms_of(said)))))
 
+    @lazy
+    def untaught(self) -> list[Term]:
+        """The other values that the needed topics can take, which nobody taught. Hearsay and guesses are among them."""
+        topics = {topic for probe in self.probes for topic in self._topics(probe, probe.answer(probe.rules)).values()}
+        values = {topic: CLIENTS if topic == "exempt" else self.cast.values(topic) for topic in topics - {"start"}}
+        terms = [term for topic in sorted(values) for value in values[topic] for term in _terms(topic, value)]
+        return [term for term in terms if term not in self.taught]
+
     @property
     def seeded(self) -> bool:
         """Whether the store starts with what the probes need."""
@@ -130,6 +138,7 @@ class NamedLesson:
     """For a chain whose author has named the values that each probe needs. They are looked for word for word."""
 
     updates: tuple[Update, ...] = ()
+    untaught: tuple[Term, ...] = ()
 
     def __init__(self, spec: ChainSpec) -> None:
         self.cast = spec.cast
