@@ -1,6 +1,6 @@
 """`Family`, the one way to define a kind of chain, and `build_chain`, which turns a family and a seed into a chain."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from inspect import getdoc
 from typing import Any, NamedTuple, Protocol
@@ -131,7 +131,7 @@ def family(
     return define
 
 
-class Imported(Protocol):
+class Imported(Hashable, Protocol):
     """Real people and records, among which generated chains are set."""
 
     def cast(self, stream: Stream, names: Pool, size: float) -> Cast: ...

@@ -159,7 +159,7 @@ class GeneratedSession(SessionSpec):
         return self.builder.content
 
     @lazy
-    def goal(self) -> Goal:  # type: ignore[override]
+    def goal(self) -> Goal:
         return self.goal_for(self.answer(self.rules), None if self.stale is None else self.answer(self.stale))
 
     @property
