@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from past_env.agents import Reference
 from past_env.agents.scripted.forgetful import statements
+from past_env.agents.scripted.keepers import Reference
 from past_env.core.rng import digest
 from past_env.engine.calls import call
 from past_env.language.meanings import Rule

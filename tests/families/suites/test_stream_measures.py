@@ -6,8 +6,9 @@ from functools import cache, partial
 import pytest
 
 import past_env
-from past_env.agents import Evictor, Reference
+from past_env.agents.scripted.evictor import Evictor
 from past_env.agents.scripted.forgetful import statements
+from past_env.agents.scripted.keepers import Reference
 from past_env.engine.calls import call
 from past_env.language import tool_output
 from past_env.language.meanings import Routine
