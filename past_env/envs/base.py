@@ -18,6 +18,8 @@ Action = TypeVar("Action")
 
 
 class BaseEnv(gym.Env[Observation, Action]):
+    """The base of every single environment of past-env."""
+
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012 (Gymnasium's own form)
 
     _changing: tuple[str, ...] = ()
@@ -60,6 +62,7 @@ class BaseEnv(gym.Env[Observation, Action]):
 
 
 def whole_number(what: str, value: object) -> int:
+    """The value as an int, if it is a whole number from 0. `what` names it in the error."""
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 0:
         raise UsageError(f"The {what} should be a whole number from 0, not {quoted(value)}.")
     return int(value)
@@ -73,8 +76,10 @@ def flag(name: str, value: Any) -> bool:
 
 
 def read_options(options: Mapping[str, Any] | None, *known: str) -> dict[str, Any]:
+    """The options of a reset, checked against the known names, without those that are None."""
     if not isinstance(options, Mapping | None):
         raise UsageError(f"The options should be a dict with any of: {', '.join(known)}.")
-    for name in options or ():
+    ours = {name: value for name, value in (options or {}).items() if name != "minari_autoseed"}  # Minari passes it on.
+    for name in ours:
         require_known("option", name, known)
-    return {name: value for name, value in (options or {}).items() if value is not None}
+    return {name: value for name, value in ours.items() if value is not None}

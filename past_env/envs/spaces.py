@@ -5,14 +5,15 @@ Gymnasium's `Text` rejects characters outside its charset, and comes back as zer
 
 import multiprocessing
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, overload
+from typing import Any, NoReturn, overload
 
 import numpy as np
 from gymnasium import Space, spaces
 from gymnasium.vector import utils
+from gymnasium.wrappers.utils import create_zero_array
 
 from past_env.apps import TOOLS
-from past_env.core.errors import ToolError
+from past_env.core.errors import ToolError, UsageError
 from past_env.engine.calls import read_arguments, read_name
 from past_env.engine.step import LONGEST_OBSERVATION
 
@@ -100,6 +101,19 @@ def observation_space(added: int = 0) -> spaces.Dict:
 
 def _one_of(generator: np.random.Generator, items: Sequence[Any]) -> Any:
     return items[int(generator.integers(len(items)))]
+
+
+@create_zero_array.register(TextSpace)
+def _empty_text(space: TextSpace) -> str:
+    """What `FrameStackObservation` and `DelayObservation` show before there is an observation."""
+    return ""
+
+
+@spaces.flatdim.register(TextSpace)
+@spaces.flatten_space.register(TextSpace)
+@spaces.flatten.register(TextSpace)
+def _refuse_flattening(space: TextSpace, *text: str) -> NoReturn:
+    raise UsageError("Text cannot be flattened into an array. Use a -Numeric id, with observation='box' or 'tokens'.")
 
 
 class _SharedTexts(Sequence[str]):

@@ -9,7 +9,7 @@ from support import FINISH, action
 
 def shaped(family="fact-correction", **keywords):
     env = past_env.StoreReward(gym.make("PastBench-v0", family=family, **keywords), weight=2)
-    return env, env.reset(seed=1)[0]["text"].rpartition("\n")[2][:200]
+    return env, env.reset(seed=1)[0]["text"].rpartition("\n")[2][:190]
 
 
 def paid(env, name, /, **arguments):
