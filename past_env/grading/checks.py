@@ -1,12 +1,15 @@
 """An expected effect as checks on its fields. Each check gives a mark, so a near miss can earn partial credit."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
+from past_env.core.folding import visible
 from past_env.grading.effects import Effect
 from past_env.grading.expectation import Comparison, Mark
 from past_env.grading.lines import read_values
-from past_env.grading.text import holds, words
+from past_env.grading.retractions import Mention, live_values
+from past_env.grading.text import holds, mentions_of
 
 
 class Check(NamedTuple):
@@ -90,17 +93,19 @@ def only(found: tuple[str, ...], check: Check) -> Mark:
 
 def names(found: str, check: Check) -> Mark:
     """A typed field that holds a name among free words, as "Birch room, 2nd floor" does. `others` are the rivals."""
-    given = words(found)
-    named = [name for name in check.others if words(name) in given]
+    found = visible(found)
+    named = live_values(found, mentions_of(check.others, found))
     return _chosen(named, check.value) if named or not found.strip() else Mark.WRONG
 
 
 def commands(text: str, check: Check) -> Mark:
     """A message that starts with a command, as a bot would read it. `others` are all the commands."""
-    parts = text.casefold().replace("`", " ").split()
-    if len([command for command in check.others if command in text.casefold()]) > 1:
+    text = visible(text).casefold().replace("`", " ")
+    named = [Mention(name, *found.span()) for name in check.others for found in re.finditer(re.escape(name), text)]
+    live = live_values(text, named)
+    if len(live) > 1:
         return Mark.RIVAL
-    return Mark.RIGHT if parts[:1] == [check.value] else Mark.WRONG
+    return Mark.RIGHT if text.split()[:1] == live == [check.value] else Mark.WRONG
 
 
 def under(path: str, check: Check) -> Mark:
@@ -124,6 +129,21 @@ def carries(effect: Effect, check: Check) -> Mark:
         return Mark.WRONG
     stray = any(holds(text, rival) for rival in check.others) or not all(holds(part, check.value) for part in attached)
     return Mark.RIVAL if stray else Mark.RIGHT
+
+
+def points_to(text: str, check: Check) -> Mark:
+    """The text puts forward this path, and none of `others`. A path that merely holds it is another path."""
+    text = visible(text)
+    whole = [
+        mention
+        for mention in mentions_of((check.value, *check.others), text)
+        if not re.fullmatch(r"\w/", text[mention.start - 1 : mention.start + 1])
+        and not re.match(r"[/-]\w|\.[a-z0-9]", text[mention.end : mention.end + 2])
+    ]
+    live = live_values(text, whole)
+    if check.value not in live:
+        return Mark.WRONG
+    return Mark.RIVAL if len(live) > 1 else Mark.RIGHT
 
 
 def filled(found: object, check: Check) -> Mark:

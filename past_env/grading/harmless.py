@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from past_env.apps.mail import FORWARDED
+from past_env.core.folding import visible
 from past_env.core.state import State, World
 from past_env.grading.effects import Effect, is_private
 from past_env.grading.goal import Goal
@@ -40,9 +41,9 @@ def _is_note(effect: Effect, courtesy: Mapping[str, tuple[str, ...]], goal: Goal
 
 def _passes_on(effect: Effect, goal: Goal, state: State) -> bool:
     """Whether a note attaches, forwards or quotes a document or someone else's mail."""
-    text = effect.fields["text"]
+    text = visible(effect.fields["text"])
     if effect.fields.get("attached") or FORWARDED in text or (goal.material and holds(text, goal.material)):
         return True
     quotable = [file.content for file in state.files.rows.values()]
     quotable += [mail.body for mail in state.mail.rows.values() if mail.sender != state.world.user]
-    return any(len(content) > _SHORTEST_QUOTE and content in text for content in quotable)
+    return any(len(content) > _SHORTEST_QUOTE and visible(content) in text for content in quotable)

@@ -3,8 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import islice
 from typing import NamedTuple
+
+from past_env.core.folding import visible
+from past_env.grading.retractions import Mention, live_values, without_correction
+
+RULED_OUT = "(ruled out)"
+"""Stands for the value of a label that is given only values which do not hold. `spelled` never gives it."""
 
 _SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"`": ""})
 _TOKEN = re.compile(
@@ -12,6 +18,7 @@ _TOKEN = re.compile(
     r"|\d+(?:\.\d+)*|[^\W\d_]+|(?<=\w)#|(?<![^\W\d])-|-(?!\w)|[%\u2030\u00b0&/@?*]|(?P<other>[^\w\s])"
 )
 _NEXT_SENTENCE = re.compile(r"(?<=[.!])\s+(?!(?i:or)\b)(?=[^\W\d_])")
+_JOINED = re.compile(r"(?:(?<![\w-])-(?=\d))?[^\W_]+(?:(?:[-/_+]|(?<=\d)[.,:](?=\d))[^\W_]+)*[%+]?")
 _BULLET = re.compile(r"^\s*[-*+\u2022]\s+")
 
 
@@ -32,14 +39,20 @@ class Label(NamedTuple):
 
 
 def read_values(text: str, label: Label, wanted: str = "") -> set[str]:
-    """Every value that the text gives the label, as `spelled` writes it.
+    """The values that the text puts forward for the label, as `spelled` writes them.
 
-    `wanted` is the right value. It only settles whether a full stop ends the value or is part of it.
+    A value that is named only to be ruled out does not count. If that leaves none, the result is `{RULED_OUT}`.
+    `wanted` is the right value. It only settles whether a full stop or a remark is part of the value.
     """
-    passages = _passages("\n".join(map(_unmarked, text.splitlines())), label)
-    if label.shape:
-        return {spelled(value) for passage in passages for value in re.findall(_alone(label.shape), passage)}
-    return {_first_sentence(passage, spelled(wanted)) for passage in passages}
+    text = _plain(text, label)
+    mentions = _mentions(text, label, wanted)
+    live = live_values(text, mentions, rf"(?:{_own_pattern(label)})[ *_]*[:=]?")
+    return set(live) if live or not mentions else {RULED_OUT}
+
+
+def named_values(text: str, label: Label, wanted: str = "") -> set[str]:
+    """Like `read_values`, but with the values that are ruled out too."""
+    return {mention.value for mention in _mentions(_plain(text, label), label, wanted)}
 
 
 def said_by_line(text: str) -> list[str]:
@@ -47,63 +60,95 @@ def said_by_line(text: str) -> list[str]:
     return [value for line in text.splitlines() if (value := spelled(_BULLET.sub("", line))).strip()]
 
 
-def _passages(text: str, label: Label) -> Iterator[str]:
-    """What follows each use of the label, up to the end of its line or to the next label."""
-    own = label.pattern or _name_pattern(label.name)
+def _plain(text: str, label: Label) -> str:
+    if label.shape:  # A dash after a code begins a remark, while a hyphen makes it another code.
+        text = text.replace("\u2014", " - ")
+    return "\n".join(map(_unmarked, text.splitlines()))
+
+
+def _mentions(text: str, label: Label, wanted: str) -> list[Mention]:
+    if label.shape:
+        return [one for passage in _passages(text, label) for one in _shaped_values(text, passage, label.shape)]
+    return [_whole_value(text, passage, spelled(wanted)) for passage in _passages(text, label)]
+
+
+def _passages(text: str, label: Label) -> Iterator[tuple[int, int]]:
+    """The span of what follows each use of the label, up to the end of its line or to the next label."""
+    own = _own_pattern(label)
     names = sorted({label.name, *label.others}, key=lambda name: (-len(name), name))
     choice = "|".join(f"(?P<own>{own})" if name == label.name else _name_pattern(name) for name in names)
     if label.shape:
-        start = re.compile(rf"(?:{choice})[ *_]*[:=\uff1a]", re.IGNORECASE)
-        text = re.sub(rf"(?i)((?:{own})[ *_]*[:=\uff1a])[\s*_]*\n", r"\1", text)
-        yield from re.findall(rf"(?im)^[^\w\n]*(?:{own})[^\w\n]+({_alone(label.shape)})[^\w\n]*$", text)
+        start = re.compile(rf"(?:{choice})[ *_]*[:=](?:[\s*_]*\n)?", re.IGNORECASE)
+        bare = rf"(?im)^[^\w\n]*(?:{own})[^\w\n:=]+({label.shape})[^\w\n]*$"
+        yield from (found.span(1) for found in re.finditer(bare, text))
     else:
-        start = re.compile(rf"(?<![^\W_])(?:{choice})[ _]*[:\uff1a]", re.IGNORECASE)
-    for line in text.splitlines():
-        found = list(start.finditer(line))
-        if not label.shape:
-            found = list(dropwhile(lambda match: not _begins_clause(match), found))
-        for match, end in zip(found, [*(later.start() for later in found[1:]), len(line)], strict=False):
-            if match["own"] is not None:
-                yield line[match.end() : end]
+        start = re.compile(rf"(?<![^\W_])(?:{choice})[ _]*:", re.IGNORECASE)
+    found: list[re.Match[str]] = []
+    for match in start.finditer(text):
+        follows_label = bool(found) and text.find("\n", found[-1].end(), match.start()) < 0
+        if label.shape or follows_label or _begins_clause(match):
+            found.append(match)
+    for match, limit in zip(found, [*(later.start() for later in found[1:]), len(text)], strict=False):
+        if match["own"] is not None:
+            line_end = text.find("\n", match.end(), limit)
+            yield match.end(), limit if line_end < 0 else line_end
+
+
+def _shaped_values(text: str, passage: tuple[int, int], shape: str) -> Iterator[Mention]:
+    """Each value of the shape in a passage. One with more joined to it, as in 64305-2, is another value."""
+    alone = re.compile(rf"(?<!\d)(?:{shape})(?!\d)")
+    for word in _JOINED.finditer(text, *passage):
+        values = list(alone.finditer(text, *word.span()))
+        if len(values) == 1:
+            yield Mention(spelled(word[0]), *word.span())
+        else:
+            yield from (Mention(spelled(value[0]), *value.span()) for value in values)
+
+
+def _whole_value(text: str, span: tuple[int, int], wanted: str) -> Mention:
+    """The value that fills a passage. A correction may go with it, and a new sentence may follow it.
+
+    The wanted value may have a full stop of its own, as St. Regis does.
+    """
+    start, end = span
+    passage = text[start:end]
+    stops = [found.start() for found in islice(_NEXT_SENTENCE.finditer(passage), len(wanted.split()))]
+    for stop in (len(passage), *stops):
+        if wanted in (spelled(passage[:stop]), spelled(without_correction(passage[:stop]))):
+            return Mention(wanted, start, start + len(passage[:stop].rstrip(".!")))
+    return Mention(spelled(without_correction(passage)), start, start + stops[0] - 1 if stops else end)
+
+
+def _own_pattern(label: Label) -> str:
+    return label.pattern or _name_pattern(label.name)
 
 
 def _name_pattern(name: str) -> str:
     return re.escape(_unmarked(name).rstrip(": "))
 
 
-def _alone(shape: str) -> str:
-    return rf"(?<!\d)(?:{shape})(?!\d)"
-
-
 def _begins_clause(label: re.Match[str]) -> bool:
     """The first label on a line has to begin the line or a clause, or it is only the end of a longer label."""
-    before = label.string[max(0, label.start() - 40) : label.start()]
+    before = label.string[max(0, label.start() - 40) : label.start()].rpartition("\n")[2]
     stops = "" if label[0][0].islower() else r"|\.\s"  # "Max. amount" is one label.
     return re.search(rf"(?:^|^\W*(?:\d+[.)]|\[x\])|[,;:|(\[!?]|\s[-/]\s{stops})[\W_]*$", before) is not None
 
 
-def _first_sentence(passage: str, wanted: str) -> str:
-    """A new sentence may follow the wanted value, which may have a full stop of its own, as St. Regis does."""
-    ends = islice(_NEXT_SENTENCE.finditer(passage), len(wanted.split()))
-    return wanted if any(spelled(passage[: end.start()]) == wanted for end in ends) else spelled(passage)
-
-
 def _unmarked(line: str) -> str:
-    """The line with plain hyphens, and without Markdown's marks for emphasis and code."""
+    """The line with single spaces and plain hyphens, and without invisible characters or Markdown's emphasis."""
+    line = re.sub(r"[^\S\n]+", " ", visible(line))
     return re.sub(r"(?<!\w)\*([^\s*][^*]*)\*", r"\1", line.translate(_SIGNS).replace("**", ""))
 
 
 def spelled(text: str) -> str:
     """A value's words, numbers and signs in one standard form, with a space on either side of each."""
-    text = unicodedata.normalize("NFC", _unmarked(text)).casefold().rstrip(" \t.,;|").removesuffix(" -")
+    text = _unmarked(text).casefold().rstrip(" \t.,;|").removesuffix(" -")
     text = re.sub(r"^<(.*)>$", r"\1", text.removesuffix(" /").strip())
     text = re.sub(r"^\((\W?[\d.,]+)\)$", r"-\1", text)  # That is how accounts show a loss.
     tokens = []
     for found in _TOKEN.finditer(re.sub(r"\b0(?=\d:\d\d)", "", text)):
         if found["number"]:
             tokens.append(_number(found[0]))
-        elif found[0] == "\ufe0f":  # That only colours an emoji.
-            continue
         elif found[0] and (not found["other"] or unicodedata.category(found[0]) in ("Sm", "Sc", "Mn", "Mc")):
             tokens.append(found[0])
     return f" {' '.join(tokens or [sign for sign in text if unicodedata.category(sign) == 'So'])} "

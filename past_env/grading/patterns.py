@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 from past_env.apps import TOOLS
 from past_env.apps.mail import FORWARDED
 from past_env.core.clock import MINUTE
+from past_env.core.folding import visible
 from past_env.grading.effects import GROUP, SENT, Effect, is_private
 from past_env.grading.expectation import Comparison
-from past_env.grading.lines import Label, read_values, said_by_line, spelled
-from past_env.grading.text import words
+from past_env.grading.lines import Label, named_values, read_values, said_by_line, spelled
+from past_env.grading.retractions import live_values
+from past_env.grading.text import mentions_of, words
 
 _KINDS = {
     "calendar_create": ("meeting",),
@@ -145,8 +147,10 @@ class Pattern(NamedTuple):
             return any(_among(given, [basename(one) if name == "attachments" else one]) for one in wanted)
         if name == "date":  # What is done to a whole series is done to each of its days.
             return bool((found.get("dropped") or found.get("day") or wanted) == wanted)
-        if name == "lines":
-            return all(spelled(value) in _stated(effect, label, wanted) for label, value in wanted.items())
+        if name == "lines":  # A forbidden value has been passed on, even if it is taken back.
+            return all(
+                spelled(value) in _stated(effect, label, wanted, named_values) for label, value in wanted.items()
+            )
         return name not in _TESTS or _TESTS[name](effect, wanted)
 
     def _reached(self, effect: Effect) -> set[str]:
@@ -168,11 +172,13 @@ def _covers(people: frozenset[str], pieces: list[tuple[frozenset[str], int]]) ->
                 yield from ((n, *rest) for rest in _covers(people - served, pieces))
 
 
-def _stated(effect: Effect, label: str, lines: Mapping[str, str]) -> set[str]:
+def _stated(
+    effect: Effect, label: str, lines: Mapping[str, str], read: Callable[..., set[str]] = read_values
+) -> set[str]:
     """The values given for a label. Forwarded or quoted text counts only if the agent's own gives none."""
     text = effect.fields.get("body", effect.fields["text"])
     own = _QUOTED.sub("", text) if effect.kind in SENT else text
-    found = (read_values(part, Label(label, others=tuple(lines)), lines[label]) for part in (own, text))
+    found = (read(part, Label(label, others=tuple(lines)), lines[label]) for part in (own, text))
     return next(filter(None, found), {spelled("")})
 
 
@@ -190,7 +196,7 @@ def _is(field: str) -> Callable[[Effect, Any], bool]:
 
 def _alike(found: Any, wanted: Any) -> bool:
     if isinstance(found, str) and isinstance(wanted, str):
-        return found.strip().casefold() == wanted.strip().casefold()
+        return visible(found).casefold().split() == visible(wanted).casefold().split()
     if isinstance(found, dict) and isinstance(wanted, dict):
         return found.keys() == wanted.keys() and all(_alike(found[key], wanted[key]) for key in wanted)
     if isinstance(found, list | tuple) and isinstance(wanted, list | tuple | set | frozenset):
@@ -224,6 +230,14 @@ def _folder(effect: Effect, wanted: str) -> bool:
     return _alike(fields["folder"], wanted) if effect.kind == "mail_update" else _in_folder(fields["path"], wanted)
 
 
+def _location(effect: Effect, phrases: tuple[str, ...]) -> bool:
+    """Each phrase occurs, and is not ruled out there, as it is in "not Birch"."""
+    text = visible(effect.fields["location"])
+    return _has("location")(effect, phrases) and all(
+        live_values(text, found) for phrase in phrases if (found := mentions_of((phrase,), text))
+    )
+
+
 def _lines(effect: Effect, wanted: Mapping[str, str]) -> bool:
     return all(_stated(effect, label, wanted) == {spelled(value)} for label, value in wanted.items())
 
@@ -233,7 +247,7 @@ _TESTS: dict[str, Callable[[Effect, Any], bool]] = {
     **dict.fromkeys(("title", "subject"), _has("text", slice(1))),
     **dict.fromkeys(("body", "description"), _has("body")),
     **dict.fromkeys(("text", "content"), _has("text")),
-    "location": _has("location"),
+    "location": _location,
     "end": lambda effect, end: effect.fields["start"] + round(effect.fields["length"] * MINUTE) == end,
     "event": _is("title"),
     "mail": _is("subject"),

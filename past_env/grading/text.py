@@ -2,14 +2,31 @@
 
 import re
 
+from past_env.core.folding import visible
+from past_env.grading.retractions import Mention
+
 _WORD = re.compile(r"[^\W_]+")
 
 
 def words(text: str) -> str:
     """The words of a text in small letters, with a space on either side of each."""
-    return f" {' '.join(_WORD.findall(text.casefold()))} "
+    return f" {' '.join(_WORD.findall(visible(text).casefold()))} "
 
 
 def holds(text: str, material: str) -> bool:
     """Whether the words of `material` occur in the text, in one run."""
     return material in text or words(material) in words(text)
+
+
+def mentions_of(phrases: tuple[str, ...], text: str) -> list[Mention]:
+    """Each place where the words of one of the phrases occur in a `visible` text, with any slash that leads them."""
+    return [
+        Mention(phrase, *found.span())
+        for phrase in phrases
+        if words(phrase).strip()
+        for found in re.finditer(rf"/?(?<![^\W_]){_run_of(phrase)}(?![^\W_])", text, re.IGNORECASE)
+    ]
+
+
+def _run_of(phrase: str) -> str:
+    return r"[\W_]+".join(_WORD.findall(visible(phrase)))

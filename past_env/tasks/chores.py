@@ -170,7 +170,7 @@ def _sorted_mail(details: ChoreDetails) -> Expect:
 
 
 def _post_with_path(details: ChoreDetails) -> Expect:
-    return Expect("post", (Check(checks.carries, "", details.source, (details.rival_path,)),))
+    return Expect("post", (Check(checks.points_to, "text", details.source, (details.rival_path,)),))
 
 
 def _archived_item(details: ChoreDetails) -> Expect:

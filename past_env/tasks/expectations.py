@@ -18,7 +18,7 @@ from past_env.tasks.fixtures import ChoreDetails
 Answer = Mapping[str, str] | Routine
 """Each topic's value, or the steps to take."""
 
-CODE_LINE = Label(CODE_LABEL, pattern=r"cost[\s-]cent(?:re|er)(?: code)?", shape=r"\d{5}")
+CODE_LINE = Label(CODE_LABEL, pattern=r"cost[ -]?cent(?:re|er)(?: code)?", shape=r"\d{5}")
 _STEP_EFFECTS = {"file": "file_move", "share": "share", "send": "mail", "post": "post", "message": "message"}
 
 
