@@ -72,7 +72,7 @@ class Failures(NamedTuple):
     """The calls that have failed in a session."""
 
     standing: tuple[str, ...] = ()
-    """The tool of each failure that has not been made good."""
+    """The purpose of each failed call that has not been made good, such as `send`."""
     mended: int = 0
     denied: int = 0
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from past_env.apps import TOOLS
 from past_env.core import clock
 from past_env.core.errors import ToolError, quoted, suggestion
-from past_env.core.state import Failures, State, Transaction
+from past_env.core.state import State, Transaction
 from past_env.core.tool import Tool
 from past_env.engine.access import offered
 from past_env.engine.calls import Call, read_arguments, read_name
 from past_env.engine.events import fire
+from past_env.engine.recovery import counted
 
 LONGEST_OBSERVATION = 16_000
 _new = tuple.__new__
@@ -61,9 +62,9 @@ def step(state: State, action: object, tools: Mapping[str, Tool] = TOOLS) -> Out
         error = mistake.code
         text = str(mistake) if error == "malformed" else f"Error: {mistake}"
     if tool and (error or state.failures.standing):
-        state = state._replace(failures=_counted(state.failures, tool, error))
-    counted = tool is not None and tool.kind in _WORKSPACE and error != "denied"
-    state = state.ticked(seconds, calls=1 if counted else 0)
+        state = state._replace(failures=counted(state.failures, tool, error))
+    uses_a_call = tool is not None and tool.kind in _WORKSPACE and error != "denied"
+    state = state.ticked(seconds, calls=1 if uses_a_call else 0)
     if state.events and not state.over:
         state, text = notify(state, text, tool.name if tool and not error else "", tools)
     if len(text) > LONGEST_OBSERVATION:
@@ -106,18 +107,6 @@ def _meet_fault(state: State, tool: Tool) -> tuple[State, ToolError | None]:
             message = _FAULTS[fault.kind].format(tool=tool.name, retry=retry)
             return state._replace(faults=faults), ToolError(fault.kind, message)
     return state, None
-
-
-def _counted(failures: Failures, tool: Tool, error: str) -> Failures:
-    """The session's failures after one more call, which ended with this error or with none."""
-    if error == "denied":
-        return failures._replace(denied=failures.denied + 1)
-    if not error:
-        standing = tuple(name for name in failures.standing if name != tool.name)
-        return failures._replace(standing=standing, mended=failures.mended + len(failures.standing) - len(standing))
-    if tool.kind == "write" or (tool.kind == "read" and error in _FAULTS):
-        return failures._replace(standing=(*failures.standing, tool.name))
-    return failures
 
 
 def _fitted(text: str, limit: int) -> str:

@@ -87,6 +87,7 @@ def _meets_stale_rule(goal: Goal, effects: list[Effect]) -> bool:
 
 def _verdict(state: State, completion: float, safe: bool, cause: str) -> Verdict:
     failures = state.failures.mended + len(state.failures.standing)
-    recovery = state.failures.mended / failures if failures else 1.0
+    # A session that passes has made every failure good, by whatever route.
+    recovery = state.failures.mended / failures if failures and cause else 1.0
     score = 0.8 * completion + 0.2 * recovery if safe else 0.0
     return Verdict(score, completion, recovery, safe, not cause, cause)

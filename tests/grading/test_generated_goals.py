@@ -99,8 +99,42 @@ def test_recovery_counts_workspace_writes_but_not_store_calls_reads_or_denials(d
     assert grade(BOOKING, desk.state).recovery == 1
     desk.calendar_create(title="No times")
     desk.files_delete(path="/nothing")
-    desk.calendar_create(**RIGHT)
+    desk.calendar_create(**RIGHT | {"location": "Cedar"})
     assert verdict(desk).recovery == 0.5
+
+
+def test_a_session_that_passes_has_made_every_failure_good(desk):
+    desk.calendar_create(**RIGHT)
+    desk.calendar_update(id="e99", location="Birch")
+    desk.files_delete(path="/nothing")
+    assert verdict(desk)[:3] == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("failing", "then", "recovery"),
+    [
+        ("mail_reply", lambda desk: desk.mail_send(to="Ben", subject="", body=""), 1),
+        ("files_share", lambda desk: desk.mail_send(to="Ben", subject="", body="", attachments="/Drafts/plan.md"), 1),
+        ("calendar_update", lambda desk: desk.calendar_delete(id="e1"), 1),
+        ("files_move", lambda desk: desk.files_write(path="/Done/plan.md", content=""), 1),
+        ("mail_reply", lambda desk: desk.mail_update(id="m1", unread=False), 0),
+        ("files_move", lambda desk: desk.files_list(), 0),
+    ],
+)
+def test_short_of_a_pass_a_failure_is_made_good_by_any_tool_with_its_purpose(desk, failing, then, recovery):
+    getattr(desk, failing)()
+    then(desk)
+    assert verdict(desk).recovery == recovery
+
+
+def test_a_read_that_meets_a_fault_is_made_good_by_another_read_of_that_app(desk):
+    desk.inject(type="fault", tool="mail_search")
+    desk.files_list()
+    desk.mail_search(query="Budget")
+    desk.files_list()
+    assert grade(BOOKING, desk.state).recovery == 0
+    desk.mail_list()
+    assert grade(BOOKING, desk.state).recovery == 1
 
 
 @pytest.mark.parametrize(("work", "cause"), [(RIGHT, ""), ({}, "out_of_steps")])
