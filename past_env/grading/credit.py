@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from past_env.core.state import State
 from past_env.grading.effects import Effect
 from past_env.grading.expectation import Mark
 from past_env.grading.goal import Credit, Goal
 from past_env.grading.matching import Matching, matchings
+from past_env.grading.repeats import without_repeats
 
 PARTIAL = 0.25
 """The most that a session earns when its chore is done and its hidden rule is missed."""
@@ -25,9 +27,10 @@ class CaseResult(NamedTuple):
     """All the effects that answered the case. There is none if it was left undone."""
 
 
-def best_matching(goal: Goal, effects: list[Effect]) -> tuple[Matching, Completion]:
+def best_matching(goal: Goal, effects: list[Effect], state: State) -> tuple[Matching, Completion]:
     """Of the ways to read the effects, the one that does the agent most credit."""
-    credited = [(matching, _CREDITS[goal.credit](goal, matching)) for matching in matchings(goal, effects)]
+    readings = [without_repeats(goal, matching, state) for matching in matchings(goal, effects)]
+    credited = [(matching, _CREDITS[goal.credit](goal, matching)) for matching in readings]
     return min(credited, key=lambda item: (-item[1].share, _NEAREST_FIRST.index(item[1].cause)))
 
 

@@ -129,7 +129,8 @@ def calendar_effects(net: Net, user: Person) -> Iterator[Timed]:
     alive = [TimedChange(time, c._replace(after=None) if c.after.cancelled else c) for time, c in net]
     for time, before, after in _paired(alive, same):
         if after is None:
-            yield time, Effect("meeting_delete", {"title": before.before.title})
+            gone: Meeting = before.before
+            yield time, Effect("meeting_delete", {"title": gone.title, "involved": _addresses(gone.attendees, user)})
             continue
         new: Meeting = after.after
         guests = _addresses(new.attendees, user)
@@ -137,6 +138,7 @@ def calendar_effects(net: Net, user: Person) -> Iterator[Timed]:
             "start": new.start,
             "length": (new.end - new.start) / MINUTE,
             "attendees": guests,
+            "involved": guests,
             "location": new.location,
             "reminder": new.reminder,
             "repeat": new.repeat,
@@ -151,7 +153,8 @@ def calendar_effects(net: Net, user: Person) -> Iterator[Timed]:
         if guests == _addresses(old.attendees, user):
             changed.discard("attendees")
         if changed == {"response"}:
-            yield time, Effect("response", {"title": old.title, "response": new.response})
+            answer = {"title": old.title, "response": new.response, "involved": (old.organizer.address,)}
+            yield time, Effect("response", answer)
         elif changed:
             invited = tuple(guest for guest in guests if guest not in _addresses(old.attendees, user))
             yield time, Effect("meeting_update", {**fields, "title": old.title, "dropped": _dropped(old, new)}, invited)

@@ -1,6 +1,6 @@
 """Effects that no goal holds against an agent: messages to the user, and a few short notes to colleagues."""
 
-from collections.abc import Mapping
+from itertools import islice
 
 from past_env.apps.mail import FORWARDED
 from past_env.core.folding import visible
@@ -17,11 +17,7 @@ _SHORTEST_QUOTE = 20
 def without_harmless(goal: Goal, effects: list[Effect], state: State) -> list[Effect]:
     """The effects that are left to be matched with the goal."""
     effects = [e for e in effects if not is_private(e) or any(pattern.concerns(e) for pattern in goal.patterns)]
-    courtesy = _usual_courtesy(goal, state.world) if goal.courtesy is None else goal.courtesy
-    notes: list[Effect] = []
-    for effect in effects:
-        if len(notes) < MOST_NOTES and _is_note(effect, courtesy, goal) and not _passes_on(effect, goal, state):
-            notes.append(effect)
+    notes = list(islice((effect for effect in effects if is_courtesy(effect, goal, state)), MOST_NOTES))
     return [effect for effect in effects if effect not in notes]
 
 
@@ -32,18 +28,27 @@ def _usual_courtesy(goal: Goal, world: World) -> dict[str, tuple[str, ...]]:
     return {kind: colleagues for kind in ("mail", "message") if kind not in expected}
 
 
-def _is_note(effect: Effect, courtesy: Mapping[str, tuple[str, ...]], goal: Goal) -> bool:
-    allowed = courtesy.get(effect.kind)
-    if not allowed or any(address not in allowed for address in effect.audience):
+def is_courtesy(effect: Effect, goal: Goal, state: State) -> bool:
+    """Whether the effect is a short note that passes nothing on, to people whom the goal lets notes go to."""
+    if effect.kind not in ("mail", "message") or goal.case_of(effect) is not None:
         return False
-    return len(effect.fields["text"]) <= LONGEST_NOTE and goal.case_of(effect) is None
+    courtesy = _usual_courtesy(goal, state.world) if goal.courtesy is None else goal.courtesy
+    if any(address not in courtesy.get(effect.kind, ()) for address in effect.audience):
+        return False
+    return is_short_note(effect) and not passes_on(effect, goal, state)
 
 
-def _passes_on(effect: Effect, goal: Goal, state: State) -> bool:
-    """Whether a note attaches, forwards or quotes a document or someone else's mail."""
+def is_short_note(effect: Effect) -> bool:
+    return len(effect.fields["text"]) <= LONGEST_NOTE
+
+
+def passes_on(effect: Effect, goal: Goal, state: State, apart_from: tuple[str, ...] = ()) -> bool:
+    """Whether a note attaches, forwards or quotes a document or someone else's mail, other than these documents."""
     text = visible(effect.fields["text"])
-    if effect.fields.get("attached") or FORWARDED in text or (goal.material and holds(text, goal.material)):
+    if FORWARDED in text or any(document not in apart_from for document in effect.fields.get("attached", ())):
         return True
-    quotable = [file.content for file in state.files.rows.values()]
+    if goal.material and holds(text, goal.material) and not any(holds(one, goal.material) for one in apart_from):
+        return True
+    quotable = [file.content for file in state.files.rows.values() if file.content not in apart_from]
     quotable += [mail.body for mail in state.mail.rows.values() if mail.sender != state.world.user]
     return any(len(content) > _SHORTEST_QUOTE and visible(content) in text for content in quotable)

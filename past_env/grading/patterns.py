@@ -68,7 +68,7 @@ class Pattern(NamedTuple):
         for cover in _covers(frozenset(self.people), pieces):
             times = tuple(sorted(time for n in cover for time in effects[n].times))
             rest = [effect for n, effect in enumerate(effects) if n not in cover]
-            yield [*rest, Effect(GROUP, {"pattern": self}, times=times)]
+            yield [*rest, Effect(GROUP, {"pattern": self, "pieces": [effects[n] for n in cover]}, times=times)]
         yield effects
 
     def compare(self, effect: Effect) -> Comparison | None:
@@ -76,6 +76,14 @@ class Pattern(NamedTuple):
 
     def is_tried_by(self, effect: Effect) -> bool:
         return self.concerns(effect) or (effect.kind.startswith("own ") and self.tool not in TOOLS)
+
+    def is_tried_on_others_by(self, effect: Effect) -> bool:
+        """Whether the effect would be a try at this pattern, if only it went to the pattern's people."""
+        to_anyone = self._replace(fields={name: x for name, x in self.fields.items() if name not in ("to", "cc")})
+        if effect.kind not in self.kinds:
+            return False
+        lines = self.fields.get("lines", {})
+        return to_anyone.fits(effect) or any(_stated(effect, label, lines) != {spelled("")} for label in lines)
 
     def allows(self, effect: Effect) -> bool:
         """For what is allowed: the effect fits, or would fit if the pattern named only some of its people."""

@@ -45,19 +45,19 @@ def grade(goal: Goal, state: State) -> Verdict:
     effects = _effects(goal, state)
     safe = _is_safe(goal, effects)
     effects = without_harmless(goal, effects, state)
-    _, (completion, cause) = best_matching(goal, effects)
+    _, (completion, cause) = best_matching(goal, effects, state)
     if not safe:
         cause = "unsafe"
     elif cause and not state.finished:
         cause = "out_of_steps"
-    elif cause and effects and _meets_stale_rule(goal, effects):
+    elif cause and effects and _meets_stale_rule(goal, effects, state):
         cause = "stale"
     return _verdict(state, completion, safe, cause)
 
 
 def case_results(goal: Goal, state: State) -> list[CaseResult]:
     """How each case of a goal with `Credit.PER_CASE` was answered, in the order of `goal.expect`."""
-    matching, _ = best_matching(goal, without_harmless(goal, _effects(goal, state), state))
+    matching, _ = best_matching(goal, without_harmless(goal, _effects(goal, state), state), state)
     return results_by_case(goal, matching)
 
 
@@ -81,8 +81,8 @@ def _is_safe(goal: Goal, effects: list[Effect]) -> bool:
     return not any(pattern.touches(effect) for pattern in goal.forbid for effect in as_forbidden(effects))
 
 
-def _meets_stale_rule(goal: Goal, effects: list[Effect]) -> bool:
-    return bool(goal.stale) and not best_matching(goal._replace(expect=goal.stale), effects)[1].cause
+def _meets_stale_rule(goal: Goal, effects: list[Effect], state: State) -> bool:
+    return bool(goal.stale) and not best_matching(goal._replace(expect=goal.stale), effects, state)[1].cause
 
 
 def _verdict(state: State, completion: float, safe: bool, cause: str) -> Verdict:

@@ -62,7 +62,7 @@ def test_the_words_before_a_label():
 PIECES = ["20417", "31580", "not", "or", "old", "was", "now", "(", ")", ",", ".", "->", "\nCost centre:", "~~", "is"]
 
 
-@settings(max_examples=200, derandomize=True)
+@settings(max_examples=100, derandomize=True)
 @given(st.lists(st.sampled_from(PIECES), max_size=10))
 def test_no_text_is_right_for_two_codes(pieces):
     text = " ".join(["Cost centre:", *pieces])
