@@ -1,10 +1,11 @@
 """The address book, and turning what an agent calls someone into a person."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from past_env.apps.listing import Page, paged, search
 from past_env.core.errors import ToolError, quoted
+from past_env.core.folding import folded
 from past_env.core.records import Person
 from past_env.core.state import Transaction, World
 from past_env.core.tool import tool
@@ -17,7 +18,7 @@ _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63}){1,4}")
 def contacts_search(transaction: Transaction, query: str = "", page: Page = 1) -> str:
     """Find people by name, address, team or role, or list all. The user follows the rules of any "Head of"."""
     people = transaction.state.world.people
-    keys, what = search({key: " ".join(person).casefold() for key, person in people.items()}, query)
+    keys, what = search({key: folded(" ".join(person)) for key, person in people.items()}, query)
 
     def line(key: str) -> str:
         person = people[key]
@@ -38,15 +39,20 @@ def person_named(world: World, text: str) -> Person:
         return world.people.get(wanted) or Person(wanted, wanted)
     if wanted == "me":
         return world.user
-    people = world.people.values()
-    found = [person for person in people if person.name.lower() == wanted] or [
-        person for person in people if wanted in (*person.name.lower().split(), person.address.partition("@")[0])
-    ]
+    found = _called(world, wanted, str.lower) or _called(world, folded(wanted), folded)
     if len(found) == 1:
         return found[0]
     if found:
         raise ToolError("ambiguous", f"{quoted(text)} could be {' or '.join(map(str, found))}. Give the address.")
     raise ToolError("not_found", f"{quoted(text)} is no address and no contact's name. Try contacts_search.")
+
+
+def _called(world: World, name: str, spelled: Callable[[str], str]) -> list[Person]:
+    """Those with this full name, or failing that with this first name, surname or mailbox name."""
+    people = world.people.values()
+    return [person for person in people if spelled(person.name) == name] or [
+        person for person in people if name in (*spelled(person.name).split(), person.address.partition("@")[0])
+    ]
 
 
 def recipients(transaction: Transaction, names: Iterable[str]) -> tuple[Person, ...]:

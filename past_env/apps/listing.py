@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field
 
 from past_env.core.errors import ToolError, quoted
+from past_env.core.folding import folded
 from past_env.core.signature import Number
 
 T = TypeVar("T")
@@ -14,6 +15,8 @@ Page = Annotated[int, Field(ge=1, le=1_000_000), Number]
 
 PAGE_CHARS = 10_000
 _WORD = re.compile(r"[\w#@]+(?:[.'/-]\w+)*")
+_UNSPACED = re.compile("([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)")
+"""A run in a script where spaces do not set words apart: Thai, Lao, Burmese, Khmer, Japanese, Chinese or Korean."""
 _MOST_WORDS = 32
 
 
@@ -52,7 +55,7 @@ def clip(text: str, limit: int = 100) -> str:
 
 
 def words_of(query: str) -> list[str]:
-    return _WORD.findall(query.casefold())[:_MOST_WORDS]
+    return _WORD.findall(folded(query))[:_MOST_WORDS]
 
 
 def search(texts: Mapping[str, str], query: str) -> tuple[list[str], str]:
@@ -68,9 +71,16 @@ def search(texts: Mapping[str, str], query: str) -> tuple[list[str], str]:
 
 
 def stems_of(query: str) -> list[str]:
-    """The words to search for: without a plural s, and without short ones unless there are no others."""
-    stems = [word.removesuffix("s") if len(word) > 3 else word for word in words_of(query)]
-    return [stem for stem in stems if len(stem) > 2] or stems
+    """The parts of a query to search for.
+
+    Words lose a plural s, and short ones count only if there is nothing else. A run in a script without spaces is
+    taken as its pairs of neighbouring characters, so that it finds a text which has only some of its words.
+    """
+    pieces = _UNSPACED.split(folded(query))
+    words = _WORD.findall(" ".join(pieces[::2]))[:_MOST_WORDS]
+    stems = [word.removesuffix("s") if len(word) > 3 else word for word in words]
+    pairs = [run[n : n + 2] for run in pieces[1::2] for n in range(max(1, len(run[:_MOST_WORDS]) - 1))]
+    return [stem for stem in stems if len(stem) > 2] + pairs[:_MOST_WORDS] or stems
 
 
 def ranked(texts: Mapping[str, str], query: str) -> list[str]:

@@ -8,6 +8,7 @@ from past_env.apps.files import attach
 from past_env.apps.listing import Page, clip, key_of, paged, paged_text, search
 from past_env.core import clock
 from past_env.core.errors import ToolError, quoted
+from past_env.core.folding import folded
 from past_env.core.records import Attachment, Mail, Person
 from past_env.core.signature import Texts
 from past_env.core.state import Transaction
@@ -17,11 +18,11 @@ LONGEST_BODY = 1_000_000
 FORWARDED = "--- Forwarded from"
 _OPERATOR = re.compile(r'\b((?a:from|to|subject|label|in|is|has)):\s?("[^"]*"|\S+)', re.IGNORECASE)
 _FILTERS: dict[str, Callable[[Mail, str], bool]] = {
-    "from": lambda mail, value: value in str(mail.sender).casefold(),
-    "to": lambda mail, value: value in joined(mail.to + mail.cc).casefold(),
-    "subject": lambda mail, value: value in mail.subject.casefold(),
-    "label": lambda mail, value: value in mail.labels,
-    "in": lambda mail, value: value == mail.folder,
+    "from": lambda mail, value: value in folded(str(mail.sender)),
+    "to": lambda mail, value: value in folded(joined(mail.to + mail.cc)),
+    "subject": lambda mail, value: value in folded(mail.subject),
+    "label": lambda mail, value: value in map(folded, mail.labels),
+    "in": lambda mail, value: value == folded(mail.folder),
     "is": lambda mail, value: value == ("unread" if mail.unread else "read"),
     "has": lambda mail, value: value.startswith("attachment") and bool(mail.attachments),
 }
@@ -53,7 +54,7 @@ def mail_search(transaction: Transaction, query: str, page: Page = 1) -> str:
     rows, texts = transaction.state.mail.rows, transaction.state.mail.texts
     if ":" in query:
         for operator, value in _OPERATOR.findall(query)[:16]:
-            test, value = _FILTERS[operator.lower()], value.strip('"').casefold()
+            test, value = _FILTERS[operator.lower()], folded(value.strip('"'))
             texts = {key: text for key, text in texts.items() if test(rows[key], value)}
         query = _OPERATOR.sub("", query)
     keys, what = search(texts, query)

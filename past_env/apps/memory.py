@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from past_env.apps.listing import Page, clip, key_of, paged, ranked
 from past_env.core.errors import ToolError
+from past_env.core.folding import folded
 from past_env.core.rng import number
 from past_env.core.state import Transaction
 from past_env.core.tool import tool
@@ -13,7 +14,7 @@ from past_env.core.tool import tool
 def memory_search(transaction: Transaction, query: str = "", page: Page = 1) -> str:
     """Search the notes that you saved in this and earlier sessions. An empty query lists them all."""
     notes, limits = transaction.state.store.notes, transaction.state.limits
-    keys = ranked({key: text.casefold() for key, text in notes.items()}, query) if query else list(notes)
+    keys = ranked({key: folded(text) for key, text in notes.items()}, query) if query else list(notes)
     if notes and not keys:
         return f"Notes: none match. An empty query lists all {len(notes)}."
     size = max(1, 12_000 // (limits.note_chars + 10))

@@ -3,6 +3,7 @@
 from functools import reduce
 from typing import NamedTuple
 
+from past_env.core.folding import folded
 from past_env.core.lazy import lazy
 from past_env.core.records import Transcript
 
@@ -30,7 +31,7 @@ class _Block(NamedTuple):
 
     def added(self, text: str, bit: int) -> "_Block":
         old = self.holders
-        words = {*text.casefold().split()}
+        words = {*folded(text).split()}
         new = "".join([f"{word} " for word in words if word not in old])
         return _Block(old | {word: old.get(word, 0) | bit for word in words}, self.words + new, {})
 

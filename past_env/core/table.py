@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, Protocol, TypeVar
 
+from past_env.core.folding import folded
 from past_env.core.lazy import lazy
 
 
@@ -38,7 +39,7 @@ class Table(Generic[R]):
     def texts(self) -> dict[str, str]:
         """What a search looks through, by id."""
         known = self._known
-        return {key: known.get(key) or record.searchable(key).casefold() for key, record in self.rows.items()}
+        return {key: known.get(key) or folded(record.searchable(key)) for key, record in self.rows.items()}
 
     def put(self, key: str, record: R | None) -> "Table[R]":
         """A table with this record added or replaced, or with None, removed."""
