@@ -5,6 +5,7 @@ zone, and a *day* is a wall time divided by `DAY`. Plain integers keep the state
 """
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -22,7 +23,13 @@ _CLOCK = tuple(f"{hour:02}:{minute:02}" for hour in range(24) for minute in rang
 _TIMES = {"": 0, **{f"T{text}": minute * MINUTE for minute, text in enumerate(_CLOCK)}}
 _SECONDS = tuple(f":{second:02}" for second in range(60))
 _ZONE_NAME = re.compile(r"UTC|[A-Z][A-Za-z]+(/[A-Za-z0-9_+-]{1,30}){1,2}")
-_ISO = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d?:\d\d[\d:.+ Zz-]*))?", re.ASCII)
+_ISO = re.compile(
+    r"(?:[A-Z]{3,9},? )?(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)"
+    r"(?:[T ](?P<time>(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?|24:00(?::00)?)(?:(?<=:\d\d:\d\d)\.\d+)?"
+    r" *(?:(?P<utc>Z)|(?P<sign>[+-]) *(?P<offset>(?:[01]\d|2[0-3])(?::?[0-5]\d){0,2}))?)?",
+    re.ASCII | re.IGNORECASE,
+)
+"""The times that are accepted. `datetime.fromisoformat` is not used, as what it takes differs between Pythons."""
 
 
 def zone_named(name: str) -> str:
@@ -133,10 +140,9 @@ def parse(text: str, zone: str) -> int:
     if (time := _TIMES.get(text[10:])) is not None and (day := _plain_day(text[:10])):
         wall = day * DAY + time
     else:
-        moment = _read_iso(text)
-        wall = to_day(moment) * DAY + moment.hour * HOUR + moment.minute * MINUTE + moment.second
-        if (offset := moment.utcoffset()) is not None:
-            return wall - offset // timedelta(seconds=1)
+        wall, offset = _read_iso(text)
+        if offset is not None:
+            return wall - offset
     if (steady := _steady_offset(wall // _WEEK, zone)) is not None:
         return wall - steady
     first, second = to_instant(wall, zone), to_instant(wall, zone, fold=1)
@@ -152,25 +158,25 @@ def parse(text: str, zone: str) -> int:
 @lru_cache(maxsize=256)
 def _plain_day(text: str) -> int | None:
     try:
-        return None if ":" in text else to_day(_read_iso(text))
+        return None if ":" in text else _read_iso(text)[0] // DAY
     except ToolError:
         return None
 
 
-def _tidied(text: str) -> str:
-    day, time = found.groups("00:00") if (found := _ISO.fullmatch(text.strip())) else ("", "00:00")
-    if time[1] == ":":
-        time = f"0{time}"
-    return f"{day}T{time.upper().replace(' ', '')}"
+def _seconds(text: str) -> int:
+    """The length of `9:30`, `0930`, `09` or `09:30:15`, as a time of day or an offset."""
+    parts = re.findall(r"\d\d?", text)
+    return sum(int(part) * unit for part, unit in zip(parts, (HOUR, MINUTE, 1), strict=False))
 
 
-def _read_iso(text: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(_tidied(text))
-    except ValueError:
-        pass
-    else:
-        if moment.year in YEARS:
-            return moment
+def _read_iso(text: str) -> tuple[int, int | None]:
+    """The wall time that a text gives, and its offset if it has one. 24:00 is the end of its day."""
+    if (found := _ISO.fullmatch(text.strip())) and int(found["year"]) in YEARS:
+        with suppress(ValueError):  # The month has no such day.
+            day = to_day(date(int(found["year"]), int(found["month"]), int(found["day"])))
+            wall = day * DAY + _seconds(found["time"] or "")
+            if found["sign"]:
+                return wall, -_seconds(found["offset"]) if found["sign"] == "-" else _seconds(found["offset"])
+            return wall, 0 if found["utc"] else None
     years = f"{YEARS[0]} to {YEARS[-1]}"
     raise ToolError("invalid_time", f"{quoted(text)} is not a time from {years}. Write it like 2026-03-03T14:30.")

@@ -40,6 +40,28 @@ def test_a_time_that_is_not_one_instant_says_how_to_mend_it(text, advice):
         clock.parse(text, "Europe/Berlin")
 
 
+@pytest.mark.parametrize(
+    ("time", "in_utc"),
+    [
+        ("24:00", "03T23:00:00"),
+        ("24:00:00Z", "04T00:00:00"),
+        ("24:00:00.000+02:00", "03T22:00:00"),
+        ("10:00:05.123456789", "03T09:00:05"),
+        ("10:00+0530", "03T04:30:00"),
+        ("10:00 -05", "03T15:00:00"),
+        ("10:00z", "03T10:00:00"),
+        *[(time, None) for time in ("24:01", "25:00", "10:60", "10:00:60", "10:00.5", "10:00:00.", "10:00:00:5")],
+        *[(time, None) for time in ("10:00+01:60", "10:00+24:00", "10:00+1", "10:001Z", "10:00:Z", "10:00Z+01:00")],
+    ],
+)
+def test_the_forms_on_which_pythons_disagree_have_one_meaning(time, in_utc):
+    if in_utc:
+        assert clock.iso(clock.parse(f"2026-03-03T{time}", "Europe/Berlin"), "UTC") == f"2026-03-{in_utc}+00:00"
+    else:
+        with pytest.raises(ToolError, match="Write it like"):
+            clock.parse(f"2026-03-03T{time}", "Europe/Berlin")
+
+
 @pytest.mark.parametrize("name", ["localtime", "../etc/passwd", "Europe", "Mars/Olympus"])
 def test_only_iana_zones_are_known(name):
     with pytest.raises(ToolError, match="not a time zone"):
