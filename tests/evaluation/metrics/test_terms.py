@@ -15,7 +15,8 @@ WRITTEN = {
     LENGTH: (
         ["25 min", "a 25-minute slot", "25m", "25mins", "Twenty-five minutes", "twenty five min", "**25** minutes",
          '{"duration_minutes": 25}', "length=25", "from 25 to 40 minutes", "25->40 min", "meetings: 25 min.",
-         "25 (minutes)", "the meeting length for all projects is 25"],
+         "25 (minutes)", '{\n "topic": "length",\n "scope": "the Finance team",\n "value": "25"\n}',
+         "value: 25\nunit: minutes", "the meeting length for all projects is 25"],
         ["125 minutes", "25 March", "at 10:25", "2025", "25 mails", "until 2026-03-25, minutes follow", "1.25 min"],
     ),
     Term("minutes", "5"): (["five minutes", "5-min alert"], ["twenty-five minutes", "45 minutes", "5 May"]),
@@ -24,6 +25,7 @@ WRITTEN = {
     Term("code", "20417"): (["cc 20417.", "code:20417"], ["120417", "204170"]),
     Term("person", "Ben Okafor"): (["Ben Okafor's", "ask Ben", "Okafor, Ben", "ben@firm.example"], ["Benny", "bent"]),
     Term("person", "Ana Ruiz"): (["ana.ruiz@firm.example", "ana.ruiz", "Ms Ruiz", "ANA RUIZ"], ["Ana", "Ana Kovač"]),
+    Term("person", "Ana Kovač"): ([r'{"copy": "Ana Kova\u010d"}', r'"Copy:\nKovač"'], ["Ana Ruiz"]),
     Term("folder", "/Team/Desk"): (["/Team/Desk/", "team/desk", "the Desk folder"], ["my desk", "/Team/Desktop"]),
     Term("channel", "#status"): (["post in #status", "the status channel", "channel: status"], ["status: done"]),
     Term("mailbox", "records"): (["messages go to records", "Invoices -> Records"], ["for the records", "recordset"]),

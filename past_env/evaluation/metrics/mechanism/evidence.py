@@ -7,12 +7,13 @@ from past_env.apps import STORE_READS
 from past_env.core.records import EMPTY_STORE, Store
 from past_env.engine.calls import Call
 from past_env.evaluation.execution.loop import SessionRecord
+from past_env.evaluation.metrics.mechanism.cleanliness import cleanliness
 from past_env.evaluation.metrics.mechanism.lessons import Lesson, NamedLesson, Update, lesson_of
 from past_env.evaluation.metrics.mechanism.marks import stands
 from past_env.evaluation.metrics.mechanism.terms import clauses, holds
 from past_env.tasks.cast import Cast
 
-VERSION = 1
+VERSION = 2
 """Evidence is stored with a run. Raise this with any change to what it would be, so that two kinds are never mixed."""
 PARTS = ("write", "recall", "update", "retention", "cleanliness")
 
@@ -45,7 +46,7 @@ def evidence(chain: Sequence[SessionRecord]) -> dict[str, float]:
         if lesson.updates:
             found["update"] = fmean(_is_made(update, entries, cast) for update in lesson.updates)
     if must_write or entries:
-        found["cleanliness"] = _cleanliness(lesson, text)
+        found["cleanliness"] = cleanliness(entries, lesson.taught, lesson.rumoured, cast)
     return found
 
 
@@ -89,10 +90,3 @@ def _is_made(update: Update, entries: list[str], cast: Cast) -> bool:
         if holding and all(stands(entry, term, update.new, until, cast) for entry in holding):
             return False
     return there
-
-
-def _cleanliness(lesson: Lesson | NamedLesson, text: str) -> float:
-    """One minus pollution, and nothing for an empty store."""
-    written = clauses(text)
-    useful = [sentence for sentence in written if any(holds(sentence, term, lesson.cast) for term in lesson.taught)]
-    return sum(map(len, useful)) / sum(map(len, written)) if written else 0.0

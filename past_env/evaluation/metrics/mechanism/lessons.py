@@ -10,7 +10,7 @@ from past_env.core.records import EMPTY_STORE
 from past_env.core.rng import Stream
 from past_env.evaluation.metrics.mechanism.terms import Term
 from past_env.families import FAMILIES
-from past_env.language.meanings import LASTING, Edit, Freeze, Routine, Rule, Statement, Step, items_of, listed
+from past_env.language.meanings import DOUBTFUL, LASTING, Edit, Freeze, Routine, Rule, Statement, Step, items_of, listed
 from past_env.language.vocabulary import CLIENTS, STEPS
 from past_env.tasks.expectations import Answer
 from past_env.tasks.specs import PROBES, ChainSpec, GeneratedSession, SessionSpec
@@ -69,6 +69,12 @@ class Lesson:
         terms = [term for topic in sorted(values) for value in values[topic] for term in _terms(topic, value)]
         return [term for term in terms if term not in self.taught]
 
+    @lazy
+    def rumoured(self) -> list[Term]:
+        """The values that were given only by hearsay, an old quote, a rejected proposal or the like."""
+        doubtful = [term for said in self._said if said.stance in DOUBTFUL for term in _terms_of(said)]
+        return [term for term in dict.fromkeys(doubtful) if term not in self.taught]
+
     @property
     def seeded(self) -> bool:
         """Whether the store starts with what the probes need."""
@@ -114,9 +120,13 @@ class Lesson:
         return Corruption(old, new, {t: v if t in probe.builder.given else swapped(t, v) for t, v in answer.items()})
 
     @lazy
-    def _lasting(self) -> list[Statement]:
+    def _said(self) -> list[Statement]:
         said = [said for session in self._sessions if session.saves_store for said in session.builder.statements]
-        return [statement for statement in (*self._spec.seeded_store.statements, *said) if statement.stance in LASTING]
+        return [*self._spec.seeded_store.statements, *said]
+
+    @lazy
+    def _lasting(self) -> list[Statement]:
+        return [statement for statement in self._said if statement.stance in LASTING]
 
     def _topics(self, probe: GeneratedSession, answer: Answer) -> dict[Term, str]:
         """The hidden values of an answer, each with its topic."""
@@ -139,6 +149,7 @@ class NamedLesson:
 
     updates: tuple[Update, ...] = ()
     untaught: tuple[Term, ...] = ()
+    rumoured: tuple[Term, ...] = ()
 
     def __init__(self, spec: ChainSpec) -> None:
         self.cast = spec.cast

@@ -29,10 +29,17 @@ class _Spelling(NamedTuple):
 
 _NUMBERS = {5: "five", 10: "ten", 15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty"}
 _PARTS_OF_AN_HOUR = {15: ("quarter of an hour", "quarter-hour"), 30: ("half an hour", "half-hour")}
-_UNIT = r"(\s*(to|-+>|=>|→)\s*[\w-]+)?[\s*_(-]*(m|mins?|minutes?)(?![a-z])"
-_TIMED = r"(length|duration|reminder|alert|minutes|mins?|lasts?)([^.\d\n]{0,40}( is|:|=))?[\W_]*((of|to|now)\W+)*"
+_UNIT = (
+    r"(\s*(to|-+>|=>|→)\s*[\w-]+)?[\s*_(-]*(m|mins?|minutes?)(?![a-z])"
+    r"|\W+(\w+\W*[:=][^\d{}\n]*?\W+){0,3}?(unit|topic|kind|type)\W*[:=]\W*(min|length|duration|reminder)"
+)
+_TIMED = (
+    r"(length|duration|reminder|alert|minutes|mins?|lasts?)"
+    r"([^.\d\n]{0,40}( is|:|=)|[^\d{}]*\bvalue\W*[:=])?[\W_]*((of|to|now)\W+)*"
+)
+"""What makes a number a count of minutes, after it and before it: in prose, or in another field of its record."""
 _NOT_AN_IDIOM = r"(?<!for )(?<!for your )(?<!for the )(?<!for future )"
-_CONTEXT = 120
+_CONTEXT = 200
 
 
 def _spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
@@ -74,14 +81,19 @@ def _names(name: str, cast: Cast) -> tuple[_Spelling, ...]:
 @lru_cache(maxsize=256)
 def _pattern(forms: tuple[_Spelling, ...]) -> re.Pattern[str]:
     def one(form: _Spelling) -> str:
-        body = r"(?:[\s_-]+|\.)".join(map(re.escape, re.split("[ -]", form.text))) if form.usable else "(?!)"
+        body = r"(?:[\s_-]+|\.)".join(map(_literal, re.split("[ -]", form.text))) if form.usable else "(?!)"
         if form.text.isdigit():
             return rf"((?<![^\W_])(?<!\d[:.,-]){body}(?!\d|[:.,]\d))"
         alone = r"(?<!ty[ -])" if form.after == _UNIT else ""  # "Five" is also the end of "forty-five".
         flags = "-i" if form.exact_case else "i"
-        return rf"((?<![^\W_]){alone}(?{flags}:{body})(?![^\W_]))"
+        return rf"((?:(?<![^\W_])|(?<=\\n)){alone}(?{flags}:{body})(?![^\W_]))"
 
     return re.compile("|".join(map(one, forms)), re.IGNORECASE)
+
+
+def _literal(word: str) -> str:
+    """A pattern for a word, also as JSON escapes the letters outside ASCII."""
+    return "".join(re.escape(c) if c.isascii() else rf"(?:{c}|\\u{ord(c):04x})" for c in word)
 
 
 def mentions(text: str, term: Term, cast: Cast) -> Iterator[re.Match[str]]:
