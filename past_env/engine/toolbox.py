@@ -3,7 +3,7 @@
 import copy
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, wraps
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -178,6 +178,8 @@ def add_tool(new: Tool) -> Tool:
 def tool_names(given: Any) -> tuple[str, ...]:
     """The names of registered tools, given as names or functions, alone or in a list."""
     listed = [given] if isinstance(given, str | Tool) or callable(given) else given
+    if not isinstance(listed, Iterable) or isinstance(listed, Mapping):
+        raise UsageError(f"'tools' takes the names or functions of registered tools, not {quoted(given)}.")
     names = tuple([getattr(one, "__name__", getattr(one, "name", one)) for one in listed])
     for name in names:
         require_known("added tool", name, OWN_TOOLS)
