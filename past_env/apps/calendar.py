@@ -6,7 +6,7 @@ from pydantic import Field
 
 from past_env.apps.contacts import person_named, reachable, recipients
 from past_env.apps.listing import Page, clip, key_of, paged, search
-from past_env.apps.recurrence import starts
+from past_env.apps.recurrence import end_of, starts
 from past_env.core import clock
 from past_env.core.clock import DAY, MINUTE
 from past_env.core.errors import ToolError
@@ -157,9 +157,11 @@ def calendar_free(transaction: Transaction, start: str, end: str, attendees: Tex
     free_from = begin
     for at, key in _occurrences(transaction, begin, finish):
         meeting = _meeting(transaction, key)
+        if not meeting.busy:
+            continue
         declined = transaction.user if meeting.response == "declined" else None
         if busy := [person.name for person in known if involves(meeting, person) and person != declined]:
-            until = at + meeting.end - meeting.start
+            until = end_of(meeting, at)
             if at > free_from:
                 lines.append(f"Free {clock.span(free_from, at, transaction.zone)}")
             lines.append(f"Busy {clock.span(at, until, transaction.zone)} | {clip(', '.join(busy), 200)}")
@@ -200,11 +202,13 @@ def set_reminder(transaction: Transaction, key: str, after: int) -> None:
 def describe(transaction: Transaction, key: str, start: int) -> str:
     """One line on the occurrence of a meeting that begins at `start`."""
     meeting, user = transaction.state.calendar.rows[key], transaction.user
-    line = f"[{key}] {clock.span(start, start + meeting.end - meeting.start, transaction.zone)} | {clip(meeting.title)}"
+    line = f"[{key}] {clock.span(start, end_of(meeting, start), transaction.zone)} | {clip(meeting.title)}"
     if meeting.organizer != user:
         line += f" | invited by {meeting.organizer.name}, {meeting.response}"
     if meeting.attendees and (names := [person.name for person in meeting.attendees if person != user]):
         line += f" | with {clip(', '.join(names), 200)}"
+    if not meeting.busy:
+        line += " | shown as free"
     if meeting.location:
         line += f" | at {clip(meeting.location, 60)}"
     if repeat := meeting.repeat:
@@ -249,7 +253,7 @@ def _take_out(transaction: Transaction, key: str, repeat: Repeat, date: str) -> 
         raise ToolError("not_found", f"[{key}] does not take place on {clock.day_text(day)}. See calendar_list.")
     skipped = tuple(sorted((*repeat.skipped, clock.day_of(found[0], repeat.zone))))
     transaction.put("calendar", key, series._replace(repeat=repeat._replace(skipped=skipped)))
-    return series._replace(start=found[0], end=found[0] + series.end - series.start, repeat=None)
+    return series._replace(start=found[0], end=end_of(series, found[0]), repeat=None)
 
 
 def _guests(transaction: Transaction, names: Texts) -> tuple[Person, ...]:

@@ -66,9 +66,10 @@ def mail_read(transaction: Transaction, id: str, page: Page = 1) -> str:
     """Read a mail with its attachments, and mark it as read."""
     key, mail = _existing(transaction, id)
     transaction.require(mail.sender.address)
-    lines = [f"[{key}] {clip(mail.subject, 300)}", f"From: {mail.sender}", f"To: {joined(mail.to)}"]
-    if mail.cc or mail.bcc:
-        lines += [f"{field}: {joined(people)}" for field, people in (("Cc", mail.cc), ("Bcc", mail.bcc)) if people]
+    lines = [f"[{key}] {clip(mail.subject, 300)}", f"From: {mail.sender}"]
+    for field, people in (("To", mail.to), ("Cc", mail.cc), ("Bcc", mail.bcc)):
+        if people:
+            lines.append(f"{field}: {joined(people)}")
     lines.append(f"Date: {clock.stamp(mail.time, transaction.zone)} | {mail.folder}{_labels(mail)}")
     own = mail.thread
     thread = [other for other, found in transaction.state.mail.rows.items() if found.thread == own]
@@ -255,6 +256,9 @@ def _listed(transaction: Transaction, what: str, keys: list[str], page: int) -> 
 
 def _line(transaction: Transaction, key: str) -> str:
     mail = transaction.state.mail.rows[key]
-    who = f"to {mail.to[0].name}" if mail.sender == transaction.user else mail.sender.name
+    who = mail.sender.name
+    if mail.sender == transaction.user:
+        sent_to = mail.to or mail.cc or mail.bcc
+        who = f"to {sent_to[0].name}" if sent_to else "to undisclosed recipients"
     flags = f"{', unread' if mail.unread else ''}{', attachment' if mail.attachments else ''}{_labels(mail)}"
     return f"[{key}] {clock.stamp(mail.time, transaction.zone)} | {who} | {clip(mail.subject)} | {mail.folder}{flags}"

@@ -25,9 +25,21 @@ def starts(meeting: Meeting, start: int, end: int) -> list[int]:
     for day in _days(every, first, (earliest - time) // DAY, (end - time) // DAY + 2):
         if day not in skipped and (last_day is None or day <= last_day):
             instant = clock.to_instant(day * DAY + time, zone)
-            if earliest < instant < end:
+            if instant < end and (earliest < instant if time else start < end_of(meeting, instant)):
                 found.append(instant)
     return found
+
+
+def end_of(meeting: Meeting, start: int) -> int:
+    """When the occurrence that begins at `start` ends. A series of whole days keeps them when the clocks change."""
+    if meeting.repeat:
+        zone = meeting.repeat.zone
+        first_day, first_time = _day_and_time(meeting.start, zone)
+        if first_time == 0:
+            last_day, last_time = _day_and_time(meeting.end, zone)
+            if last_time == 0:
+                return clock.to_instant(clock.to_wall(start, zone) + (last_day - first_day) * DAY, zone)
+    return start + meeting.end - meeting.start
 
 
 @lru_cache(maxsize=256)

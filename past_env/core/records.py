@@ -70,6 +70,8 @@ class Meeting(NamedTuple):
     repeat: Repeat | None = None
     reminder: int | None = None
     cancelled: bool = False
+    busy: bool = True
+    """False for an event that blocks nobody's time, such as a birthday."""
 
     def searchable(self, key: str) -> str:
         names = " ".join(f"{person.name} {person.address}" for person in (self.organizer, *self.attendees))

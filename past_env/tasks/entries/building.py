@@ -124,7 +124,7 @@ def _mail(entry: MailEntry, then: int, world: World) -> Mail:
     return Mail(
         entry.time.instant if entry.time else then,
         entry.sender._replace(name=entry.sender_name) if entry.sender_name and not own else entry.sender,
-        entry.to or (world.user,),
+        (world.user,) if entry.to is None else entry.to,
         entry.subject,
         entry.body.rstrip(),
         f"on {entry.thread or _REPLY.sub('', entry.subject).casefold()}" if entry.thread or entry.subject else "",
@@ -154,6 +154,7 @@ def _meeting(entry: CalendarEntry, world: World) -> Meeting:
         entry.response,
         Repeat(entry.repeat, zone, last, tuple(sorted(skipped))) if entry.repeat else None,
         entry.reminder,
+        busy=entry.busy,
     )
 
 

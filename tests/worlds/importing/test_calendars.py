@@ -24,6 +24,17 @@ def listed(world, start="2026-10-01", end="2026-10-31"):
 HOUR = "DTSTART:20261005T090000\nDTEND:20261005T100000\n"
 
 
+@pytest.mark.parametrize("rule", ["", "\nRRULE:FREQ=WEEKLY", "\nRRULE:FREQ=YEARLY;COUNT=2"])
+@pytest.mark.parametrize(
+    ("mark", "busy"),
+    [("TRANSP:TRANSPARENT", False), ("X-MICROSOFT-CDO-BUSYSTATUS:FREE", False), ("TRANSP:OPAQUE", True)],
+)
+def test_an_event_that_is_shown_as_free_blocks_no_time(mark, busy, rule, imported):
+    world = imported({"a.ics": calendar(HOUR + mark + rule)})
+    assert listed(world, "2026-10-05", "2026-10-05") == ["10-05 09:00-10:00"]
+    assert any(line.startswith("Busy") for line in shown(world, "calendar_free", "2026-10-05", "2026-10-05")) == busy
+
+
 @pytest.mark.parametrize("zone", ["Asia/Tokyo", "Tokyo Standard Time"])
 def test_the_calendars_own_zone_holds_for_every_kind_of_event(zone, imported):
     rules = ["", "RRULE:FREQ=DAILY;COUNT=1", "RRULE:FREQ=MONTHLY", "RRULE:FREQ=YEARLY"]
@@ -44,6 +55,13 @@ def test_two_files_may_define_one_zone_name_differently(imported):
 
     world = imported({"a.ics": saved("+0300"), "b.ics": saved("-0100")})
     assert listed(world) == ["10-05 08:00-09:00", "10-05 12:00-13:00"]
+
+
+@pytest.mark.parametrize("rule", ["WEEKLY", "WEEKLY;COUNT=40"])
+@pytest.mark.parametrize("first", ["20261018", "20260329"])
+def test_an_all_day_series_keeps_whole_days_when_the_clocks_change(first, rule, imported):
+    world = imported({"a.ics": calendar(f"DTSTART;VALUE=DATE:{first}\nRRULE:FREQ={rule}")})
+    assert listed(world, "2026-10-18", "2026-11-01") == ["10-18, all day", "10-25, all day", "11-01, all day"]
 
 
 @pytest.mark.parametrize("end", ["DTEND:20261005T081500", "DURATION:-PT45M"])

@@ -115,6 +115,16 @@ def test_files_within_the_html_alternative_are_kept(imported):
     assert dict(found.attachments) == {"Tür.png": "(image/png, not imported)", "n.txt": "Note"}
 
 
+@pytest.mark.parametrize("sender", ["ana@acme.example", "mara@acme.example"])
+@pytest.mark.parametrize("headers", ["To: Verborgene_Empfaenger: ;", "Cc: bo@acme.example", "To: "])
+def test_a_mail_to_nobody_is_not_to_the_user(headers, sender, imported):
+    world = imported({"a.eml": mail(headers, sender=sender)})
+    assert mails_of(world)[0].to == ()
+    call = opened(world)
+    assert "[m1]" in call("mail_list", folder="all")
+    assert "To: mara" not in call("mail_read", id="m1")
+
+
 @pytest.mark.parametrize(
     ("written", "name"),
     [
