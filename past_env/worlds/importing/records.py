@@ -1,6 +1,7 @@
 """The records that an import has read so far, and the count of all that it has left out or changed."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
@@ -129,7 +130,7 @@ def valid_address(text: str) -> str | None:
 
 def display_name(text: str) -> str:
     """A name as the world shows it: given name first, and without an address that a program has put in it."""
-    name = re.sub(r"\S+@\S+", "", one_line(text))
+    name = re.sub(r"\S+@\S+", "", unicodedata.normalize("NFC", one_line(text)))
     return one_line(natural_order(name.strip("\"' ")))
 
 

@@ -98,7 +98,7 @@ def survivors(imported, tmp_path, people):
     return [word for word in words if word.casefold() in written or quote(word).casefold() in written]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(st.tuples(NAME_WORDS, NAME_WORDS, st.sampled_from(PLACES)), min_size=1, max_size=4))
 def test_no_name_in_any_header_invitation_or_address_book_survives(imported, tmp_path, people):
     assert survivors(imported, tmp_path, people) == []

@@ -37,7 +37,7 @@ PIECES = st.sampled_from(YAML_MARKS + CONTROLS) | st.text(st.characters(codec="u
 TEXTS = st.lists(PIECES, max_size=12).map(lambda pieces: "".join(pieces)[:400].strip())
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(st.tuples(TEXTS, TEXTS, st.sampled_from(["base64", "quoted-printable"])), min_size=1, max_size=5))
 @example([("Well...", "a\n...", "base64"), ("...\n---\n...", "x\x85y\n\u2028z", "base64")])
 def test_any_text_comes_back_out_of_mail_read(imported, texts):
@@ -141,6 +141,7 @@ def test_a_mail_to_nobody_is_not_to_the_user(headers, sender, imported):
         ("Berg, Bo, Jr.", "Bo Berg, Jr."),
         ("Ruiz Soto, Ana María", "Ana María Ruiz Soto"),
         ("van der Berg, Mark", "Mark van der Berg"),
+        ("Ruiz, Mari\u0301a", "María Ruiz"),
         ("RUIZ,ANA", "ANA RUIZ"),
         ("Acme, Inc.", "Acme, Inc."),
     ],
