@@ -1,7 +1,8 @@
-"""Speed beside AgentDojo and MiniGrid, and the footprint, all in one run.
+"""Speed beside AgentDojo, MiniGrid, XLand-MiniGrid and EnvPool, and the footprint, all in one run.
 
     python -m venv .venv-peers && .venv-peers/bin/pip install agentdojo minigrid
-    python benchmarks/speed.py --peers .venv-peers/bin/python
+    python -m venv .venv-arrays && .venv-arrays/bin/pip install xminigrid envpool
+    taskset -c 0 python benchmarks/speed.py --peers .venv-peers/bin/python --array-peers .venv-arrays/bin/python
 
 The two sides take turns, so that a busy spell slows both. Each figure is processor time, and each ratio
 is the median of the rounds' own.
@@ -15,13 +16,15 @@ import subprocess
 import sys
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
 
 import gymnasium as gym
+import numpy as np
 import typer
 
 import past_env
@@ -29,8 +32,11 @@ from past_env.evaluation.execution.runner import run_chain
 
 SEEDS = itertools.count()
 LISTS = [{"name": f"{app}_list", "arguments": {}} for app in ("mail", "calendar", "files", "chat")]
-TARGETS = {"call": 3, "reset": 50, "fork": 5, "numeric": 1, "session": 10}
+TARGETS = {"call": 3, "reset": 50, "fork": 5, "numeric": 1, "session": 10, "xland": 3, "envpool": 4}
 """How many times faster than the peer each kind of work should be."""
+BATCHED = "PastBench-Apprentice-Numeric-v0"
+BATCH_STEPS = 722
+"""At level 3, this many steps hold one whole chain of rules and two of a taste, with their resets."""
 
 
 def opened(env: Any) -> str:
@@ -137,25 +143,85 @@ def traced() -> float:
     return tracemalloc.get_traced_memory()[0] / 1024
 
 
-def compare(peers: Path, env_id: str, rounds: int) -> dict[str, dict[str, float]]:
-    envs = {numeric: gym.make(env_id.replace("-v0", "-Numeric-v0"))}
-    script, text, rows = Path(__file__).with_name("speed_peers.py"), gym.make(env_id), {}
-    with subprocess.Popen([peers, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as peer:
+@contextmanager
+def peer_timer(python: Path, script: str) -> Iterator[Callable[[str], float]]:
+    """Start a script of peers under their own Python, and give a function that has it time one kind of work."""
+    command = [python, Path(__file__).with_name(script)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as peer:
 
-        def theirs(name: str) -> float:
+        def seconds(name: str) -> float:
             print(name, file=peer.stdin)
             for line in peer.stdout or ():
                 if line[:1].isdigit():  # pygame prints a greeting.
                     return float(line)
-            raise SystemExit(f"{peers} could not run the peers. Install agentdojo and minigrid there.")
+            raise SystemExit(f"{python} could not run {script}. Install there what the top of speed.py says.")
 
+        yield seconds
+
+
+def compared(name: str, theirs: list[float], ours: list[float]) -> dict[str, float]:
+    ratio = median(peer / own for peer, own in zip(theirs, ours, strict=True))
+    row = {"ours_us": round(median(ours) * 1e6, 2), "peer_us": round(median(theirs) * 1e6, 2), "ratio": round(ratio, 2)}
+    print(name, row, f"target {TARGETS[name]}", file=sys.stderr)
+    return row
+
+
+def compare(peers: Path, env_id: str, rounds: int) -> dict[str, dict[str, float]]:
+    envs = {numeric: gym.make(env_id.replace("-v0", "-Numeric-v0"))}
+    text, rows = gym.make(env_id), {}
+    with peer_timer(peers, "speed_peers.py") as peer:
         for work in (call, reset, fork, numeric, session):
             name = work.__name__
-            pairs = [(theirs(name), work(envs.get(work, text))) for _ in range(rounds + 1)][1:]
-            peer_us, our_us = (round(median(side) * 1e6, 1) for side in zip(*pairs, strict=True))
-            rows[name] = {"ours_us": our_us, "peer_us": peer_us, "ratio": round(median(a / b for a, b in pairs), 2)}
-            print(name, rows[name], f"target {TARGETS[name]}", file=sys.stderr)
+            pairs = [(peer(name), work(envs.get(work, text))) for _ in range(rounds + 1)][1:]
+            rows[name] = compared(name, *map(list, zip(*pairs, strict=True)))
     return rows
+
+
+def batched_timer(count: int) -> Callable[[int], float]:
+    """A function that plays on in `count` chains of all four families at level 3, and gives the seconds of one step.
+
+    Each action is drawn evenly from those that the observation's mask allows, and that is timed too.
+    """
+    envs, rng = gym.make_vec(BATCHED, count, level=3), np.random.default_rng(0)
+    observation, _ = envs.reset(seed=0)
+    mask_starts = np.arange(count) * envs.single_action_space.n
+
+    def seconds(steps: int) -> float:
+        nonlocal observation
+        began = time.process_time()
+        for _ in range(steps):
+            allowed = np.flatnonzero(observation["action_mask"].view(bool))
+            firsts = allowed.searchsorted(mask_starts)
+            picks = firsts + rng.random(count) * np.diff(firsts, append=len(allowed))
+            observation, *_ = envs.step(allowed[picks.astype(int)] - mask_starts)
+        return (time.process_time() - began) / steps / count
+
+    return seconds
+
+
+def compare_batched(peers: Path, rounds: int) -> dict[str, Any]:
+    small, large = batched_timer(1024), batched_timer(10_240)
+    with peer_timer(peers, "speed_array_peers.py") as peer:
+        rows = [(peer("xland"), small(BATCH_STEPS), peer("envpool")) for _ in range(rounds + 1)][1:]
+    xland, ours, envpool = map(list, zip(*rows, strict=True))
+    growth = median(large(BATCH_STEPS) / small(BATCH_STEPS) for _ in range(min(rounds, 3)))
+    return {
+        "steps_a_second": round(1 / median(ours)),
+        "xland": compared("xland", xland, ours),
+        "envpool": compared("envpool", envpool, ours),
+        "cost_at_10240_envs": round(growth, 2),
+    }
+
+
+def batched_growth(steps: int) -> list[int]:
+    """The KiB that 1,024 chains hold after each fifth of the steps."""
+    tracemalloc.start()
+    play, sizes = batched_timer(1024), []
+    for _ in range(5):
+        play(steps // 5 // 1024 + 1)
+        sizes.append(round(traced()))
+    tracemalloc.stop()
+    return sizes
 
 
 def footprint(env_id: str, rounds: int, resets: int) -> dict[str, Any]:
@@ -172,12 +238,18 @@ def footprint(env_id: str, rounds: int, resets: int) -> dict[str, Any]:
 
 def main(
     peers: Annotated[Path | None, typer.Option(help="A Python that has agentdojo and minigrid.")] = None,
+    array_peers: Annotated[Path | None, typer.Option(help="A Python that has xminigrid and envpool.")] = None,
     env: str = "PastBench-v0",
     rounds: Annotated[int, typer.Option(min=1)] = 21,
     resets: Annotated[int, typer.Option(help="How many resets to watch memory over. 0 skips the footprint.")] = 10_000,
+    steps: Annotated[int, typer.Option(help="How many batched steps to watch memory over. 0 skips that.")] = 10**7,
 ) -> None:
     """Print the figures as JSON."""
     figures = {"env": env, **(compare(peers, env, rounds) if peers else {})}
+    if array_peers:
+        figures["batched"] = compare_batched(array_peers, rounds)
+        if steps:
+            figures["batched"]["kib_over_steps"] = batched_growth(steps)
     print(json.dumps(figures | (footprint(env, rounds, resets) if resets else {}), indent=2))
 
 

@@ -10,17 +10,13 @@ from numpy.typing import NDArray
 from past_env.core.errors import UsageError
 from past_env.envs.base import BaseEnv, Info, Observation, Result
 from past_env.envs.batched.batch import MAX_SEED, Batch, read_actions
-from past_env.envs.batched.layout import OUTCOME_COLUMNS, PROGRESS_COLUMNS, describe
+from past_env.envs.batched.layout import Legend, describe
 from past_env.envs.batched.settings import Settings
-from past_env.families.apprentice.dials import FAMILIES
 
 
-class ApprenticeArrayEnv(BaseEnv[Any]):
+class ApprenticeArrayEnv(BaseEnv[Any], Legend):
     """`PastBench-Apprentice-Numeric-v0`. Its keywords, observation and actions are in docs/apprentice-arrays.md."""
 
-    family_names = FAMILIES
-    outcome_columns = OUTCOME_COLUMNS
-    progress_columns = PROGRESS_COLUMNS
     _changing = ("_batch",)
 
     def __init__(self, **keywords: Any) -> None:

@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from past_env.families.apprentice.dials import FAMILIES
 from past_env.families.apprentice.generator import UNTOLD, Recipe
-from past_env.families.apprentice.policy import SIZES
+from past_env.families.apprentice.policy import ORDERED, SIZES
 
 BLANK = UNTOLD
 """The value of padding, of an empty slot, and of what the feedback did not tell."""
@@ -17,6 +17,18 @@ OUTCOME_COLUMNS = ("answer", "verdict", "correction", "agreed")
 PROGRESS_COLUMNS = ("family", "session", "reviewing", "case", "cases")
 REVIEWING = PROGRESS_COLUMNS.index("reviewing")
 CASE = PROGRESS_COLUMNS.index("case")
+
+
+class Legend:
+    """What the numbers of an observation mean. Both envs have these attributes."""
+
+    family_names = FAMILIES
+    outcome_columns = OUTCOME_COLUMNS
+    progress_columns = PROGRESS_COLUMNS
+    attribute_sizes = tuple(SIZES.tolist())
+    """How many values each attribute has."""
+    ordered_attributes = ORDERED
+    """The attributes that are quantities. The values of the others have no order."""
 
 
 class Layout(NamedTuple):

@@ -14,16 +14,15 @@ from past_env.core.errors import UsageError, quoted, suggestion
 from past_env.envs.base import Info, read_options, whole_number
 from past_env.envs.batched.batch import MAX_SEED, Batch, read_actions
 from past_env.envs.batched.cohort import Arrays
-from past_env.envs.batched.layout import OUTCOME_COLUMNS, PROGRESS_COLUMNS, describe
+from past_env.envs.batched.layout import Legend, describe
 from past_env.envs.batched.settings import Settings
-from past_env.families.apprentice.dials import FAMILIES
 
 MAX_ENVS = 2**17
 MAX_OBSERVATION_BYTES = 2**30
 Flags = NDArray[np.bool_]
 
 
-class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any]):
+class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any], Legend):
     """What `gym.make_vec("PastBench-Apprentice-Numeric-v0")` gives. It plays as a `SyncVectorEnv` of single envs does.
 
     Args:
@@ -33,9 +32,6 @@ class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any]):
     """
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"]}  # noqa: RUF012 (Gymnasium's form)
-    family_names = FAMILIES
-    outcome_columns = OUTCOME_COLUMNS
-    progress_columns = PROGRESS_COLUMNS
 
     def __init__(
         self, num_envs: int = 1, autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, **keywords: Any
