@@ -1,11 +1,12 @@
 """Chains of one recipe that began together, and so stand at the same case of the same session."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from past_env.envs.batched.layout import BLANK, CASE, REVIEWING, Layout
+from past_env.envs.batched.layout import BLANK, CASE, OUTCOME_COLUMNS, REVIEWING, Layout
 from past_env.families.apprentice import generator
 from past_env.families.apprentice.dials import FAMILIES
 from past_env.families.apprentice.draws import Ints
@@ -32,6 +33,9 @@ class Cohort:
         self._view = view
         self._layout = layout
         self._persistence = persistence
+        self._lines = layout.offers if recipe.is_taste else 1
+        """The lines that a case takes, in `case` and in `stored_cases`."""
+        view["case"][envs] = BLANK
         self._empty_store()
         self._open(session)
 
@@ -72,7 +76,8 @@ class Cohort:
         chains = np.flatnonzero(staying)
         self.envs = self.envs[chains]
         self._answers = self._answers[chains]
-        self._outcomes = self._outcomes[chains]
+        self._cases = self._cases[:, chains]
+        self._outcomes = self._outcomes[:, chains]
         self._session = Session(*[_of_chains(field, chains) for field in self._session])
 
     def fingerprint(self) -> tuple[object, ...]:
@@ -84,15 +89,16 @@ class Cohort:
         dials = self.recipe.dials
         self._session = session
         self._answers = np.full((len(self.envs), dials.cases), BLANK, np.int8)
-        self._outcomes = np.empty((len(self.envs), 0), np.int8)
+        self._cases = self._padded(session.cases)
+        self._outcomes = np.empty((0, len(self.envs)))
         self._reviewing = False
         self._case = 0
         self._view["progress"][self.envs] = FAMILIES.index(self.recipe.family), session.number, 0, 0, dials.cases
-        self._view["case"][self.envs] = BLANK
         self._view["outcome"][self.envs] = BLANK
         self._view["new_session"][self.envs] = not self.is_over
         if self.is_over:  # One action stays allowed, since a policy is asked for one before an autoreset.
             self._allow(self._layout.drop, 1)
+            self._view["case"][self.envs] = BLANK
         else:
             self._allow(0, dials.choices)
             self._show_case()
@@ -100,7 +106,8 @@ class Cohort:
     def _begin_review(self) -> None:
         told = generator.feedback(self.recipe, self._session, self._answers)
         agreed = np.broadcast_to(told.agreed.astype(np.int8)[:, None], self._answers.shape)
-        self._outcomes = np.stack([self._answers, told.verdicts, told.corrections, agreed], axis=2)
+        outcomes = np.stack([self._answers, told.verdicts, told.corrections, agreed], axis=2)
+        self._outcomes = _items(outcomes, len(OUTCOME_COLUMNS)).reshape(self._answers.shape).T
         self._reviewing = True
         self._case = 0
         self._view["progress"][self.envs, REVIEWING] = 1
@@ -117,20 +124,29 @@ class Cohort:
             self._open(self._session._replace(number=self.recipe.dials.sessions))
         return rewards
 
+    def _padded(self, cases: Ints) -> Ints:
+        """The cases as `[cases, chains]`, each as one item: its lines of `case`, padded to the layout's width."""
+        chains, count, offers, attributes = cases.shape
+        if (offers, attributes) != (self._lines, self._layout.attributes):
+            padding = [(0, 0), (0, 0), (0, self._lines - offers), (0, self._layout.attributes - attributes)]
+            cases = np.pad(cases, padding, constant_values=BLANK)
+        return _items(cases, self._lines * self._layout.attributes).reshape(chains, count).T
+
     def _show_case(self) -> None:
-        case = self._session.cases[:, self._case]
-        self._view["case"][self.envs, : case.shape[1], : case.shape[2]] = case
-        self._view["progress"][self.envs, CASE] = self._case
+        shown = _items(self._view["case"], self._cases.itemsize).reshape(len(self._view["case"]), -1)
+        shown[:, 0][self.envs] = self._cases[self._case]
+        self._view["progress"][:, CASE][self.envs] = self._case
         if self._reviewing:
-            self._view["outcome"][self.envs] = self._outcomes[:, self._case]
+            _items(self._view["outcome"], self._outcomes.itemsize)[self.envs] = self._outcomes[self._case]
 
     def _keep(self, slots: Ints, allowed: NDArray[np.bool_]) -> None:
-        keeping = np.flatnonzero(allowed & (slots >= 0))
+        (keeping,) = (allowed & (slots >= 0)).nonzero()
         envs, slots = self.envs[keeping], slots[keeping]
-        lines = self._layout.offers if self.recipe.is_taste else 1
-        stored = self._view["stored_cases"]
-        stored.reshape(len(stored), -1, lines, self._layout.attributes)[envs, slots] = self._view["case"][envs, :lines]
-        self._view["stored_outcomes"][envs, slots] = self._view["outcome"].take(envs, axis=0)
+        for name, rows, places in (
+            ("stored_cases", self._cases, self._layout.lines // self._lines),
+            ("stored_outcomes", self._outcomes, self._layout.slots),
+        ):
+            _items(self._view[name], rows.itemsize)[envs * places + slots] = rows[self._case][keeping]
 
     def _allow(self, first: int, count: int) -> None:
         mask = np.zeros(self._layout.actions, np.int8)
@@ -140,6 +156,16 @@ class Cohort:
     def _empty_store(self) -> None:
         self._view["stored_cases"][self.envs] = BLANK
         self._view["stored_outcomes"][self.envs] = BLANK
+
+
+def _items(array: Ints, size: int) -> Ints:
+    """A flat view in which every `size` bytes are one item. NumPy scatters these far faster than rows of numbers."""
+    return array.reshape(-1).view(_item_type(size))
+
+
+@cache
+def _item_type(size: int) -> np.dtype[np.void]:
+    return np.dtype((np.void, size))
 
 
 def _of_chains(field: Any, chains: Ints) -> Any:

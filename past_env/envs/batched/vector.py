@@ -69,7 +69,7 @@ class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any], Legend):
     def step(self, actions: Any) -> tuple[Arrays, NDArray[np.float64], Flags, Flags, Info]:
         batch = self._batch
         batch.require_started()
-        waiting = np.flatnonzero(batch.ended)
+        (waiting,) = batch.ended.nonzero()
         if len(waiting) and self.autoreset_mode is AutoresetMode.DISABLED:
             raise ResetNeeded(f"Env {waiting[0]} has ended. Call reset(options={{'reset_mask': terminated}}).")
         rewards = batch.step(read_actions(actions, (self.num_envs,), self.layout.actions))
@@ -79,7 +79,8 @@ class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any], Legend):
         if self.autoreset_mode is AutoresetMode.SAME_STEP and terminated.any():
             final = self._final(terminated)
             self._restart(np.flatnonzero(terminated))
-        info = _masked(batch.info(), np.ones(self.num_envs, bool)) | final
+        info = batch.info()
+        info |= {f"_{name}": np.ones(self.num_envs, bool) for name in info} | final
         return batch.observation(), rewards, terminated, np.zeros(self.num_envs, bool), info
 
     def action_masks(self) -> Flags:
