@@ -22,7 +22,10 @@ import typer
 from torch import Tensor, nn
 from torch.distributions import Categorical
 
-import past_env  # noqa: F401
+from past_env.agents.scripted.apprentice.baselines import AlsoApprentice
+from past_env.agents.scripted.apprentice.learners import Apprentice
+from past_env.agents.scripted.apprentice.notebook import PastCase, Week
+from past_env.agents.scripted.forgetful import Forgetful
 
 ENV = "PastBench-Apprentice-Numeric-v0"
 LEGEND: Any = gym.make(ENV).unwrapped
@@ -140,32 +143,32 @@ class Policy(nn.Module):
         family, _, reviewing, _, _ = seen["progress"].long().unbind(dim=1)
         taste, reviewing = TASTE_FAMILIES.to(family.device)[family], reviewing == 1
         mask = seen["action_mask"]
-        choices = mask.shape[1] - 1 - seen["stored_outcomes"].shape[1]
+        drop = mask.shape[1] - 1 - seen["stored_outcomes"].shape[1]
         logits = torch.zeros(mask.shape, device=mask.device)
         for chosen, part, first_action in (
             (~reviewing & ~taste, self.answer_by_rules, 0),
             (~reviewing & taste, self.answer_by_taste, 0),
-            (reviewing, self.review, choices),
+            (reviewing, self.review, drop),
         ):
             if chosen.any():
-                scores = part(select(seen, chosen.nonzero()[:, 0]), choices)
+                scores = part(select(seen, chosen.nonzero()[:, 0]))
                 logits[chosen, first_action : first_action + scores.shape[1]] = scores
         return Categorical(logits=logits.masked_fill(mask == 0, -1e9), validate_args=False)
 
-    def answer_by_rules(self, seen: Observation, choices: int) -> Tensor:
+    def answer_by_rules(self, seen: Observation) -> Tensor:
         """The query is the case, and an item is a stored case, which has a label for each answer."""
-        told = labels(seen["stored_outcomes"], choices)
+        told = labels(seen["stored_outcomes"], choices=int(seen["action_mask"].sum(dim=1).max()))
         keys = features(seen["stored_cases"][:, : told.shape[1]])
         return self.rule_reader(features(seen["case"][:, :1]), keys, told.permute(0, 2, 3, 1))
 
-    def answer_by_taste(self, seen: Observation, choices: int) -> Tensor:
+    def answer_by_taste(self, seen: Observation) -> Tensor:
         """Each offer is a query, and an item is a stored offer, which has one label."""
         offers, lines = seen["case"].shape[1], seen["stored_cases"]
         told = labels(seen["stored_outcomes"][:, : lines.shape[1] // offers], offers).flatten(1, 2)
         told = told * (lines[:, :, :1] >= 0)
         return self.taste_reader(features(seen["case"]), features(lines), told.transpose(1, 2)[:, None])
 
-    def review(self, seen: Observation, choices: int) -> Tensor:
+    def review(self, seen: Observation) -> Tensor:
         """Logits for dropping the row under review, and for each slot that it could take."""
         outcomes = torch.cat([seen["outcome"][:, None], seen["stored_outcomes"]], dim=1)
         _, verdict, correction, agreed = outcomes.unbind(dim=2)
@@ -336,6 +339,88 @@ def save(state: dict[str, Any], out: Path) -> None:
     (out / "policy.tmp").replace(out / "policy.pt")  # An interrupted save leaves the last checkpoint whole.
     with (out / "curve.csv").open("w", newline="") as file:
         csv.writer(file).writerows([state["curve"][0].keys(), *(point.values() for point in state["curve"])])
+
+
+@cache
+def load(checkpoint: str) -> tuple[Policy, dict[str, int]]:
+    """A trained policy, and the slots that each family has at the level that it was trained on."""
+    torch.set_num_threads(1)
+    saved, policy = torch.load(checkpoint, "cpu", weights_only=True), Policy()
+    policy.load_state_dict(saved["policy"])
+    envs = {name: gym.make(ENV, family=name, level=saved["task"]["level"]) for name in LEGEND.family_names}
+    return policy, {name: env.unwrapped.layout.slots for name, env in envs.items()}
+
+
+class TextPlayer(Apprentice):
+    """The policy in one session of the text env. Its base reads the cases from the text, and makes the tool calls.
+
+    Between sessions the rows are in the ordinary store: their cases as the notebook's one week, and their outcomes as
+    its spare bytes. If the store is too small for all the cases, the last are lost.
+    """
+
+    remembers = True
+
+    def __init__(self, briefing: Any, stream: Any, policy: Policy, slots: int) -> None:
+        super().__init__(briefing, stream)
+        self.policy = policy
+        self.generator = torch.Generator().manual_seed(stream.between(0, 2**31))
+        self.choices = len(briefing.answers)
+        offers = self.choices if briefing.job.offer else 1
+        self.cases = torch.full((slots, offers, briefing.attributes), -1, dtype=torch.int8)
+        self.outcomes = torch.full((slots, 4), -1, dtype=torch.int8)
+
+    def session(self, opening: str) -> Any:
+        self.is_corrected = "what I wanted for each" in opening
+        return super().session(opening)
+
+    def answer(self, cases: list[Any]) -> list[int]:
+        kept = [case.rows for week in self.notebook.weeks for case in week.cases]
+        outcomes = torch.tensor(self.notebook.hypothesis).view(-1, 4) - 1
+        for slot, rows, outcome in zip(range(len(self.cases)), kept, outcomes, strict=False):
+            self.cases[slot], self.outcomes[slot] = torch.tensor(rows), outcome
+        return [self.choose(case.rows, None) for case in cases]
+
+    def learn(self, cases: list[Any], answers: list[int], agreed: int, outcomes: Any) -> None:
+        for case, answer in zip(cases, answers, strict=True):
+            verdict = correction = -1
+            if told := outcomes.get(case.number):
+                verdict = int(told.right)
+                if self.is_corrected:
+                    correction = answer if told.right else self.briefing.answers.index(told.wanted)
+            outcome = [answer, verdict, correction, agreed]
+            slot = self.choose(case.rows, outcome) - self.choices - 1
+            if slot >= 0:
+                self.cases[slot], self.outcomes[slot] = torch.tensor(case.rows), torch.tensor(outcome)
+        filled = self.outcomes[:, 3] >= 0
+        self.notebook.weeks = [Week(tuple(PastCase(rows, 0, False) for rows in self.cases[filled].tolist()))]
+        self.notebook.hypothesis = (self.outcomes[filled] + 1).flatten().tolist()
+
+    def choose(self, rows: Any, outcome: list[int] | None) -> int:
+        """The action for a case to answer, or with an outcome, for a row to review."""
+        reviewing = outcome is not None
+        seen = {
+            "case": torch.tensor(rows, dtype=torch.int8),
+            "outcome": torch.tensor(outcome or [-1] * 4, dtype=torch.int8),
+            "stored_cases": self.cases.flatten(0, 1),
+            "stored_outcomes": self.outcomes,
+            "progress": torch.tensor([LEGEND.family_names.index(self.briefing.job.family), 0, reviewing, 0, 0]),
+            "action_mask": torch.tensor([not reviewing] * self.choices + [reviewing] * (1 + len(self.cases))),
+        }
+        return int(act(self.policy, {name: array[None] for name, array in seen.items()}, self.generator))
+
+
+class TextAgent(AlsoApprentice, Forgetful):
+    def __init__(self, context: Any, checkpoint: str) -> None:
+        super().__init__(context)
+        self.policy, self.slots = load(checkpoint)
+
+    def apprentice(self, briefing: Any) -> TextPlayer:
+        return TextPlayer(briefing, self.stream, self.policy, self.slots[briefing.job.family])
+
+
+def make(context: Any, checkpoint: str) -> TextAgent:
+    """A trained policy as an agent for `past-env bench --suite apprentice`."""
+    return TextAgent(context, checkpoint)
 
 
 if __name__ == "__main__":

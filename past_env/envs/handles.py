@@ -11,8 +11,9 @@ from past_env.core.rng import digest
 from past_env.engine.events import read_event
 from past_env.engine.toolbox import toolbox
 from past_env.envs.base import BaseEnv
+from past_env.envs.batched.vector import ApprenticeVectorEnv
 
-E = TypeVar("E", bound=gym.Env[Any, Any])
+E = TypeVar("E", bound=gym.Env[Any, Any] | gym.vector.VectorEnv[Any, Any, Any])
 
 
 def tools(env: gym.Env[Any, Any]) -> list[dict[str, Any]]:
@@ -35,7 +36,7 @@ def fork(env: E) -> E:
     """An independent copy of an environment, wrappers included, that carries on exactly as the original would.
 
     Args:
-        env: An environment of past-env, at any point of an episode.
+        env: An environment of past-env, or its native vector env, at any point of an episode.
 
     Example:
         >>> env = gym.make("PastBench-v0")
@@ -43,7 +44,7 @@ def fork(env: E) -> E:
         >>> branch = past_env.fork(env)
         >>> result = branch.step({"name": "finish", "arguments": {}})  # This leaves env where it was.
     """
-    unwrapped(env)
+    _copyable(env)
     return copy.deepcopy(env)
 
 
@@ -66,13 +67,13 @@ def inject(env: gym.Env[Any, Any], event: Mapping[str, Any]) -> None:
     inner.episode.state = injection.into(inner.episode.state)
 
 
-def state_digest(env: gym.Env[Any, Any]) -> str:
+def state_digest(env: gym.Env[Any, Any] | gym.vector.VectorEnv[Any, Any, Any]) -> str:
     """A digest of the running episode. Two episodes with the same digest answer the same actions in the same way.
 
     Compare digests only within one version of past-env.
 
     Args:
-        env: An environment of past-env that has been reset.
+        env: An environment of past-env, or its native vector env, that has been reset.
 
     Example:
         >>> env = gym.make("PastBench-v0")
@@ -80,7 +81,7 @@ def state_digest(env: gym.Env[Any, Any]) -> str:
         >>> past_env.state_digest(past_env.fork(env)) == past_env.state_digest(env)
         True
     """
-    return digest(unwrapped(env).fingerprint())
+    return digest(_copyable(env).fingerprint())
 
 
 def unwrapped(env: object) -> BaseEnv[Any]:
@@ -90,3 +91,9 @@ def unwrapped(env: object) -> BaseEnv[Any]:
         hint = " For a vector env, pass one of its envs." if isinstance(env, gym.vector.VectorEnv) else ""
         raise UsageError(f"{quoted(env)} is not an environment of past-env.{hint}")
     return found
+
+
+def _copyable(env: object) -> BaseEnv[Any] | ApprenticeVectorEnv:
+    """As `unwrapped`, but the native vector env will do too."""
+    found = getattr(env, "unwrapped", None)
+    return found if isinstance(found, ApprenticeVectorEnv) else unwrapped(env)

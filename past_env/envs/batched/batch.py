@@ -66,7 +66,7 @@ class Batch:
         chosen = read_options(options, "level", "policy", "family", "variant")
         variant = _at_most("variant", chosen.get("variant", 0), MAX_VARIANT)
         present = {id(self._courses[env]): self._courses[env] for env in envs.tolist()}
-        courses = {key: self.settings.changed(course, chosen) for key, course in present.items()}
+        courses = {key: self.settings.changed(course, options or {}) for key, course in present.items()}
         groups: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
         for env, given_seed in zip(envs.tolist(), seeds, strict=True):
             key = id(self._courses[env])

@@ -1,5 +1,6 @@
 """The keywords of the apprentice suite's numeric envs, checked once."""
 
+import copy
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from past_env.envs.base import flag, whole_number
 from past_env.envs.batched.layout import Layout
 from past_env.families.apprentice.dials import FAMILIES, MAX_LEVEL, Dials
 from past_env.families.apprentice.generator import Recipe, make_recipe
+from past_env.families.apprentice.policy_data import family_of
 
 _KEYWORDS = ("family", "split", "persistence", "policy", "max_level", "render_mode", *Dials.model_fields)
 
@@ -52,12 +54,13 @@ class Settings:
             raise UsageError(f"'max_level' should be from the level, {level}, to {MAX_LEVEL}, not {self.max_level}.")
         recipes = list(self.first_course.recipes)
         for other_level in range(1, self.max_level + 1):
-            with suppress(UsageError):  # The dials may not suit every level. A reset to such a level says why.
-                recipes += self._course(other_level, policy).recipes
+            for other_policy in [None] if policy is None else [policy, None]:
+                with suppress(UsageError):  # The dials may not suit every level. A reset to such a level says why.
+                    recipes += self._course(other_level, other_policy).recipes
         self.layout = Layout.fitting(recipes)
 
     def changed(self, course: Course, options: Mapping[str, Any]) -> Course:
-        """The course with the `level` and `policy` that a reset's options give."""
+        """The course with the `level` and `policy` that a reset's options give. `None` goes back to the default."""
         if "level" not in options and "policy" not in options:
             return course
         course = self._course(options.get("level", course.level), options.get("policy", course.policy))
@@ -75,11 +78,11 @@ class Settings:
         return self
 
     def _course(self, level: object, policy: object) -> Course:
-        keywords = self._dials | {"level": level}
-        if policy is not None:
-            keywords["policy"] = policy
-        recipes = tuple(make_recipe(family, self.split, **keywords) for family in self.families)
-        return Course(recipes[0].dials.level, policy, recipes)
+        families = self.families if policy is None else (family_of(policy),)
+        if families[0] not in self.families:
+            raise UsageError(f"The policy is for the family {families[0]}, which is not among those chosen.")
+        recipes = tuple(make_recipe(family, self.split, policy, level=level, **self._dials) for family in families)
+        return Course(recipes[0].dials.level, copy.deepcopy(policy), recipes)
 
 
 def _read_families(family: object) -> tuple[str, ...]:

@@ -58,10 +58,11 @@ class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any], Legend):
     ) -> tuple[Arrays, Info]:
         """Reset all envs, or those of `options["reset_mask"]`. A single seed gives env `i` the seed `seed + i`."""
         chosen = read_options(options, "reset_mask", "level", "policy", "family", "variant")
-        resetting = self._read_mask(chosen.pop("reset_mask", np.ones(self.num_envs, bool)))
+        resetting = self._read_mask(chosen.get("reset_mask", np.ones(self.num_envs, bool)))
+        others = {name: value for name, value in (options or {}).items() if name != "reset_mask"}
         seeds = self._read_seeds(seed)
         envs = np.flatnonzero(resetting)
-        self._batch.reset(envs, [seeds[env] for env in envs], chosen)
+        self._batch.reset(envs, [seeds[env] for env in envs], others)
         if seed is not None and not isinstance(seed, Iterable):
             super().reset(seed=int(seed))
         return self._batch.observation(), _masked(self._batch.info(), resetting)

@@ -14,6 +14,7 @@ from past_env.families.apprentice import generator
 from past_env.families.apprentice.dials import FAMILIES
 
 ID = "PastBench-Apprentice-Numeric-v0"
+ALWAYS_2 = {"family": "claims", "rules": [], "default": 2}
 
 
 def make(**keywords):
@@ -171,6 +172,17 @@ def test_a_level_lasts_and_plays_as_in_an_env_made_for_it():
     assert (observation["case"][:, recipe.dials.attributes :] == -1).all()
 
 
+def test_a_policy_lasts_until_a_reset_takes_it_away():
+    def answers(**arguments):
+        env.reset(**arguments)
+        return {env.expert_action() for _ in range(7) if env.step(0)}
+
+    env = make(policy=ALWAYS_2, max_level=2)
+    assert answers(seed=0) == answers() == answers(options={"level": 2}) == {2}
+    assert len(answers(seed=0, options={"policy": None})) > 1
+    assert answers(options={"policy": ALWAYS_2 | {"default": 1}}) == answers() == {1}
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -178,6 +190,7 @@ def test_a_level_lasts_and_plays_as_in_an_env_made_for_it():
         ({"options": {"level": 0}}, "level"),
         ({"options": {"levle": 1}}, "Did you mean 'level'"),
         ({"options": {"family": "claims"}}, "Unknown family of this env"),
+        ({"options": {"policy": ALWAYS_2}}, "not among those chosen"),
         ({"options": {"variant": -1}}, "variant"),
         ({"seed": 2**63}, "at most"),
         ({"seed": -1}, "whole number"),

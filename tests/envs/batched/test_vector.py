@@ -9,6 +9,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
+import past_env
 from past_env.core.errors import UsageError
 from past_env.families.apprentice import generator
 from past_env.families.apprentice.dials import FAMILIES
@@ -62,13 +63,14 @@ def test_arrays_are_fresh_and_spoiling_them_changes_nothing():
         assert result[0] in env.observation_space
 
 
-def test_a_pickled_env_carries_on_alike():
+@pytest.mark.parametrize("copy", [past_env.fork, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_carries_on_alike(copy):
     env = gym.make_vec(ID, 5, level=1, sessions=2)
     env.reset(seed=0)
-    twin = pickle.loads(pickle.dumps(env))
+    twin = copy(env)
     for _ in range(40):
         alike(env.step(env.expert_actions()), twin.step(twin.expert_actions()))
-    assert env.fingerprint() == twin.fingerprint()
+    assert past_env.state_digest(env) == past_env.state_digest(twin)
 
 
 def test_tasks_are_generated_in_bulk_however_long_it_runs(monkeypatch):
@@ -156,7 +158,7 @@ def test_with_autoreset_disabled_an_ended_env_has_to_be_reset():
 def test_bad_input_is_refused_and_changes_nothing(call, message):
     env = gym.make_vec(ID, 2, level=1)
     env.reset(seed=0)
-    before = env.fingerprint()
+    before = past_env.state_digest(env)
     with pytest.raises(UsageError, match=message):
         call(env)
-    assert env.fingerprint() == before
+    assert past_env.state_digest(env) == before
