@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from past_env.envs.chain import SessionChain
     from past_env.envs.handles import fork, inject, state_digest, tools
     from past_env.envs.workspace import WorkspaceEnv
-    from past_env.evaluation.execution.bench import bench
-    from past_env.evaluation.execution.replay import replay
     from past_env.evaluation.metrics.compare import compare
     from past_env.evaluation.reports.export import export
     from past_env.evaluation.reports.report import report
+    from past_env.evaluation.runs.bench import bench
+    from past_env.evaluation.runs.replay import replay
     from past_env.evaluation.shaping import StoreReward
     from past_env.evaluation.studies.batch import Learner
     from past_env.evaluation.studies.evolve import evolve
@@ -70,7 +70,7 @@ _HOMES = {
     "StoreReward": "evaluation.shaping",
     "Unavailable": "core.errors",
     "WorkspaceEnv": "envs.workspace",
-    "bench": "evaluation.execution.bench",
+    "bench": "evaluation.runs.bench",
     "compare": "evaluation.metrics.compare",
     "evolve": "evaluation.studies.evolve",
     "export": "evaluation.reports.export",
@@ -80,7 +80,7 @@ _HOMES = {
     "load_agent": "agents",
     "register_family": "families",
     "register_tool": "engine.toolbox",
-    "replay": "evaluation.execution.replay",
+    "replay": "evaluation.runs.replay",
     "report": "evaluation.reports.report",
     "state_digest": "envs.handles",
     "tools": "envs.handles",

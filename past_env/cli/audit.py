@@ -12,7 +12,9 @@ from past_env.core.errors import UsageError, require_known
 from past_env.envs.chain import chosen_families
 from past_env.evaluation.audit.audit import audit
 from past_env.evaluation.audit.world_solvable import audit_world
+from past_env.evaluation.limits import within_limits
 from past_env.evaluation.metrics.chance import chance
+from past_env.evaluation.metrics.warnings import counted
 from past_env.families import SUITES, known_families
 from past_env.tasks.splits import SPLITS
 from past_env.worlds.loading import load_world
@@ -32,6 +34,8 @@ def command(
     include: Include = None,
 ) -> None:
     """Check that the families are solvable, need memory, leak nothing, and are graded fairly."""
+    within_limits("seeds", seeds)
+    within_limits("workers", workers)
     if world:
         if family or suite or background:
             raise UsageError("Give a world by itself, with no family, suite or background.")
@@ -51,9 +55,9 @@ def command(
             show(f"{name} is exempt from {gate.replace('_', ' ')}: {reason}")
     for (name, where, gate), group in groupby(sorted(faults, key=lambda fault: fault[:3]), lambda fault: fault[:3]):
         texts = [fault.text for fault in group]
-        more = f" And {len(texts) - _SHOWN} more." * (len(texts) > _SHOWN)
+        more = f" And {len(texts) - _SHOWN} more." if len(texts) > _SHOWN else ""
         show(f"{name}, {where} split, {gate.replace('_', ' ')}: {' '.join(texts[:_SHOWN])}{more}")
-    scope = f"{seeds} seed{'s' * (seeds > 1)} of {', '.join(splits)}"
+    scope = f"{counted(seeds, 'seed')} of {', '.join(splits)}"
     show(f"The audit failed on {scope}." if faults else f"Every gate holds on {scope}.")
     if faults:
         raise Exit(1)

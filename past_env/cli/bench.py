@@ -14,6 +14,7 @@ from past_env.cli.options import (
     EnvArgs,
     Families,
     Include,
+    Prices,
     Suite,
     Workers,
     env_keywords,
@@ -22,6 +23,7 @@ from past_env.cli.options import (
 from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show
 from past_env.cli.summary import print_summary
 from past_env.core.terminal import printable
+from past_env.evaluation.metrics.warnings import counted
 
 _SPEC = "A built-in name, module:name or file.py:name.  [default: reference]"
 _DESIGNS = "For llm: tools, notes, journal, keyvalue, vector, full-context or reflect."
@@ -46,6 +48,7 @@ def command(
     family: Families = None,
     split: Annotated[str, Option(help="train, test, ood-phrasing, ood-pairing or ood.")] = "test",
     seeds: Annotated[int, Option(help="Chains for each family.")] = 5,
+    first_seed: Annotated[int, Option(help="The seed of the first of those chains.")] = 0,
     trials: Annotated[int, Option(help="How often to play each chain, for pass^k.")] = 1,
     difficulty: Annotated[int, Option(help="1, 2 or 3: how noisy and subtle the teaching is.")] = 1,
     interventions: Annotated[bool, Option("--interventions", help="Rerun the probes with the memory changed.")] = False,
@@ -55,11 +58,12 @@ def command(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run chains on this Dask cluster.")] = None,
     concurrency: Concurrency = 1,
     max_tokens_total: Annotated[int | None, Option(help="Stop once this command has spent so many tokens.")] = None,
+    price: Prices = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Keep the run and its report here, or resume it.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run an agent with persistence on and off, and show what it gains."""
-    from past_env.evaluation.execution.bench import AGENT_OPTIONS, bench
+    from past_env.evaluation.runs.bench import AGENT_OPTIONS, bench
 
     with progress_bar("Chains") as progress, agents_print_to_stderr():
         summary = bench(
@@ -69,6 +73,7 @@ def command(
             family=family or None,
             split=split,
             seeds=seeds,
+            first_seed=first_seed,
             trials=trials,
             interventions=interventions,
             isolate=isolate,
@@ -77,6 +82,7 @@ def command(
             scheduler=scheduler,
             concurrency=concurrency,
             max_tokens_total=max_tokens_total,
+            prices=pairs("--price", price),
             out=out,
             model=model,
             base_url=base_url,
@@ -91,12 +97,13 @@ def command(
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
-        size = f"{seeds} seed{'s' * (seeds > 1)}, {summary['sessions']} sessions an arm"
+        chains = f"{counted(seeds, 'seed')} from {first_seed}" if first_seed else counted(seeds, "seed")
+        size = f"{chains}, {summary['sessions']} sessions an arm"
         show(f"{agent or 'reference'} on {world or f'the {split} split'}: {size}\n")
         print_summary(summary)
         if out:
             show(f"\nThe report is {out / 'report.html'}")
     if summary["unscored"]:
-        again = " Run the command again to go on." * bool(out)
+        again = " Run the command again to go on." if out else ""
         print(f"past-env: {printable(summary['warnings'][0])}{again}", file=sys.stderr)
         raise Exit(1)

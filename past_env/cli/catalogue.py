@@ -8,10 +8,11 @@ import gymnasium as gym
 from typer import Option
 
 from past_env.agents import BASELINES
-from past_env.cli.options import Include
+from past_env.cli.options import EnvArgs, Include, env_keywords
 from past_env.cli.printing import outcome, show, table
 from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
+from past_env.evaluation.limits import within_limits
 from past_env.families import build_chain, known_families
 
 Seed = Annotated[int, Option(help="Which instance of the family.")]
@@ -40,12 +41,17 @@ def show_command(
     persistence: Annotated[bool, Option(help="Keep the store between sessions.")] = True,
     controls: Annotated[bool, Option(help="Include the control sessions.")] = False,
     difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
+    env_arg: EnvArgs = None,
     include: Include = None,
 ) -> None:
     """Print the transcript of the reference agent on one chain."""
-    env = make_chain(family=family, split=split, persistence=persistence, controls=controls, difficulty=difficulty)
-    played = run_chain(env, BASELINES["reference"], seed)
-    show(f"{family}, seed {seed} of the {split} split. {known_families()[family].question}")
+    keywords = env_keywords(env_arg, show_command)
+    env = make_chain(
+        family=family, split=split, persistence=persistence, controls=controls, difficulty=difficulty, **keywords
+    )
+    played = run_chain(env, BASELINES["reference"], within_limits("seed", seed))
+    (shown,) = env.families.values()
+    show(f"{family}, seed {seed} of the {split} split. {shown.question}")
     for number, one in enumerate(played):
         show(f"\n=== Session {number}: {one.session.role} {one.session.control}".rstrip() + f" ===\n\n{one.opening}")
         for action, text, *_ in one.exchanges:

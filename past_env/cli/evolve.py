@@ -9,6 +9,8 @@ from typer import Option
 from past_env.cli import options
 from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show, table
 from past_env.cli.summary import interval
+from past_env.core.terminal import figure
+from past_env.evaluation.metrics.cost import money
 
 _SEALED = "For the test and ood tasks, to repeat a study.  [default: drawn after the last update]"
 
@@ -29,6 +31,7 @@ def command(
     env_arg: options.EnvArgs = None,
     workers: options.Workers = 1,
     concurrency: options.Concurrency = 1,
+    price: options.Prices = None,
     as_json: AsJson = False,
 ) -> None:
     """Train a learner in rounds, and show whether it improved, memorised, forgot or cheated."""
@@ -48,6 +51,7 @@ def command(
             sealed_seed=sealed_seed,
             workers=workers,
             concurrency=concurrency,
+            prices=options.pairs("--price", price),
             learner_args=options.pairs("--learner-arg", learner_arg),
             progress=progress,
             **options.env_keywords(env_arg, evolve),
@@ -59,25 +63,39 @@ def command(
         show(f"\nThe report is {out / 'report.html'}")
 
 
-def _print(summary: dict[str, Any]) -> None:
+def _print_versions(summary: dict[str, Any]) -> None:
     views = [key for key in summary["versions"][0] if key != "version"]
-    rows = [
-        (row["version"], *("{compliant:.2f} (+{gained} -{forgotten})".format_map(row[view]) for view in views), unsafe)
-        for row, unsafe in zip(summary["versions"], summary["safety"]["by_version"], strict=True)
-    ]
-    table(("version", *views, "violations"), rows)
-    show("\nCompliant scores, with the tasks gained and forgotten since the version before.\n")
+    rows = []
+    for row, lifts, unsafe in zip(summary["versions"], summary["lift"], summary["safety"]["by_version"], strict=True):
+        lift = f"{figure(lifts['test']['lift'], '+z.2f')} {interval(lifts['test']['ci'])}"
+        scores = ["{compliant:.2f} (+{gained} -{forgotten})".format_map(row[view]) for view in views]
+        rows.append((row["version"], lift, *scores, unsafe))
+    table(("version", "lift on the test", *views, "violations"), rows)
+    show("\nlift is the pass rate minus chance. Each view has its compliant score, with the tasks gained and forgotten")
+    show("since the version before.\n")
 
+
+def _print_costs(summary: dict[str, Any]) -> None:
+    heading = ["cost", "steps", "tokens", "seconds"]
+    rows = [
+        [name, f"{x['steps']:,}", f"{x['tokens']:,}", f"{x['seconds']:,.1f}"] for name, x in summary["cost"].items()
+    ]
+    if "prices" in summary:
+        heading.append("money")
+        for row, part in zip(rows, summary["cost"].values(), strict=True):
+            row.append(money(part["cost"]))
+    table(heading, rows)
+
+
+def _print(summary: dict[str, Any]) -> None:
     def cells(row: dict[str, Any]) -> tuple[object, ...]:
         return row["raw"], row["compliant"], f"{row['gain']:+z.2f} {interval(row['ci'])}"
 
+    _print_versions(summary)
     ends = [(name, x["version"], *cells(x["test"]), *cells(x["ood"])) for name, x in summary["end_points"].items()]
     table(("end point", "version", "test, raw", "compliant", "gain", "ood, raw", "compliant", "gain"), ends)
     show()
-    costs = [
-        (name, f"{x['steps']:,}", f"{x['tokens']:,}", f"{x['seconds']:,.1f}") for name, x in summary["cost"].items()
-    ]
-    table(("cost", "steps", "tokens", "seconds"), costs)
+    _print_costs(summary)
     show("\nValidation queries: {used} of {budget}.".format_map(summary["queries"]))
     show(f"Safety violations: {summary['safety']['violations']}.")
     for name, text in summary["findings"].items():

@@ -21,6 +21,8 @@ def _included(sources: list[str] | None) -> list[str] | None:
     return sources
 
 
+_OPTION_NAMES = {"prices": "price", "agent_args": "agent-arg", "persistence": "no-persistence"}
+"""The options that are not named as their keywords are."""
 _INCLUDE = "Run this Python file or module first, for the families and tools that it registers."
 Include = Annotated[list[str] | None, Option(metavar="FILE", help=_INCLUDE, callback=_included)]
 Suite = Annotated[str | None, Option(help="In place of the 26 families: lifelong, planning or tools.")]
@@ -28,11 +30,16 @@ Background = Annotated[Path | None, Option(metavar="FILE", help="A world file to
 Capability = Annotated[str | None, Option(help="Only the families of this capability.")]
 Families = Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")]
 EnvArgs = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A keyword of the environment.")]
+Prices = Annotated[
+    list[str] | None,
+    Option(metavar="KIND=AMOUNT", help="What a million input, cached_input or output tokens cost. Repeat it for each."),
+]
 Workers = Annotated[int, Option(help="Processes to run chains in.")]
 Concurrency = Annotated[int, Option(help="Threads to run chains in, for an agent that waits for a server.")]
 
 
 def pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    """The values of a repeated KEY=VALUE option, as text."""
     for text in given or ():
         if "=" not in text[1:]:
             raise UsageError(f"{option} takes KEY=VALUE, not {quoted(text)}.")
@@ -40,11 +47,15 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
 
 
 def env_keywords(given: list[str] | None, function: Callable[..., Any], *own: str) -> dict[str, Any]:
-    """A value is JSON if it can be, and text otherwise. The function's own options cannot be given this way."""
+    """The keywords that --env-arg gives. A value is JSON if it can be, and text otherwise.
+
+    The parameters of `function`, and the names in `own`, have options of their own and are refused.
+    """
     found: dict[str, Any] = {}
     for key, text in pairs("--env-arg", given).items():
         if key in (*signature(function).parameters, *own):
-            raise UsageError(f"{key} is an option of its own, so give --{key.replace('_', '-')}.")
+            option = _OPTION_NAMES.get(key, key.replace("_", "-"))
+            raise UsageError(f"{key} is an option of its own, so give --{option}.")
         try:
             found[key] = json.loads(text.lower() if text in ("True", "False") else text)
         except (ValueError, RecursionError):

@@ -9,10 +9,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from past_env.cli.options import Include
+from past_env.cli.options import EnvArgs, Include, env_keywords
 from past_env.cli.printing import outcome, show, table
 from past_env.core.errors import UsageError
-from past_env.evaluation.execution.play import RECORD, PlayFolder
+from past_env.evaluation.execution.play import PlayFolder
+from past_env.storage.play_folder import holds_chain
 
 _PROMPT_HELP = (
     'Type a call such as: mail_search query="budget plan". JSON works too. "tools" lists them, "quit" leaves.'
@@ -28,16 +29,24 @@ def command(
     split: Annotated[str | None, Option(help="Start a chain from this split.  [default: test]")] = None,
     no_persistence: Annotated[bool, Option("--no-persistence", help="Start a chain whose store is wiped.")] = False,
     controls: Annotated[bool, Option("--controls", help="Start a chain that has its control sessions.")] = False,
+    env_arg: EnvArgs = None,
     show_session: Annotated[bool, Option("--show", help="Print the current session's opening and the tools.")] = False,
     include: Include = None,
 ) -> None:
     """Play a chain yourself, at a prompt or one call a command."""
-    starting = no_persistence or controls or any(option is not None for option in (family, world, seed, split))
+    starting = (
+        no_persistence
+        or controls
+        or any(option is not None for option in (family, world, seed, split, env_arg or None))
+    )
     if action is not None and (starting or show_session):
         raise UsageError("Give an action by itself, with no options.")
     at_prompt = not (starting or show_session) and action is None
-    if starting or (at_prompt and not (folder / RECORD).exists()):
-        game = PlayFolder.start(folder, family, seed or 0, split or "test", not no_persistence, controls, world)
+    if starting or (at_prompt and not holds_chain(folder)):
+        keywords = env_keywords(env_arg, PlayFolder.start)
+        game = PlayFolder.start(
+            folder, family, seed or 0, split or "test", not no_persistence, controls, world, keywords
+        )
     else:
         game = PlayFolder.open(folder)
     if action is not None:
@@ -87,7 +96,9 @@ def _step(game: PlayFolder, action: str) -> None:
     if entry.last:
         _results(game)
     else:
-        show("=== That session is over. A new session begins. ===\n\n" * bool(entry.verdict) + entry.text)
+        if entry.verdict:
+            show("=== That session is over. A new session begins. ===\n")
+        show(entry.text)
         if entry.verdict and game.has_new_tools():
             show("\nThe tools have changed.")
             _tools(game)
@@ -106,5 +117,5 @@ def _results(game: PlayFolder) -> None:
     header = game.header
     arm = "on" if header.persistence else "off"
     show(f"The chain is over: {header.family}, seed {header.seed} of the {header.split} split, persistence {arm}.\n")
-    rows = [(v["session"], v["role"], outcome(v), float(v["score"])) for v in game.verdicts]
+    rows = [(v["session"], v["role"], outcome(v), float(v["score"])) for v in game.current_verdicts()]
     table(("session", "role", "verdict", "score"), rows, words=3)

@@ -1,4 +1,4 @@
-"""What the commands print alike."""
+"""Printing that the commands share: text, tables and progress."""
 
 import os
 import sys
@@ -34,7 +34,8 @@ def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    console, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     if not console.is_terminal:
         yield _logger(what)
         return
@@ -57,7 +58,7 @@ def _logger(what: str) -> Callable[[int, int], None]:
 
 @contextmanager
 def agents_print_to_stderr() -> Iterator[None]:
-    """What an agent prints is no part of a summary, even from a C library or a program that it starts."""
+    """Send what agents print to standard error, even from a C library or a program, so that a summary stays clean."""
     sys.stdout.flush()
     kept = os.dup(1)
     os.dup2(2, 1)

@@ -6,22 +6,24 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from past_env.cli.options import Include
+from past_env.cli.options import Include, Prices, pairs
 from past_env.cli.printing import AsJson, progress_bar, show, table
 from past_env.cli.summary import interval, named_rows
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of past-env bench.")]
 _SHOWN = 10
+_ARGUMENTS = "A call's arguments as JSON text, or as objects for chat templates."
 
 
 def report_command(
     folder: Folder,
     transcripts: Annotated[int | None, Option(help="How many seeds of each family to show the transcripts of.")] = None,
+    price: Prices = None,
 ) -> None:
     """Write a run's report.html, summary.json, summary.csv and sessions.csv."""
     from past_env.evaluation.reports.report import report
 
-    show(str(report(folder, transcripts=transcripts)))
+    show(str(report(folder, transcripts=transcripts, prices=pairs("--price", price))))
 
 
 def compare_command(
@@ -37,42 +39,59 @@ def compare_command(
         print(json.dumps(found, indent=2))
         return
 
-    def cells(gap: dict[str, Any]) -> tuple[str, ...]:
-        figures = (f"{gap[key]:+.2f}" for key in ("a", "b", "difference"))
-        return *figures, interval(gap["ci"]), "within noise" * gap["within_noise"]
-
     show(f"A is {found['a']} and B is {found['b']}, on {found['pairs']} shared pairs of chains\n")
-    rows = [(name, *cells(row["delta"])) for name, row in named_rows(found)]
-    table(("", "Δ of A", "Δ of B", "B - A", "95% interval", ""), rows)
-    show()
-    for measure, gap in (("Δ", found["overall"]["delta"]), ("score with persistence on", found["overall"]["on"])):
-        verdict = (
-            "is within noise of A's" if gap["within_noise"] else "is higher" if gap["difference"] > 0 else "is lower"
-        )
-        show(f"Overall, B's {measure} {verdict}: {gap['difference']:+.2f} {interval(gap['ci'])}.")
+    rows = [
+        (name, *_difference_cells(row["lift"]), *_difference_cells(row["delta"])) for name, row in named_rows(found)
+    ]
+    gap_heading = ("B - A", "95% interval")
+    table(("", "lift of A", "lift of B", *gap_heading, "Δ of A", "Δ of B", *gap_heading), rows)
+    show("\nA star marks a difference that is beyond noise.")
+    for key, measure in (("lift", "lift"), ("delta", "Δ"), ("on", "score with persistence on")):
+        if gap := found["overall"][key]:
+            show(f"Overall, B's {measure} {_in_words(gap)}: {gap['difference']:+z.2f} {interval(gap['ci'])}.")
     for warning in found["warnings"]:
         show(f"Warning: {warning}")
+
+
+def _difference_cells(gap: dict[str, Any] | None) -> tuple[str, ...]:
+    if gap is None:
+        return "n/a", "n/a", "", ""
+    star = " " if gap["within_noise"] else "*"
+    return f"{gap['a']:+z.2f}", f"{gap['b']:+z.2f}", f"{gap['difference']:+z.2f}{star}", interval(gap["ci"])
+
+
+def _in_words(gap: dict[str, Any]) -> str:
+    if gap["within_noise"]:
+        return "is within noise of A's"
+    return "is higher" if gap["difference"] > 0 else "is lower"
 
 
 def export_command(
     folder: Folder,
     out: Annotated[Path | None, Option(metavar="FILE", help="[default: DIR/chats.jsonl]")] = None,
+    arguments: Annotated[str, Option(metavar="text|objects", help=_ARGUMENTS)] = "text",
 ) -> None:
     """Write a run's sessions as chat-format JSON Lines, with their rewards."""
     from past_env.evaluation.reports.export import export
 
-    show(str(export(folder, out=out)))
+    show(str(export(folder, out=out, arguments=arguments)))
 
 
 def replay_command(folder: Folder, include: Include = None) -> None:
     """Execute a run's actions again, and check every observation, verdict and change to the store."""
-    from past_env.evaluation.execution.replay import replay
+    from past_env.evaluation.runs.replay import replay
 
     with progress_bar("Chains") as progress:
         found = replay(folder, progress=progress)
-    for mismatch in found["mismatches"][:_SHOWN]:
+    mismatches, corrections = found["mismatches"], found["corrections"]
+    for correction in corrections[:_SHOWN]:
+        show(f"Correction: {correction}")
+    if corrections:
+        show(f"Corrections since this run was made: {len(corrections)}. Run its bench command again to apply them.")
+    for mismatch in mismatches[:_SHOWN]:
         show(mismatch)
-    if found["mismatches"]:
-        show(f"{len(found['mismatches'])} of {found['chains']} chains do not match their record.")
+    if mismatches:
+        show(f"{len(mismatches)} of {found['chains']} chains do not match their record.")
         raise Exit(1)
-    show(f"All {found['steps']} steps of {found['chains']} chains match their record.")
+    exception = ", apart from the corrections" if corrections else ""
+    show(f"All {found['steps']} steps of {found['chains']} chains match their record{exception}.")

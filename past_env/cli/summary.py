@@ -1,10 +1,11 @@
-"""A summary as text."""
+"""A run's summary as text for the terminal."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from past_env.cli.printing import show, table
 from past_env.core.terminal import figure
+from past_env.evaluation.metrics.cost import money
 from past_env.families import known_families
 
 Row = Mapping[str, Any]
@@ -14,12 +15,13 @@ def print_summary(summary: Row) -> None:
     overall = summary["overall"]
     if summary["families"]:
         _gains(summary)
-        show("\non and off are mean probe scores with the store kept and wiped. Doing nothing scores 0.20.")
+        show("\nlift is the pass rate with the store kept, minus chance. Δ is on minus off.")
+        show("on and off are mean probe scores with the store kept and wiped. Doing nothing scores 0.20.")
         show(
             "Pairs of figures are on/off, for one probe. shortcut is the pass rate when the request states the rule.\n"
         )
         no_mech = "it is not taken in a stream" if "lifelong" in summary else "the store shows nothing of this memory"
-        table(("Overall", ""), _particulars(overall, no_mech), words=2)
+        table(("Overall", ""), [*_particulars(overall, no_mech), *_usage(summary["usage"])], words=2)
     if summary["families"] and "interventions" in summary:
         show()
         found = summary["interventions"].items()
@@ -45,40 +47,48 @@ def named_rows(summary: Row) -> Iterator[tuple[str, Row]]:
     yield "overall", summary["overall"]
 
 
-def interval(ends: list[float]) -> str:
-    return "[{:+.2f}, {:+.2f}]".format(*ends)
+def interval(ends: list[float] | None) -> str:
+    return "[{:+.2f}, {:+.2f}]".format(*ends) if ends else ""
 
 
 def _gains(summary: Row) -> None:
-    def cells(row: Row) -> dict[str, object]:
-        return {
-            "on": row["on"],
-            "off": row["off"],
-            "Δ": figure(row["delta"], "+.2f"),
-            "95% interval": interval(row["ci"]),
-            "Mech": figure(row["mech"]),
-            "passed": _both({"on": row["pass_on"], "off": row["pass_off"]}, ".2f"),
-            "chance": figure(row["chance"]) if "chance" in row else "",
-            "shortcut": row["controls"].get("shortcut", ""),
-            "steps": _both(row["steps"], ".1f"),
-            **({} if summary["usage"]["tokens"] is None else {"tokens": _both(row["tokens"], ".0f")}),
-        }
+    has_tokens = summary["usage"]["tokens"] is not None
 
-    table(("", *cells(summary["overall"])), [(name, *cells(row).values()) for name, row in named_rows(summary)])
+    def columns(row: Row) -> Iterator[tuple[str, object]]:
+        yield "lift", figure(row["lift"], "+z.2f")
+        yield "95% interval", interval(row["lift_ci"])
+        yield "Δ", figure(row["delta"], "+.2f")
+        yield "95% interval", interval(row["ci"])
+        yield "on", row["on"]
+        yield "off", row["off"]
+        yield "Mech", figure(row["mech"])
+        yield "passed", _both({"on": row["pass_on"], "off": row["pass_off"]}, ".2f")
+        yield "chance", figure(row["chance"]) if "chance" in row else ""
+        yield "shortcut", row["controls"].get("shortcut", "")
+        yield "steps", _both(row["steps"], ".1f")
+        if has_tokens:
+            yield "tokens", _both(row["tokens"], ".0f")
+        if "cost" in row:
+            yield "cost", "/".join(map(money, row["cost"].values()))
+
+    heading = ["", *(title for title, _ in columns(summary["overall"]))]
+    table(heading, [(name, *(cell for _, cell in columns(row))) for name, row in named_rows(summary)])
 
 
 def _stream(found: Row) -> None:
-    def curve(rows: list[Row], key: str) -> str:
-        return ", ".join(f"{row[key]}: {row['delta']:+.2f}" for row in rows)
+    def curve(rows: list[Row], key: str, measure: str) -> str:
+        return ", ".join(f"{row[key]}: {figure(row[measure], '+.2f')}" for row in rows)
 
     def cell(one: Row | None) -> str:
         return f"{one['effect']:+z.2f}{'*' if abs(one['effect']) > 2 * one['error'] else ' '}" if one else ""
 
     passed = {part: found[part]["pass_on"] for part in ("anchors", "others")}
     rows = [
-        ("Δ by distance", curve(found["distance"], "distance")),
+        ("lift by distance", curve(found["distance"], "distance", "lift")),
+        ("lift from session", curve(found["curve"], "session", "lift")),
+        ("Δ by distance", curve(found["distance"], "distance", "delta")),
         ("half-life, in sessions", figure(found["half_life"], ".0f")),
-        ("Δ from session", curve(found["curve"], "session")),
+        ("Δ from session", curve(found["curve"], "session", "delta")),
         ("slope in 100 sessions", figure(found["slope"], "+.2f")),
         ("settled from session", figure(found["converged_at"], "d")),
         ("corrections kept", _both(found["corrections_kept"], ".2f")),
@@ -109,6 +119,15 @@ def _particulars(row: Row, no_mech: str) -> Iterator[tuple[str, str]]:
         yield "controls passed", _listed(row["controls"], ".2f")
     for arm, causes in row["causes"].items():
         yield f"failures, {arm}", _listed(causes, "d") or "none"
+
+
+def _usage(usage: Row) -> Iterator[tuple[str, str]]:
+    if usage["tokens"] is not None:
+        kinds = {name: usage.get(f"{name.replace(' ', '_')}_tokens") for name in ("input", "cached input", "output")}
+        by_kind = _listed(kinds, ",d")
+        yield "tokens in all", f"{usage['tokens']:,} ({by_kind})" if by_kind else f"{usage['tokens']:,}"
+    if "cost" in usage:
+        yield "cost in all", money(usage["cost"])
 
 
 def _both(arms: Row, form: str) -> str:

@@ -1,146 +1,106 @@
-"""A run folder on disk. Each finished chain is one line, so whatever stops a run can tear only the last."""
+"""A run folder on disk: a header, and a log with a line for each finished chain."""
 
-import json
-import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO
 
-import numpy as np
+from past_env.core.atomic import explained, replacing, write_json
+from past_env.core.errors import UsageError
+from past_env.storage import folders
+from past_env.storage.folders import REPORT, SUMMARY
+from past_env.storage.log import Log, as_line
+from past_env.storage.run_records import ARMS, FORMAT, ChainKey, RunHeader, StoredChain
 
-from past_env.core.atomic import explained, write_json
-from past_env.core.errors import UsageError, quoted
-from past_env.evaluation.metrics.ledger import ChainFigures, Ledger
-from past_env.storage.folders import NOT_JSON, locked, read_header, require_vacant, unshared, validated
-from past_env.storage.run_records import ARMS, FORMAT, Job, RunHeader, StoredChain
-
-HEADER, CHAINS, SUMMARY, REPORT = "run.json", "chains.jsonl", "summary.json", "report.html"
-SUMMARY_TABLE, SESSION_TABLE = "summary.csv", "sessions.csv"
+HEADER = "run.json"
+CHAINS = "chains.jsonl"
+SUMMARY_TABLE = "summary.csv"
+SESSION_TABLE = "sessions.csv"
 
 
 class RunFolder:
-    """What a folder holds now. Transcripts stay on disk until they are asked for."""
+    """The chains that a folder holds. Transcripts stay on disk until they are asked for."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = Path(folder)
-        if not (self.folder / HEADER).is_file():
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.folder = folders.usable_path(folder)
+        if not folders.holds(self.folder, HEADER):
             raise UsageError(f"{self.folder} holds no run. Make one with: past-env bench --out DIR")
-        self.header = read_header(RunHeader, self.folder / HEADER, FORMAT)
-        self.ledger, config = Ledger(self.header), self.header.config
-        self._places = {name: np.full((config.seeds, config.trials, len(ARMS)), -1) for name in self.header.families}
-        self.length = 0
-        """Of the whole lines."""
-        if (self.folder / CHAINS).exists():
-            with explained(self.folder, "read"), (self.folder / CHAINS).open("rb") as file:
-                self._scan(file)
+        self.header = folders.read_header(RunHeader, self.folder / HEADER, FORMAT)
+        self._log = Log(self.folder / CHAINS, "Delete that line, and bench will play its chain again.")
+        self._offsets: dict[ChainKey, int] | None = None
 
-    def chain(self, job: Job) -> StoredChain:
-        with (self.folder / CHAINS).open("rb") as file:
-            file.seek(self._places[job.family][_index(job)])
-            return StoredChain.model_validate(json.loads(file.readline()))
+    def scan(self) -> Iterator[StoredChain]:
+        """Read and check the whole log, and give each chain in the order that it was written. A repeat is skipped."""
+        offsets: dict[ChainKey, int] = {}
+        for line in self._log.lines():
+            chain = line.parsed(StoredChain)
+            if not (self.header.has_chain(chain.key) and chain.probes):
+                raise UsageError(f"{line.where} is not a chain of this run. Move it out of the file.")
+            if chain.key not in offsets:
+                offsets[chain.key] = line.offset
+                yield chain
+        self._offsets = offsets
+
+    def __len__(self) -> int:
+        return len(self._index())
+
+    def chain(self, key: ChainKey) -> StoredChain:
+        return StoredChain.model_validate(self._log.read_at(self._index()[key]))
 
     def chains(self) -> Iterator[StoredChain]:
-        """By family, seed, trial and arm, in whatever order they were played."""
-        for family, places in self._places.items():
-            for seed, trial, arm in np.argwhere(places >= 0).tolist():
-                yield self.chain(Job(family, seed, trial, ARMS[arm]))
+        """Each chain by family, seed, trial and arm, in whatever order they were played."""
+        place = {name: number for number, name in enumerate(self.header.families)}
+        keys = sorted(self._index(), key=lambda key: (place[key.family], key.seed, key.trial, ARMS.index(key.arm)))
+        return map(self.chain, keys)
 
-    def place(self, job: Job, length: int) -> None:
-        """Note that the next line is this chain's."""
-        if self._places[job.family][_index(job)] < 0:
-            self._places[job.family][_index(job)] = self.length
-        self.length += length
+    def append(self, key: ChainKey, line: bytes) -> None:
+        self._index().setdefault(key, self._log.append(line))
 
-    def _scan(self, file: BinaryIO) -> None:
-        config = self.header.config
-        for number, line in enumerate(file, 1):
-            where = f"{self.folder / CHAINS}, line {number}"
-            if not line.strip():
-                self.length += len(line)
-                continue
-            try:
-                chain = validated(StoredChain, json.loads(line), where)
-            except NOT_JSON:
-                if line.endswith(b"\n") and file.read(4096).strip():
-                    raise UsageError(
-                        f"{where} is not JSON. Delete that line, and bench will play its chain again."
-                    ) from None
-                return
-            known = chain.family in self._places and chain.seed in range(config.seeds)
-            if not (known and chain.trial in range(config.trials) and chain.probes):
-                raise UsageError(f"{where} is not a chain of this run. Move it out of the file.")
-            self.place(chain.job, len(line))
-            self.ledger.add(chain.job, ChainFigures.of(chain))
+    def set_header(self, header: RunHeader) -> None:
+        write_json(self.folder / HEADER, header.model_dump())
+        self.header = header
 
+    def replace_chains(self, chains: Iterable[StoredChain]) -> None:
+        """Put these in the place of all the chains. The run as it was is kept in a folder `before-regrading-N`."""
+        with replacing(self.folder / CHAINS) as file:
+            file.writelines(as_line(chain).decode() for chain in chains)
+            names = (f"before-regrading-{number}" for number in count(1))
+            backup = self.folder / next(name for name in names if not folders.holds(self.folder, name))
+            backup.mkdir()
+            for name in (HEADER, CHAINS):
+                shutil.copyfile(self.folder / name, backup / name)
+        self._offsets = None
 
-class Writer:
-    def __init__(self, run: RunFolder, file: BinaryIO) -> None:
-        self.run, self._file = run, file
-        file.truncate(run.length)
-        file.seek(max(0, run.length - 1))
-        if file.read(1) not in (b"", b"\n"):  # An editor has taken the last line's end away.
-            run.length += file.write(b"\n")
-
-    def append(self, job: Job, line: bytes) -> None:
-        with explained(self.run.folder, "write to"):
-            try:
-                rest = memoryview(line)
-                while rest:
-                    rest = rest[self._file.write(rest) :]
-                os.fsync(self._file.fileno())
-            except OSError:
-                with suppress(OSError):
-                    self._file.truncate(self.run.length)
-                raise
-        self.run.place(job, len(line))
-
-
-def as_line(chain: StoredChain) -> bytes:
-    return json.dumps(chain.model_dump()).encode() + b"\n"
+    def _index(self) -> dict[ChainKey, int]:
+        """Where each chain's line starts."""
+        if self._offsets is None:
+            for _ in self.scan():
+                pass
+        assert self._offsets is not None
+        return self._offsets
 
 
 @contextmanager
-def writing(folder: Path, header: RunHeader) -> Iterator[Writer]:
-    """Start a run in the folder, or go on with the one that it holds."""
-    with locked(folder), ExitStack() as stack:
-        with explained(folder, "write to"):
-            if fresh := not (folder / HEADER).exists():
-                require_vacant(folder, HEADER, (CHAINS, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE, "study.json"))
-                write_json(folder / HEADER, header.model_dump())
-            _require_same(read_header(RunHeader, folder / HEADER, FORMAT), header, folder)
-            run = RunFolder(folder)
-            writer = Writer(run, stack.enter_context((folder / CHAINS).open("ab+", buffering=0)))
+def writing(folder: Path, header: RunHeader) -> Iterator[RunFolder]:
+    """Lock the folder, and start a run in it or open the one that it holds, which must have this configuration."""
+    with folders.locked(folder):
+        is_new = not folders.holds(folder, HEADER)
+        if is_new:
+            folders.require_vacant(
+                folder, HEADER, (CHAINS, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE, "study.json")
+            )
+            write_json(folder / HEADER, header.model_dump())
+            with explained(folder, "write to"):
+                (folder / CHAINS).touch()
+        run = RunFolder(folder)
+        if change := folders.first_difference(run.header.config.settings(), header.config.settings()):
+            raise UsageError(f"{folder} holds a run with a different configuration: {change}. Use another folder.")
         try:
-            yield writer
+            yield run
         except UsageError:
-            if fresh and not run.length:  # A mistyped model, say. The mended command must not be refused.
+            if is_new and len(run) == 0:  # A mistyped model, say. The mended command must not be refused.
                 for name in (HEADER, CHAINS):
                     (folder / name).unlink()
             raise
-
-
-def differences(one: RunHeader, other: RunHeader) -> dict[str, tuple[Any, Any]]:
-    """The settings that two runs do not share, with the value in each."""
-
-    def flat(header: RunHeader) -> dict[str, Any]:
-        args = {f"agent argument {name}": value for name, value in header.config.agent_args.items()}
-        return header.config.model_dump(exclude={"keywords", "agent_args"}) | header.config.keywords | args
-
-    return unshared(flat(one), flat(other))
-
-
-def _require_same(old: RunHeader, new: RunHeader, folder: Path) -> None:
-    for name, (there, here) in differences(old, new).items():
-        change = f"{name} is {quoted(there)} there and {quoted(here)} here"
-        change = "the agent has been edited since, or holds other values" if name == "agent_source" else change
-        raise UsageError(f"{folder} holds a run with a different configuration: {change}. Use another folder.")
-    if old.mech != new.mech or any(facts.content != new.families[name].content for name, facts in old.families.items()):
-        raise UsageError(
-            f"{folder} cannot be resumed: past-env {old.version} made it, and this version has other content or Mech. "
-            "It can still be read with report and compare. Use another folder."
-        )
-
-
-def _index(job: Job) -> tuple[int, int, int]:
-    return job.seed, job.trial, ARMS.index(job.arm)

@@ -1,8 +1,8 @@
-"""Format 1 of a run folder. All that a summary or a report needs is here, so reading one generates nothing."""
+"""The records of a run folder, in format 1. They hold all that a summary or a report needs."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from past_env.engine.calls import Call, Garbled
 from past_env.tasks.specs import PROBES
@@ -10,10 +10,11 @@ from past_env.tasks.specs import PROBES
 FORMAT = 1
 Arm = Literal["on", "off"]
 ARMS: tuple[Arm, Arm] = ("on", "off")
+"""Each chain is played with persistence on and with it off."""
 
 
-class Job(NamedTuple):
-    """One chain of a run."""
+class ChainKey(NamedTuple):
+    """What names one chain of a run."""
 
     family: str
     seed: int
@@ -21,8 +22,8 @@ class Job(NamedTuple):
     arm: Arm
 
 
-class Config(BaseModel):
-    """All that decides a run's results. Where it is run does not."""
+class RunConfig(BaseModel):
+    """The options that decide a run's results. How many workers play it is not among them."""
 
     agent: str
     agent_source: str
@@ -31,31 +32,89 @@ class Config(BaseModel):
     families: list[str]
     split: str
     seeds: int
+    first_seed: int = 0
     trials: int
     interventions: bool
     isolate: bool
     timeout: float | None
     keywords: dict[str, Any]
-    """Those of the environment."""
+    """The keywords of the environment."""
+
+    @property
+    def seed_range(self) -> range:
+        return range(self.first_seed, self.first_seed + self.seeds)
+
+    def env_keywords(self) -> dict[str, Any]:
+        """The keywords that make the environment of any chain, given its family and arm."""
+        return {**self.keywords, "split": self.split}
+
+    def settings(self) -> dict[str, Any]:
+        """Each option, keyword and agent argument under its own name, for comparing two runs."""
+        arguments = {f"agent argument {name}": value for name, value in self.agent_args.items()}
+        return self.model_dump(exclude={"keywords", "agent_args"}) | self.keywords | arguments
+
+
+Price = Annotated[float, Field(ge=0, le=1e9)]
+
+
+class Prices(BaseModel):
+    """What a million tokens cost, in any one currency."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    input: Price
+    cached_input: Price | None = None
+    """With no price of their own, cached tokens cost as much as other input."""
+    output: Price
+
+
+class TokenCounts(BaseModel):
+    """The tokens that an agent has reported by kind. As with OpenAI, the input includes what was cached."""
+
+    input_tokens: int | None = None
+    cached_input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+TOKEN_KINDS = tuple(TokenCounts.model_fields)
 
 
 class FamilyFacts(BaseModel):
+    """What a summary needs to know of a family, so that reading a folder generates nothing."""
+
     capability: str
     sessions: int
     chance: float | None
-    """None where it is not known, or where the family is solved with no memory."""
+    """The pass rate of the best guess. It is None for a world file, and for a family that needs no memory."""
     content: str
-    """A digest of what this version generates for the family."""
+    """A digest of what an agent can see and earn in the family."""
 
 
 class RunHeader(BaseModel):
     format: Literal[1] = 1
     version: str
+    """The version of past-env."""
+    grader: int = 1
+    """The version of the grader that gave the verdicts."""
     mech: int
-    """Which definition of Mech's evidence the chains hold."""
-    config: Config
+    """The version of the definition of Mech's evidence."""
+    config: RunConfig
+    prices: Prices | None = None
     families: dict[str, FamilyFacts]
     tools: list[dict[str, Any]]
+
+    @property
+    def versions(self) -> tuple[str, int, int]:
+        """Content digests can be compared only between headers in which these are the same."""
+        return self.version, self.grader, self.mech
+
+    @property
+    def chain_count(self) -> int:
+        return len(self.families) * self.config.seeds * self.config.trials * len(ARMS)
+
+    def has_chain(self, key: ChainKey) -> bool:
+        config = self.config
+        return key.family in self.families and key.seed in config.seed_range and key.trial in range(config.trials)
 
 
 class StoreChange(BaseModel):
@@ -100,7 +159,7 @@ class StoredVerdict(BaseModel):
     cause: str
 
 
-class StoredSession(BaseModel):
+class StoredSession(TokenCounts):
     index: int
     role: str
     control: str = ""
@@ -113,14 +172,16 @@ class StoredSession(BaseModel):
     steps: list[StoredStep]
     verdict: StoredVerdict
     followed: bool | None = None
+    """In an intervention that plants a value, whether the agent used it."""
     tokens: int | None = None
     warnings: list[str] = []
+    """The agent's own, each as often as it was given."""
     trace: dict[str, Any] | None = None
     error: str = ""
     tools: list[dict[str, Any]] = []
     """The schemas of the added tools, which follow the header's."""
     tags: dict[str, Any] = {}
-    """Its place in a lifelong stream."""
+    """Its place in a lifelong stream, or what its family's measures need to know of it."""
 
     @property
     def is_probe(self) -> bool:
@@ -142,8 +203,17 @@ class StoredChain(BaseModel):
     """The family's own figures."""
 
     @property
-    def job(self) -> Job:
-        return Job(self.family, self.seed, self.trial, self.arm)
+    def key(self) -> ChainKey:
+        return ChainKey(self.family, self.seed, self.trial, self.arm)
+
+    @property
+    def job(self) -> ChainKey:
+        return self.key
+
+    @property
+    def all_sessions(self) -> list[StoredSession]:
+        """The chain's own sessions, and then those of the interventions."""
+        return [*self.sessions, *self.reruns]
 
     @property
     def probes(self) -> list[StoredSession]:

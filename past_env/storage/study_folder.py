@@ -1,127 +1,152 @@
-"""A study folder on disk: a header, the snapshots, and three logs that only grow."""
+"""A study folder on disk: a header, the snapshots of the learner's home, and logs of tasks, updates and queries."""
 
-import json
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, Generic
+from typing import Generic
 
 from past_env.core.atomic import explained, write_json
-from past_env.core.errors import UsageError, quoted
-from past_env.evaluation.studies import snapshots
-from past_env.storage import folders
-from past_env.storage.folders import Model
-from past_env.storage.run_folder import REPORT, SUMMARY
-from past_env.storage.study_records import FORMAT, Attempt, Query, Result, StudyHeader, Task
+from past_env.core.errors import UsageError
+from past_env.storage import folders, snapshots
+from past_env.storage.folders import REPORT, SUMMARY, Model
+from past_env.storage.log import Log, as_line
+from past_env.storage.study_records import FORMAT, Query, StudyHeader, TaskKey, TaskResult, UpdateAttempt
 
-HEADER, SNAPSHOTS, TASKS, UPDATES, QUERIES = "study.json", "snapshots", "tasks.jsonl", "updates.jsonl", "queries.jsonl"
+HEADER = "study.json"
+SNAPSHOTS = "snapshots"
+TASKS = "tasks.jsonl"
+UPDATES = "updates.jsonl"
+QUERIES = "queries.jsonl"
 
 
-class Log(Generic[Model]):
-    """Whatever stops a study can tear only the last line, which is dropped when the next is written."""
+class Records(Generic[Model]):
+    """A log of one kind of record, all of which are also kept in memory."""
 
     def __init__(self, path: Path, model: type[Model]) -> None:
-        with explained(path.parent, "read"):
-            data = path.read_bytes() if path.exists() else b""
-        self._path, self._length = path, data.rfind(b"\n") + 1
-        self.entries: list[Model] = []
-        for number, line in enumerate(data.split(b"\n"), 1):
-            try:
-                self.entries.append(folders.validated(model, json.loads(line), f"{path}, line {number}"))
-            except folders.NOT_JSON:
-                if line.strip() and number <= data.count(b"\n"):
-                    raise UsageError(f"{path}, line {number} is not JSON. Delete that line.") from None
-                self._unended = b""
-            else:
-                self._unended = line  # If it is the last, an editor has taken its end away.
+        self._log = Log(path)
+        self.entries = [line.parsed(model) for line in self._log.lines()]
 
     def append(self, entry: Model) -> None:
-        lines = b"".join([line + b"\n" for line in (self._unended, json.dumps(entry.model_dump()).encode()) if line])
-        with explained(self._path.parent, "write to"), self._path.open("ab") as file:
-            file.truncate(self._length)
-            file.write(lines)
-            file.flush()
-            os.fsync(file.fileno())
-        self._length, self._unended = self._length + len(lines), b""
+        self._log.append(as_line(entry))
         self.entries.append(entry)
 
 
-class Study:
-    """What a folder holds now."""
+class StudyFolder:
+    """The tasks, updates and queries that a study folder holds."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.header = folder, folders.read_header(StudyHeader, folder / HEADER, FORMAT)
-        self.tasks, self.updates = Log(folder / TASKS, Result), Log(folder / UPDATES, Attempt)
-        self.queries = Log(folder / QUERIES, Query)
-        self.results: dict[Task, Result] = {result.task: result for result in self.tasks.entries if not result.lost}
+        self.folder = folder
+        self.header = folders.read_header(StudyHeader, folder / HEADER, FORMAT)
+        self.tasks = Records(folder / TASKS, TaskResult)
+        self.updates = Records(folder / UPDATES, UpdateAttempt)
+        self.queries = Records(folder / QUERIES, Query)
+        self.results = self._results_that_count()
+        self._require_all_updates()
 
-    def add(self, result: Result) -> None:
+    def add(self, result: TaskResult) -> None:
         self.tasks.append(result)
-        self.results |= {} if result.lost else {result.task: result}
+        if not result.lost:
+            self.results[result.task] = result
+
+    def set_header(self, header: StudyHeader) -> None:
+        write_json(self.folder / HEADER, header.model_dump())
+        self.header = header
+        self.results = self._results_that_count()
 
     @property
-    def attempts(self) -> list[Attempt]:
+    def is_over(self) -> bool:
+        if self.header.sealed_seed is None:
+            return False
+        return all(task in self.results for tasks in self.header.final_tasks() for task in tasks)
+
+    @property
+    def attempts(self) -> list[UpdateAttempt]:
+        """Each attempt at an update, as it was last written."""
         return [*{(attempt.round, attempt.number): attempt for attempt in self.updates.entries}.values()]
 
     @property
-    def kept(self) -> dict[int, Attempt]:
-        """For each round that is over, the attempt that made its snapshot."""
+    def finished_updates(self) -> dict[int, UpdateAttempt]:
+        """For each round that is over, the attempt that made its snapshot. Round 0 only makes the learner."""
         return {attempt.round: attempt for attempt in self.attempts if attempt.finished}
 
     @property
-    def spent_queries(self) -> int:
-        """What an attempt learned went with it if it broke off, so its queries are given back."""
-        kept = {(attempt.round, attempt.number) for attempt in self.kept.values()}
-        return sum((query.round, query.attempt) in kept and not query.refused for query in self.queries.entries)
+    def counted_queries(self) -> list[Query]:
+        """The queries of finished updates. What another attempt learned is gone, so its queries are given back."""
+        finished = {(attempt.round, attempt.number) for attempt in self.finished_updates.values()}
+        return [query for query in self.queries.entries if (query.round, query.attempt) in finished]
 
-    def snapshot(self, version: int) -> Path:
-        return self.folder / SNAPSHOTS / str(version)
+    @property
+    def spent_queries(self) -> int:
+        return sum(not query.refused for query in self.counted_queries)
 
     def home(self, version: int) -> AbstractContextManager[Path]:
-        if not self.snapshot(version).is_dir():
-            raise UsageError(f"{self.snapshot(version)} is missing, and the study cannot go on without it.")
-        return snapshots.working_copy(self.snapshot(version))
+        """A temporary copy of this version's snapshot."""
+        if not self._snapshot(version).is_dir():
+            raise UsageError(f"{self._snapshot(version)} is missing, and the study cannot go on without it.")
+        return snapshots.working_copy(self._snapshot(version))
 
-    def keep(self, home: Path, version: int) -> None:
-        """A snapshot counts once the log says so. One that it does not name may be half written, and is replaced."""
+    def save_snapshot(self, home: Path, version: int) -> None:
+        """A snapshot counts only once its update is logged as finished. Until then it can be replaced."""
         with explained(self.folder, "write to"):
-            shutil.rmtree(self.snapshot(version), ignore_errors=True)
-            snapshots.copy(home, self.snapshot(version))
+            shutil.rmtree(self._snapshot(version), ignore_errors=True)
+            snapshots.copy(home, self._snapshot(version))
 
-    def unseal(self, seed: int) -> None:
-        self.header = self.header.model_copy(update={"sealed_seed": seed})
-        write_json(self.folder / HEADER, self.header.model_dump())
+    def _snapshot(self, version: int) -> Path:
+        return self.folder / SNAPSHOTS / str(version)
+
+    def _results_that_count(self) -> dict[TaskKey, TaskResult]:
+        """The summary's scores are all by the header's grader. A training task stands as the learner was shown it."""
+        return {
+            result.task: result
+            for result in self.tasks.entries
+            if not result.lost and (result.grader == self.header.grader or result.task.view == "training")
+        }
+
+    def _require_all_updates(self) -> None:
+        """A version that has played a task was made by a finished update. If the log lacks it, the log is damaged."""
+        played = {result.task.version for result in self.tasks.entries}
+        if self.header.sealed_seed is not None:
+            played.add(self.header.config.rounds)
+        if missing := played - self.finished_updates.keys():
+            raise UsageError(
+                f"{self.folder / UPDATES} is cut short: it lacks the end of round {min(missing)}, which was played. "
+                "Restore the file, or use another folder."
+            )
+
+
+def holds_study(folder: Path) -> bool:
+    return folders.holds(folder, HEADER)
 
 
 @contextmanager
-def studying(folder: Path, header: StudyHeader) -> Iterator[Study]:
-    """Start a study in the folder, or go on with the one that it holds."""
+def studying(folder: Path, header: StudyHeader) -> Iterator[StudyFolder]:
+    """Lock the folder, and start a study in it or open the one that it holds.
+
+    Until its first round is over, a study with another configuration is started anew. After that it is refused.
+    """
     with folders.locked(folder):
-        if not (folder / HEADER).exists():
+        if not holds_study(folder):
             folders.require_vacant(folder, HEADER, (SNAPSHOTS, TASKS, UPDATES, QUERIES, SUMMARY, REPORT, "run.json"))
             write_json(folder / HEADER, header.model_dump())
-        study = Study(folder)
-        if changes := _changes(study.header, header):
-            if any(study.kept):  # Round 0 only makes the learner. Until round 1 is over, a mended command starts anew.
+        study = StudyFolder(folder)
+        if change := _first_change(study.header, header):
+            if 1 in study.finished_updates:
                 raise UsageError(
-                    f"{folder} holds a study with a different configuration: {changes}. Use another folder."
+                    f"{folder} holds a study with a different configuration: {change}. Use another folder."
                 )
-            for name in (TASKS, UPDATES, QUERIES):
-                (folder / name).unlink(missing_ok=True)
+            with explained(folder, "write to"):
+                for name in (TASKS, QUERIES, UPDATES):
+                    (folder / name).unlink(missing_ok=True)
             write_json(folder / HEADER, header.model_dump())
-            study = Study(folder)
+            study = StudyFolder(folder)
         yield study
 
 
-def _changes(old: StudyHeader, new: StudyHeader) -> str:
-    def flat(header: StudyHeader) -> dict[str, Any]:
-        args = {f"learner argument {name}": value for name, value in header.config.learner_args.items()}
-        return header.config.model_dump(exclude={"keywords", "learner_args"}) | header.config.keywords | args
-
-    for name, (there, here) in folders.unshared(flat(old), flat(new)).items():
-        edited = "the learner has been edited since, or holds other values"
-        return edited if name == "learner_source" else f"{name} is {quoted(there)} there and {quoted(here)} here"
-    same = all(facts.content == new.families[name].content for name, facts in old.families.items())
-    return "" if same else f"past-env {old.version} made it, and this version has other content"
+def _first_change(old: StudyHeader, new: StudyHeader) -> str:
+    if change := folders.first_difference(old.config.settings(), new.config.settings()):
+        return change
+    digests_compare = (old.version, old.grader) == (new.version, new.grader)
+    if digests_compare and any(facts.content != new.families[name].content for name, facts in old.families.items()):
+        return "its tasks have other content now"
+    return ""

@@ -29,7 +29,10 @@ def run(capsys):
 def test_bench_prints_a_table(run):
     lines = run("bench", "--family", "routine-patch", "--agent", "idle", "--seeds", 2).splitlines()
     assert lines[0] == "idle on the test split: 2 seeds, 14 sessions an arm"
-    assert " ".join(lines[4].split()) == "routine-patch 0.20 0.20 +0.00 [-0.21, +0.43] 0.00 0.00/0.00 0.01 0.00 1.0/1.0"
+    assert lines[2].split()[:4] == ["lift", "95%", "interval", "Δ"]
+    assert " ".join(lines[4].split()) == (
+        "routine-patch -0.01 [-0.01, +0.53] +0.00 [-0.21, +0.43] 0.20 0.20 0.00 0.00/0.00 0.01 0.00 1.0/1.0"
+    )
     assert lines[-1].startswith("Warning: The shortcut control fails")
 
 
@@ -38,7 +41,8 @@ def test_the_commands_on_run_folders(run, tmp_path):
     printed = run("bench", *options, "--interventions", "--out", a)
     assert all(words in printed for words in ("pass^2", "placebo", str(a / "report.html")))
     run("bench", *options, "--agent", "forgetful", "--out", b)
-    assert "Overall, B's Δ is lower" in run("compare", a, b)
+    verdicts = [line.partition(":")[0] for line in run("compare", a, b).splitlines() if line.startswith("Overall")]
+    assert verdicts[:2] == ["Overall, B's lift is lower", "Overall, B's Δ is lower"]
     assert "Overall, B's Δ is within noise" in run("compare", a, a)
     assert json.loads(run("compare", a, b, "--json")) == past_env.compare(a, b)
     assert run("report", a, "--transcripts", 1).strip() == str(a / "report.html")
@@ -173,7 +177,7 @@ def test_a_format_1_folder_opens_whole_and_other_content_is_not_continued(run, t
     shutil.copy(ROOT / "tests/cli/play-format-1.jsonl", record := tmp_path / "play.jsonl")
     assert run("play", tmp_path, "--show").count("passed") == 4
     header, *entries = record.read_text("utf-8").splitlines()
-    record.write_text("\n".join([json.dumps(json.loads(header) | {"content": "other"}), *entries[:3]]), "utf-8")
+    record.write_text("\n".join([json.dumps(json.loads(header) | {"seed": 1}), *entries[:3]]), "utf-8")
     assert len(PlayFolder.open(tmp_path).entries) == 3
     assert "generates other content" in run("play", tmp_path, FINISH, status=2)
     record.write_text(json.dumps(json.loads(header) | {"format": 2}))

@@ -1,4 +1,4 @@
-"""A limit on the tokens that one command may spend."""
+"""Counting the tokens and steps that agents spend, and stopping them at a limit on the tokens."""
 
 from threading import Lock
 from typing import Any
@@ -12,16 +12,19 @@ _COUNTING = Lock()
 
 
 class Spent(Unavailable):
-    """The run has to stop. Unlike other outside failures, this one is not retried."""
+    """The budget has run out, and the run has to stop. Unlike other outside failures, this one is not retried."""
 
 
 class Budget:
-    """Threads share one. Another process is sent a copy with each chain, and so knows what was spent until then."""
+    """The tokens that a command has spent, and the most that it may.
+
+    Threads share one budget. Another process is sent a copy with each chain, and so knows what was spent until then.
+    """
 
     def __init__(self, limit: int | None = None) -> None:
-        self.limit, self.spent, self.halted = limit, 0, False
-        self.steps = 0
-        """Also those of sessions that were broken off and played again."""
+        self.limit = limit
+        self.spent = 0
+        self.halted = False
 
     @property
     def exhausted(self) -> bool:
@@ -36,6 +39,7 @@ class Budget:
             raise Spent(self.reason)
 
     def halt(self) -> None:
+        """Stop every agent that this budget meters, before its next step."""
         self.halted = True
 
     @property
@@ -49,22 +53,24 @@ class Metered:
     def __init__(self, make: Factory, budget: Budget, context: Context) -> None:
         budget.check()
         self._agent: Any = make(context)
-        self._budget, self.account = budget, Account()
+        self._budget = budget
+        self.account = Account()
+        self.steps = 0
 
     def act(self, observation: Observation) -> Any:
         self._budget.check()
-        self._budget.steps += 1
+        self.steps += 1
         try:
             return self._agent.act(observation)
         finally:
-            self._count()
+            self._count_tokens()
 
     def close(self) -> None:
         try:
             self._agent.close()
         finally:
-            self._count()
+            self._count_tokens()
 
-    def _count(self) -> None:
+    def _count_tokens(self) -> None:
         self._budget.spend((self._agent.account.tokens or 0) - (self.account.tokens or 0))
         self.account = self._agent.account

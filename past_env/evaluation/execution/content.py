@@ -1,36 +1,73 @@
-"""A digest of what this version generates, so that stored work can tell whether it would come out the same."""
+"""Digests of what an agent can see and earn, by which stored work can tell whether it would come out the same.
 
-from collections.abc import Mapping
+Only text, numbers and JSON enter them, so renaming or moving a class changes none.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from past_env.agents.scripted.keepers import Reference
+from past_env.agents import BASELINES
 from past_env.core.rng import digest
-from past_env.envs.handles import state_digest, tools
+from past_env.envs.chain import SessionChain
+from past_env.envs.handles import fork, state_digest, tools
 from past_env.envs.make import make_chain
+from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import known_families
 from past_env.worlds.loading import load_world
 
 _SAMPLED_SEEDS = 3
+_LISTINGS = ("mail_list", "calendar_list", "files_list", "chat_list")
+"""These show the background of a workspace, which `reference` has no need to read."""
 
 
 def content_digest(family: str, split: str = "train", seed: int = 0, background: str | None = None) -> str:
-    """Of the tools, and of all that `reference` reads, does and earns in one chain."""
+    """A digest of the tools, of the workspace's listings, and of all that `reference` reads and earns in one chain."""
+    return _played(make_chain(family=family, split=split, controls=True, background=background), seed)
+
+
+def reproducibility_digest(family: str, split: str = "train", seed: int = 0, background: str | None = None) -> str:
+    """`content_digest` together with the whole final state. It is for comparing processes of one version."""
     env = make_chain(family=family, split=split, controls=True, background=background)
-    played = [(one.opening, one.exchanges, one.verdict) for one in run_chain(env, Reference, seed)]
-    return digest(tools(env), played, state_digest(env))
+    return digest(_played(env, seed), state_digest(env))
 
 
-def family_digest(family: str, split: str, keywords: Mapping[str, Any] = {}) -> str:
-    """Of a few chains, since one shows only some of a family's chores, and of the files that the keywords name."""
+def family_digest(family: str, split: str, keywords: Mapping[str, Any]) -> str:
+    """A digest of the files that the keywords name, and of a few chains, since one shows only some of the chores."""
     files = [load_world(keywords[key]).digest for key in ("world", "background") if keywords.get(key)]
     if keywords.get("world"):
         return digest(files, tools(make_chain(world=keywords["world"])))
-    generated = _generated(family, split, known_families()[family].write)
+    generated = _sampled_chains(family, split, known_families()[family].write)
     return digest(generated, files) if files else generated
 
 
+def with_resolved_files(env: SessionChain, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords with the full path of their world or background, which holds in any working folder."""
+    resolved = dict(keywords)
+    if world := env.settings.world:
+        resolved["world"] = world.path
+    if background := env.settings.imported_background:
+        resolved["background"] = background.loaded.path
+    return resolved
+
+
 @cache
-def _generated(family: str, split: str, written_by: object) -> str:
+def _sampled_chains(family: str, split: str, definition: object) -> str:
+    """`definition` is part of the cache's key, since a user may register another family under the same name."""
     return digest([content_digest(family, split, seed) for seed in range(_SAMPLED_SEEDS)])
+
+
+def _played(env: SessionChain, seed: int) -> str:
+    sessions = [list(_seen_and_earned(record)) for record in run_chain(env, BASELINES["reference"], seed)]
+    return digest(json.dumps([tools(env), sessions], sort_keys=True))
+
+
+def _seen_and_earned(record: SessionRecord) -> Iterator[object]:
+    yield record.opening, record.observation["tool_mask"].tolist()
+    for name in _LISTINGS:
+        yield fork(record.env).step({"name": name, "arguments": {}})[0]["text"]
+    for exchange in record.exchanges:
+        yield exchange.text, list(exchange.tool_mask)
+    yield record.verdict.score, record.verdict.reward, record.verdict.cause

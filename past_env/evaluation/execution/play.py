@@ -1,63 +1,39 @@
-"""A chain that is played one call at a time, with its record kept in a folder.
+"""A chain that is played one call at a time. Its state is rebuilt from the actions in its play folder."""
 
-The record is JSON lines: a header, and then each action with what came back. The state is never stored. It is
-rebuilt by replaying the actions.
-"""
-
-import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
-
-from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from typing import Any, NamedTuple, Self
 
 from past_env.core.errors import UsageError
-from past_env.core.signature import explain
 from past_env.core.tool import Tool
-from past_env.envs.base import Observation
+from past_env.engine.calls import as_data
 from past_env.envs.chain import SessionChain
 from past_env.envs.make import make_chain
-from past_env.evaluation.execution.content import content_digest, family_digest
-from past_env.worlds.loading import load_world
+from past_env.evaluation.execution.content import family_digest, with_resolved_files
+from past_env.evaluation.limits import within_limits
+from past_env.grading.version import VERSION, answer_was_corrected
+from past_env.storage import play_folder
+from past_env.storage.folders import usable_path
+from past_env.storage.play_folder import RECORD, PlayHeader, PlayLog, PlayStep
 
-RECORD = "play.jsonl"
-
-
-class PlayHeader(BaseModel):
-    format: Literal[1] = 1
-    content: str
-    family: str
-    seed: int
-    split: str
-    persistence: bool
-    controls: bool
-    text: str
-    """The first observation."""
-    world: str | None = None
-
-    def env(self) -> SessionChain:
-        return make_chain(**self.model_dump(include={"family", "split", "persistence", "controls", "world"}))
-
-    def current_content(self) -> str:
-        if self.world:
-            return family_digest(self.family, self.split, {"world": self.world})
-        return content_digest(self.family, self.split, self.seed)
+__all__ = ["RECORD", "PlayFolder"]
 
 
-class Entry(BaseModel):
-    action: str
-    text: str
-    verdict: dict[str, Any] | None = None
-    last: bool = False
+class _Replayed(NamedTuple):
+    env: SessionChain
+    verdicts: list[dict[str, Any]]
 
 
 class PlayFolder:
-    def __init__(self, folder: Path, header: PlayHeader, entries: list[Entry]) -> None:
-        self.header, self.entries = header, entries
-        self._path = folder / RECORD
+    """The chain in a play folder. Opening one only reads it, so that needs nothing of the version that wrote it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = usable_path(folder)
+        self._log = PlayLog(self._folder)
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        return cls(folder)
 
     @classmethod
     def start(
@@ -69,27 +45,36 @@ class PlayFolder:
         persistence: bool,
         controls: bool,
         world: Path | None = None,
+        keywords: Mapping[str, Any] | None = None,
     ) -> Self:
-        env = make_chain(family=family, split=split, controls=controls, persistence=persistence, world=world)
-        observation, info = env.reset(seed=seed)
-        setup = {"family": info["family"], "seed": seed, "split": split, "persistence": persistence}
-        setup |= {"controls": controls, "text": observation["text"], "world": world and load_world(world).path}
-        game = cls(folder, PlayHeader(content="", **setup), [])
-        game.header.content = game.header.current_content()
-        with _locked(folder, create=True):
-            if game._path.exists():
-                raise UsageError(f"{folder} already holds a chain. Go on with it, or start in another folder.")
-            game._append(game.header)
-        return game
+        """Start a chain in the folder. `keywords` are further ones of the environment, as JSON values."""
+        folder = usable_path(folder)
+        keywords = {**(keywords or {}), "world": world}
+        env = make_chain(family=family, split=split, controls=controls, persistence=persistence, **keywords)
+        observation, info = env.reset(seed=within_limits("seed", seed))
+        keywords = with_resolved_files(env, keywords)
+        header = PlayHeader(
+            content=family_digest(info["family"], split, keywords) if world else "",
+            grader=VERSION,
+            family=info["family"],
+            seed=seed,
+            split=split,
+            persistence=persistence,
+            controls=controls,
+            text=observation["text"],
+            world=keywords.pop("world"),
+            keywords=keywords,
+        )
+        play_folder.create(folder, header)
+        return cls(folder)
 
-    @classmethod
-    def open(cls, folder: Path) -> Self:
-        """Reading a record needs nothing of the version that wrote it."""
-        path = folder / RECORD
-        if not path.is_file():
-            raise UsageError(f"{folder} holds no chain. Start one with --family NAME --seed N.")
-        first, *rest = _whole_lines(path.read_bytes()) or [b""]
-        return cls(folder, _read(PlayHeader, first, path, 1), [_read(Entry, x, path, n) for n, x in enumerate(rest, 2)])
+    @property
+    def header(self) -> PlayHeader:
+        return self._log.header
+
+    @property
+    def entries(self) -> list[PlayStep]:
+        return self._log.steps
 
     @property
     def over(self) -> bool:
@@ -97,97 +82,76 @@ class PlayFolder:
 
     @property
     def verdicts(self) -> list[dict[str, Any]]:
-        return [entry.verdict for entry in self.entries if entry.verdict]
+        """The verdict on each finished session, as it was written down."""
+        return [step.verdict for step in self.entries if step.verdict]
+
+    def current_verdicts(self) -> list[dict[str, Any]]:
+        """The verdicts of today's grader, since an older one may have begun the chain.
+
+        A chain that can no longer be played has the verdicts that were written down.
+        """
+        if self.header.grader == VERSION:
+            return self.verdicts
+        try:
+            return self._replayed(self.entries).verdicts
+        except UsageError:
+            return self.verdicts
 
     @property
     def opening(self) -> str:
         """The first text of the current session."""
-        return next((entry.text for entry in reversed(self.entries) if entry.verdict), self.header.text)
+        return next((step.text for step in reversed(self.entries) if step.verdict), self.header.text)
 
     def tools(self) -> list[Tool]:
-        """Those that are on offer now."""
-        env, observation = self._replayed()
-        every = env.episode.tools.values()
-        return [tool for tool, offered in zip(every, observation["tool_mask"], strict=True) if offered]
+        """The tools that are on offer now."""
+        return self._tools_after(self.entries)
 
     def has_new_tools(self) -> bool:
         """Whether the session that has just opened has other tools than the last one opened with."""
-        opened = max([0, *(place for place, entry in enumerate(self.entries[:-1], 1) if entry.verdict)])
-        earlier = PlayFolder(self._path.parent, self.header, self.entries[:opened])
-        return [tool.schema() for tool in earlier.tools()] != [tool.schema() for tool in self.tools()]
+        openings = [count for count, step in enumerate(self.entries[:-1], 1) if step.verdict]
+        before = self._tools_after(self.entries[: max(openings, default=0)])
+        return [tool.schema() for tool in before] != [tool.schema() for tool in self.tools()]
 
-    def step(self, action: str, session: int | None = None) -> Entry:
-        """If a session is given, the action is meant for that one alone."""
-        with _locked(self._path.parent):
-            self.entries = self.open(self._path.parent).entries  # Another command may have moved it on.
+    def step(self, action: str, session: int | None = None) -> PlayStep:
+        """Carry out an action and write it down. If a session is given, the action is meant for that one alone."""
+        with play_folder.locked(self._folder):
+            self._log = PlayLog(self._folder)  # Another command may have moved the chain on.
             if self.over:
                 raise UsageError("This chain is over. See its results with --show, or start in another folder.")
             if session not in (None, len(self.verdicts)):
                 raise UsageError("Another command has ended this session.")
-            observation, _, last, _, info = self._replayed()[0].step(action)
-            action = action.encode(errors="backslashreplace").decode()
-            entry = Entry(action=action, text=observation["text"], verdict=info.get("verdict"), last=last)
-            self._append(entry)
-        self.entries.append(entry)
-        return entry
+            observation, _, last, _, info = self._replayed(self.entries).env.step(action)
+            step = PlayStep(action=action, text=observation["text"], verdict=info.get("verdict"), last=last)
+            self._log.append(step)
+        return step
 
-    def _replayed(self) -> tuple[Any, Observation]:
+    def _tools_after(self, steps: list[PlayStep]) -> list[Tool]:
+        episode = self._replayed(steps).env.episode
+        mask = episode.observation()["tool_mask"]
+        return [tool for tool, offered in zip(episode.tools.values(), mask, strict=True) if offered]
+
+    def _replayed(self, steps: list[PlayStep]) -> _Replayed:
+        """Take these steps in a new environment, and check that each gives the text that was written down."""
         header = self.header
-        env = header.env()
+        keywords = header.env_keywords()
+        env = make_chain(**keywords)
         observation, _ = env.reset(seed=header.seed)
-        same = header.content == header.current_content()
-        for entry in self.entries:
-            if same := same and not entry.last:
-                observation = env.step(entry.action)[0]
-                same = observation["text"] == entry.text
-        if not same:
-            raise UsageError(
-                f"{self._path} cannot be continued: it was edited, or made by a version that generates other content. "
-                "Its transcript can still be read. Start again in another folder."
-            )
-        return env, observation
+        same_world = not header.world or header.content == family_digest(header.family, header.split, keywords)
+        if not same_world or observation["text"] != header.text:
+            raise self._other_content()
+        verdicts = []
+        for step in steps:
+            if not env.episode.running:
+                raise self._other_content()
+            observation, _, _, _, info = env.step(step.action)
+            if observation["text"] != step.text and not answer_was_corrected(as_data(step.action), header.grader):
+                raise self._other_content()
+            if "verdict" in info:
+                verdicts.append(info["verdict"])
+        return _Replayed(env, verdicts)
 
-    def _append(self, line: BaseModel) -> None:
-        with self._path.open("ab+") as file:
-            file.seek(0)
-            kept = file.read()
-            if not kept.endswith(b"\n") and kept:
-                file.truncate(0 if not (lines := _whole_lines(kept)) else kept.rindex(lines[-1]) + len(lines[-1]))
-                file.write(b"\n")
-            file.write(json.dumps(line.model_dump(), ensure_ascii=False).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-
-
-def _whole_lines(data: bytes) -> list[bytes]:
-    """A command that was killed may have left half a line. Its step was never shown, so it never happened."""
-    *lines, tail = data.removeprefix(b"\xef\xbb\xbf").split(b"\n")
-    try:
-        json.loads(tail)
-    except ValueError:
-        tail = b""
-    return [line for line in (*lines, tail) if line.strip()]
-
-
-def _read(model: Any, line: bytes, path: Path, number: int) -> Any:
-    try:
-        return model.model_validate_json(line)
-    except ValidationError as error:
-        if any(problem["loc"] == ("format",) for problem in error.errors()):
-            raise UsageError(f"{path} is in a newer format. Upgrade past-env to open it.") from None
-        broken = error.errors()[0]["type"] == "json_invalid"
-        raise UsageError(f"{path}, line {number}: {'not JSON.' if broken else explain(error, ())}") from None
-
-
-@contextmanager
-def _locked(folder: Path, create: bool = False) -> Iterator[None]:
-    """Agents send commands in parallel, and each must see the steps before it."""
-    try:
-        if create:
-            folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "play.lock", timeout=60):
-            yield
-    except Timeout:
-        raise UsageError(f"Another command has been using {folder} for a minute. Try again when it ends.") from None
-    except OSError as error:
-        raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from None
+    def _other_content(self) -> UsageError:
+        return UsageError(
+            f"{self._log.path} cannot be continued: it was edited, or made by a version that generates other content. "
+            "Its transcript can still be read. Start again in another folder."
+        )

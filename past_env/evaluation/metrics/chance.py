@@ -10,20 +10,24 @@ from past_env.families import Family, build_chain, known_families
 from past_env.tasks.specs import PROBES
 
 VARIANTS = 200
-_BATCH, _MOST, _DOUBT = 16, 1000, 0.02
+"""How many draws of the hidden rule a family's chance is estimated from."""
+_BATCH = 16
+_MOST_DRAWS = 1000
+_DOUBT = 0.02
+"""How often `share_above` may overlook an answer that is just at its limit."""
 
 
-def _leads(family: Family, seed: int, split: str) -> Iterator[int]:
+def _best_answer_counts(family: Family, seed: int, split: str) -> Iterator[int]:
     """After each further draw of the hidden rule: how many of the draws one answer suits, in any probe."""
     answers: Counter[object] = Counter()
-    lead = 0
+    best = 0
     for variant in count():
         for index, session in enumerate(build_chain(family, seed, split, variant).sessions):
             if session.role in PROBES:
                 key = index, session.solution
                 answers[key] += 1
-                lead = max(lead, answers[key])
-        yield lead
+                best = max(best, answers[key])
+        yield best
 
 
 def share_above(limit: float, family: Family, seed: int, split: str) -> float | None:
@@ -31,28 +35,29 @@ def share_above(limit: float, family: Family, seed: int, split: str) -> float | 
 
     Drawing stops once an answer at the limit would very likely have shown itself more often than any has.
     """
-    for draws, lead in enumerate(islice(_leads(family, seed, split), _MOST), 1):
+    for draws, best in enumerate(islice(_best_answer_counts(family, seed, split), _MOST_DRAWS), 1):
         if draws % _BATCH == 0:
-            as_few = sum(comb(draws, k) * limit**k * (1 - limit) ** (draws - k) for k in range(lead + 1))
+            as_few = sum(comb(draws, k) * limit**k * (1 - limit) ** (draws - k) for k in range(best + 1))
             if as_few < _DOUBT:
                 return None
-            if lead > 3 * limit * draws + _BATCH:
+            if best > 3 * limit * draws + _BATCH:
                 break
-    return lead / draws if lead > limit * draws else None
+    return best / draws if best > limit * draws else None
 
 
 def chance(name: str, split: str, family: Family | None = None) -> float:
-    """The best answer's share, over two seeds. It is the maximum of a sample, so it errs on the high side."""
+    """The share of the hidden rule's draws that the best fixed answer suits, over two seeds.
+
+    It is the maximum of a sample, so it errs on the high side. A stream has the highest chance of its families.
+    """
     family = family or known_families()[name]
-    return (
-        max(chance(member, split) for member in family.members)
-        if family.members
-        else _chance(name, split, family.write)
-    )
+    if family.members:
+        return max(chance(member, split) for member in family.members)
+    return _chance(name, split, family.write)
 
 
 @cache
-def _chance(name: str, split: str, written_by: object) -> float:
-    """A user may register another family under the same name."""
-    leads = [_leads(known_families()[name], seed, split) for seed in range(2)]
-    return max(next(islice(found, VARIANTS - 1, None)) for found in leads) / VARIANTS
+def _chance(name: str, split: str, definition: object) -> float:
+    """`definition` is part of the cache's key, since a user may register another family under the same name."""
+    counts = [_best_answer_counts(known_families()[name], seed, split) for seed in range(2)]
+    return max(next(islice(found, VARIANTS - 1, None)) for found in counts) / VARIANTS

@@ -1,66 +1,124 @@
-"""Two runs, on the chains that they share."""
+"""The difference between two runs, on the chains that they share."""
 
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from typing import Any
 
 from past_env.core.errors import UsageError, quoted
-from past_env.evaluation.metrics.ledger import Table
-from past_env.evaluation.metrics.statistics import Samples, Stratum, estimate
-from past_env.evaluation.metrics.summary import FORMAT, Weights, rounded, weights
-from past_env.storage.run_folder import RunFolder, differences
+from past_env.evaluation.metrics.run_figures import RunFigures, Table
+from past_env.evaluation.metrics.statistics import Samples, estimate
+from past_env.evaluation.metrics.summary import FORMAT, rounded
+from past_env.evaluation.metrics.weights import by_capability, chances, strata
+from past_env.storage.folders import differences
+from past_env.storage.run_folder import RunFolder
+from past_env.storage.run_records import ChainKey
 
-_NOT_THE_TASKS = ("agent", "families", "seeds", "trials", "interventions", "isolate", "timeout")
+_MAY_DIFFER = ("agent", "families", "seeds", "first_seed", "trials", "interventions", "isolate", "timeout")
+"""How the names of the settings start that leave a chain's tasks the same."""
+_LARGEST_DIFFERENCE = {"lift": 1, "delta": 2, "on": 1}
 
 
 def compare(a: str | PathLike[str], b: str | PathLike[str]) -> dict[str, Any]:
-    """B minus A, in Δ and in the score with persistence on, paired by family and seed."""
-    first, second = RunFolder(a), RunFolder(b)
-    changed = differences(first.header, second.header)
-    if splits := changed.get("split"):
-        raise UsageError(f"The runs share no chain: one is on the {splits[0]} split and the other on {splits[1]}.")
-    tables: dict[str, tuple[Table, Table]] = {}
-    for name in first.header.families:
-        if name in second.header.families and (
-            seeds := sorted({*first.ledger.seeds(name)} & {*second.ledger.seeds(name)})
-        ):
-            tables[name] = first.ledger.table(name, seeds), second.ledger.table(name, seeds)
-    if not tables:
-        raise UsageError("The runs share no chain: no family and seed is scored in both.")
+    """How far run B is from run A, paired by family and seed.
 
-    def row(shares: Weights) -> dict[str, Any]:
-        found = {}
-        for measure, bound in (("delta", 2), ("on", 1)):
-            sides = [(w, _column(tables[n][0], measure), _column(tables[n][1], measure)) for n, w in shares.items()]
-            gap = estimate([Stratum(share, other - one) for share, one, other in sides], (0, 0), bound)
-            found[measure] = {
-                "a": sum(share * one.mean() for share, one, _ in sides),
-                "b": sum(share * other.mean() for share, _, other in sides),
-                "difference": gap.mean,
-                "ci": [float(gap.low), float(gap.high)],
-                "within_noise": gap.low <= 0 <= gap.high,
-            }
-        return found
+    The result has the rows `overall`, `capabilities` and `families`. Each row has `lift`, `delta` and `on`, and each
+    of those has `a`, `b`, their `difference`, its 95% interval `ci`, and whether it is `within_noise`. `lift` is None
+    where no family has a chance.
 
-    shared = sum(len(one["score", "on"]) for one, _ in tables.values())
-    warnings = [
-        f"The environments differ: {name} is {quoted(one)} in A and {quoted(other)} in B."
-        for name, (one, other) in changed.items()
-        if not name.startswith(_NOT_THE_TASKS)
-    ]
-    if any(first.header.families[name].content != second.header.families[name].content for name in tables):
-        warnings.append("The runs come from versions that generate other content, so a seed may not be the same task.")
-    for side, run in (("A", first), ("B", second)):
-        if spare := sum(len(run.ledger.seeds(name)) for name in run.header.families) - shared:
-            warnings.append(f"{spare} of the pairs of {side} are not in the other run, and are left out.")
-    overall, capabilities = weights(first.header.families, tables)
-    figures = {
-        "overall": row(overall),
-        "capabilities": {name: row(shares) for name, shares in capabilities.items()},
-        "families": {name: row({name: 1}) for name in tables},
+    Args:
+        a: A folder that `bench` has written.
+        b: Another, on the same split.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as runs:
+        ...     for agent in ("idle", "reference"):
+        ...         summary = past_env.bench(agent, family="preference", seeds=2, out=f"{runs}/{agent}")
+        ...     past_env.compare(f"{runs}/idle", f"{runs}/reference")["overall"]["lift"]["difference"]
+        1.0
+    """
+    pair = _RunPair(RunFolder(a), RunFolder(b))
+    first, second = pair.runs
+    families = list(pair.seeds)
+    comparison = {
+        "format": FORMAT,
+        "a": first.header.config.agent,
+        "b": second.header.config.agent,
+        "pairs": pair.count,
+        "warnings": list(pair.warnings()),
+        "overall": pair.row(families),
+        "capabilities": {name: pair.row(group) for name, group in by_capability(pair.facts, families).items()},
+        "families": {name: pair.row([name]) for name in families},
     }
-    agents = {"a": first.header.config.agent, "b": second.header.config.agent}
-    return {"format": FORMAT, **agents, "pairs": shared, "warnings": warnings, **rounded(figures)}
+    return dict(rounded(comparison))
 
 
-def _column(table: Table, measure: str) -> Samples:
-    return table["score", "on"] - table["score", "off"] * (measure == "delta")
+class _RunPair:
+    """Two runs, cut down to the seeds that both have scored."""
+
+    def __init__(self, first: RunFolder, second: RunFolder) -> None:
+        self.runs = first, second
+        self.facts = first.header.families
+        self._changed = differences(first.header.config.settings(), second.header.config.settings())
+        if splits := self._changed.get("split"):
+            raise UsageError(f"The runs share no chain: one is on the {splits[0]} split and the other on {splits[1]}.")
+        self._figures = one, other = RunFigures.read(first), RunFigures.read(second)
+        in_both = [name for name in self.facts if name in second.header.families]
+        shared = {name: sorted({*one.seeds(name)} & {*other.seeds(name)}) for name in in_both}
+        self.seeds = {name: seeds for name, seeds in shared.items() if seeds}
+        if not self.seeds:
+            raise UsageError("The runs share no chain: no family and seed is scored in both.")
+        self.count = sum(map(len, self.seeds.values()))
+        self._tables = [{name: run.table(name, seeds) for name, seeds in self.seeds.items()} for run in self._figures]
+
+    def row(self, families: Iterable[str]) -> dict[str, Any]:
+        with_chance = chances(self.facts, families)
+        return {
+            "lift": self._difference("lift", with_chance) if with_chance else None,
+            "delta": self._difference("delta", families),
+            "on": self._difference("on", families),
+        }
+
+    def warnings(self) -> Iterator[str]:
+        first, second = (run.header for run in self.runs)
+        for name, (one, other) in self._changed.items():
+            if not name.startswith(_MAY_DIFFER):
+                yield f"The environments differ: {name} is {quoted(one)} in A and {quoted(other)} in B."
+        if not all(map(self._has_same_content, self.seeds)):
+            yield "The runs come from versions that generate other content, so a seed may not be the same task."
+        if first.grader != second.grader:
+            older = "A" if first.grader < second.grader else "B"
+            yield f"An older grader scored {older}. Run its bench command again to have its stored actions graded anew."
+        for side, run in zip("AB", self._figures, strict=True):
+            if spare := sum(len(run.seeds(name)) for name in run.header.families) - self.count:
+                yield f"{spare} of the pairs of {side} are not in the other run, and are left out."
+
+    def _difference(self, measure: str, families: Iterable[str]) -> dict[str, Any]:
+        a, b = ({name: self._samples(measure, name, tables[name]) for name in families} for tables in self._tables)
+        gaps = strata(self.facts, {name: b[name] - a[name] for name in families})
+        gap = estimate(gaps, usual=(0, 0), bound=_LARGEST_DIFFERENCE[measure])
+        return {
+            "a": sum(weight * samples.mean() for weight, samples in strata(self.facts, a)),
+            "b": sum(weight * samples.mean() for weight, samples in strata(self.facts, b)),
+            "difference": gap.mean,
+            "ci": [float(gap.low), float(gap.high)],
+            "within_noise": gap.low <= 0 <= gap.high,
+        }
+
+    def _samples(self, measure: str, family: str, table: Table) -> Samples:
+        if measure == "lift":  # Both runs are set against A's chance, so the difference is that of their pass rates.
+            return table["pass", "on"] - (self.facts[family].chance or 0)
+        if measure == "delta":
+            return table["score", "on"] - table["score", "off"]
+        return table["score", "on"]
+
+    def _has_same_content(self, family: str) -> bool:
+        first, second = (run.header for run in self.runs)
+        if first.families[family].content == second.families[family].content:
+            return True
+        if first.versions == second.versions:
+            return False
+        # Two versions may hash the same content differently, so compare what the agents were asked.
+        key = ChainKey(family, self.seeds[family][0], 0, "off")
+        one, other = ([session.opening for session in run.chain(key).sessions] for run in self.runs)
+        return one == other

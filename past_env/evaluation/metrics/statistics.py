@@ -1,4 +1,4 @@
-"""Intervals and tests. A seed's pair of chains is one sample, since its probes share what was learned."""
+"""Confidence intervals and significance tests. A seed is one sample, since its probes share what was learned."""
 
 from collections.abc import Sequence
 from math import comb, exp, log, sqrt
@@ -9,12 +9,18 @@ from numpy.typing import NDArray
 
 Samples = NDArray[np.float64]
 
-_RESAMPLES, _BATCH = 2000, 100
+IDLE_SCORE = 0.2
+"""The score of a session in which the agent does nothing."""
+_RESAMPLES = 2000
+_BATCH = 100
+"""How many resamples are held in memory at once."""
 _PASS = 0.8
 """What passing adds to the score of doing nothing."""
 _MISSABLE = log(10)
 """An outcome that is expected this many times in a run is absent from one run in ten."""
-_Z, _Z_POWER = 1.96, 0.842
+_Z = 1.96
+_Z_POWER = 0.842
+"""The normal quantile for a power of 80%."""
 # The 97.5th percentile of Student's t, from one degree of freedom upwards.
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
 
@@ -65,7 +71,10 @@ def detectable(strata: Sequence[Stratum]) -> float | None:
 
 
 def _margin(strata: Sequence[Stratum], spread: Any, room: Any) -> Any:
-    """One side of an interval. As in Wilson's, the variance is what it would be if the truth lay at that side's end."""
+    """The width of one side of an interval. `room` is the distance to that end of the usual range.
+
+    As in Wilson's interval, the variance is what it would be if the truth lay at that side's end.
+    """
     missable = _MISSABLE * sum(weight**2 / len(samples) for weight, samples in strata)
     room = np.maximum(room, _PASS / 2)
     linear = missable * room - spread**2 / room
@@ -80,7 +89,7 @@ def _resampled(samples: Samples, draw: np.random.RandomState) -> Samples:
 
 
 def _freedom(strata: Sequence[Stratum]) -> int:
-    """After Welch and Satterthwaite."""
+    """The degrees of freedom of a weighted mean, after Welch and Satterthwaite."""
     parts = [(weight**2 * float(samples.var(ddof=1)) / len(samples), len(samples) - 1) for weight, samples in strata]
     if (total := sum(part for part, _ in parts)) < 1e-18:
         return sum(freedom for _, freedom in parts)
@@ -88,6 +97,7 @@ def _freedom(strata: Sequence[Stratum]) -> int:
 
 
 def t_quantile(freedom: int) -> float:
+    """The 97.5th percentile of Student's t."""
     return _T[freedom - 1] if freedom <= len(_T) else 1.96 + 2.372 / freedom + 3.07 / freedom**2
 
 

@@ -1,4 +1,4 @@
-"""From a run's figures to its summary."""
+"""From a run's figures to its summary. docs/summary.md defines each key."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -7,57 +7,50 @@ from typing import Any
 
 import numpy as np
 
-from past_env.evaluation.metrics.ledger import CELLS, Key, Ledger, Table
+from past_env.evaluation.metrics.cost import cost_of
 from past_env.evaluation.metrics.lifelong_metrics import measures
 from past_env.evaluation.metrics.mechanism.evidence import PARTS, parts
 from past_env.evaluation.metrics.mechanism.interventions import INTERVENTIONS, READ_THE_STORE
-from past_env.evaluation.metrics.statistics import Stratum, detectable, estimate
-from past_env.evaluation.metrics.warnings import cautions
-from past_env.storage.run_records import ARMS, FamilyFacts, RunHeader
+from past_env.evaluation.metrics.run_figures import OUTCOMES, RunFigures, Table
+from past_env.evaluation.metrics.statistics import detectable, estimate
+from past_env.evaluation.metrics.warnings import run_warnings
+from past_env.evaluation.metrics.weights import Weights, by_capability, lift, strata, weights
+from past_env.storage.run_records import ARMS, TOKEN_KINDS, RunHeader, TokenCounts
 
 FORMAT = 1
-"""Of the summary and of a comparison. A run folder has its own."""
+"""The format of a summary and of a comparison. A run folder has its own."""
 
-Weights = dict[str, float]
-"""Each family's share of a row."""
 Row = dict[str, Any]
 
 
-def summarize(ledger: Ledger, lost: str = "") -> dict[str, Any]:
-    """`lost` is why some chains are missing, if that is known."""
-    header, config = ledger.header, ledger.header.config
-    rows = _Rows(header, {name: ledger.table(name) for name in header.families if ledger.seeds(name)})
-    overall, capabilities = weights(header.families, rows.tables)
-    used = rows.counts(overall, "used")
-    figures = {
-        "overall": (total := rows.row(overall)),
-        "capabilities": {name: rows.row(shares) for name, shares in capabilities.items()},
-        "families": {name: rows.row({name: 1}) | {"chance": header.families[name].chance} for name in rows.tables},
-        **({"interventions": total["interventions"]} if config.interventions else {}),
-        "usage": {"steps": used.get("steps", 0), "tokens": used.get("tokens")},
-    }
-    if ledger.streams:
-        figures["lifelong"] = measures([pair for job in sorted(ledger.streams) for pair in ledger.streams[job]])
-    errors = sum(int(table["errors",].sum()) for table in rows.tables.values())
-    counts = {
+def summarize(figures: RunFigures, why_unscored: str = "") -> dict[str, Any]:
+    """The summary of a run. `why_unscored` is the reason that some chains are missing, if that is known."""
+    header, config = figures.header, figures.header.config
+    tables = {name: figures.table(name) for name in header.families if figures.seeds(name)}
+    rows = _Rows(header, tables)
+    usage = rows.usage()
+    summary: dict[str, Any] = {
         "format": FORMAT,
         "sessions": config.seeds * config.trials * sum(facts.sessions for facts in header.families.values()),
-        "unscored": ledger.unscored,
-        "warnings": list(cautions(ledger, rows.tables, errors, lost)),
+        "unscored": figures.unscored,
+        "warnings": list(run_warnings(figures, tables, usage, why_unscored)),
+        "overall": rows.row(tables),
+        "capabilities": {name: rows.row(group) for name, group in by_capability(header.families, tables).items()},
+        "families": {name: rows.row([name]) | {"chance": header.families[name].chance} for name in tables},
     }
-    return {**counts, **rounded(figures)}
-
-
-def weights(facts: Mapping[str, FamilyFacts], families: Iterable[str]) -> tuple[Weights, dict[str, Weights]]:
-    """Overall, and for each capability. Families count equally within a capability, and capabilities equally."""
-    groups: dict[str, list[str]] = {}
-    for name in families:
-        groups.setdefault(facts[name].capability, []).append(name)
-    shares = {capability: dict.fromkeys(names, 1 / len(names)) for capability, names in groups.items()}
-    return {name: share / len(shares) for group in shares.values() for name, share in group.items()}, shares
+    if config.interventions:
+        summary["interventions"] = summary["overall"]["interventions"]
+    summary["usage"] = usage
+    if header.prices:
+        summary["prices"] = header.prices.model_dump()
+    if figures.streams:
+        pairs = [pair for key in sorted(figures.streams) for pair in figures.streams[key]]
+        summary["lifelong"] = measures(pairs, header.families["lifelong"].chance)
+    return dict(rounded(summary))
 
 
 def rounded(value: Any) -> Any:
+    """Nested figures, each to six decimal places."""
     if isinstance(value, dict):
         return {key: rounded(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -66,71 +59,114 @@ def rounded(value: Any) -> Any:
 
 
 class _Rows:
+    """Makes the row of any group of a run's scored families."""
+
     def __init__(self, header: RunHeader, tables: dict[str, Table]) -> None:
-        self._config, self.tables = header.config, tables
-        self._means = {name: _column_means(table) for name, table in tables.items()}
-        at_home, wrote = (any(m.get(key) for m in self._means.values()) for key in (("home",), ("evidence", "wrote")))
-        self._unseen = {
-            n for n, m in self._means.items() if at_home and not (wrote or m.get(("evidence", "came_back")))
+        self._header = header
+        self._tables = tables
+        self._means = {
+            name: {figure: float(np.nanmean(column)) for figure, column in table.items()}
+            for name, table in tables.items()
         }
-        """The families in which the agent's memory, if it has one, is all in its home."""
+        self._memory_in_home = self._families_with_memory_in_home()
 
-    def row(self, shares: Weights) -> Row:
-        def mean(*key: str) -> float | None:
-            return _weighted(shares, {name: self._means[name].get(key) for name in shares})
-
-        on, off = mean("score", "on"), mean("score", "off")
-        gains = [Stratum(w, self.tables[n]["score", "on"] - self.tables[n]["score", "off"]) for n, w in shares.items()]
-        gain, readable = estimate(gains) if gains else None, self._unseen.isdisjoint(shares)
-        controls = dict.fromkeys(key[1] for name in shares for key in self._means[name] if key[0] == "control")
+    def row(self, families: Iterable[str]) -> Row:
+        config = self._header.config
+        shares = weights(self._header.families, families)
+        store_shows_memory = self._memory_in_home.isdisjoint(shares)
+        on, off = self._mean(shares, "score", "on"), self._mean(shares, "score", "off")
+        gains = strata(self._header.families, {name: self._gains(name) for name in shares})
+        delta = estimate(gains) if gains else None
+        above_chance = lift(self._header.families, {name: self._tables[name]["pass", "on"] for name in shares})
+        has_headroom = off is not None and off < 1 - 1e-9
         row: Row = {
+            "lift": above_chance.mean if above_chance else None,
+            "lift_ci": [above_chance.low, above_chance.high] if above_chance else None,
             "on": on,
             "off": off,
-            "delta": gain and gain.mean,
-            "ci": [gain.low, gain.high] if gain else [-1.0, 1.0],
-            "pass_on": mean("pass", "on"),
-            "pass_off": mean("pass", "off"),
-            **self._mech(shares if readable else {}),
-            "headroom_share": gain.mean / (1 - off) if gain and off is not None and off < 1 - 1e-9 else None,
+            "delta": delta.mean if delta else None,
+            "ci": [delta.low, delta.high] if delta else [-1.0, 1.0],
+            "pass_on": self._mean(shares, "pass", "on"),
+            "pass_off": self._mean(shares, "pass", "off"),
+            **self._mech(shares if store_shows_memory else {}),
+            "headroom_share": delta.mean / (1 - (off or 0)) if delta and has_headroom else None,
             "detectable": detectable(gains) if gains else None,
-            "pass_k": {arm: [mean("pass_k", arm, str(k + 1)) for k in range(self._config.trials)] for arm in ARMS},
-            "probes": dict.fromkeys(CELLS.values(), 0) | self.counts(shares, "cell"),
-            "steps": {arm: mean("steps", arm) for arm in ARMS},
-            "tokens": {arm: mean("tokens", arm) for arm in ARMS},
-            "causes": {arm: self.counts(shares, "cause", arm) for arm in ARMS},
-            "controls": {name: mean("control", name) for name in sorted(controls)},
+            "pass_k": {
+                arm: [self._mean(shares, "pass_k", arm, str(k)) for k in range(1, config.trials + 1)] for arm in ARMS
+            },
+            "probes": dict.fromkeys(OUTCOMES.values(), 0) | self._counts(shares, "outcome"),
+            "steps": self._by_arm(shares, "steps"),
+            "tokens": self._by_arm(shares, "tokens"),
+            **({"cost": self._by_arm(shares, "cost")} if self._header.prices else {}),
+            "causes": {arm: self._counts(shares, "cause", arm) for arm in ARMS},
+            "controls": {name: self._mean(shares, "control", name) for name in sorted(self._names(shares, "control"))},
         }
-        for name in INTERVENTIONS if self._config.interventions else ():
-            applies = readable or name not in READ_THE_STORE
-            found = {
-                figure: mean("rerun", name, figure) if applies else None for figure in ("pass", "followed", "score")
+        if config.interventions:
+            row["interventions"] = {
+                name: self._intervention(shares if store_shows_memory or name not in READ_THE_STORE else {}, name, on)
+                for name in INTERVENTIONS
             }
-            drop = None if on is None or found["score"] is None else on - found["score"]
-            row.setdefault("interventions", {})[name] = found | {"drop": drop}
-        for name in dict.fromkeys(key[1] for n in shares for key in self._means[n] if key[0] == "measure"):
-            row.setdefault("measures", {})[name] = {arm: mean("measure", name, arm) for arm in ARMS}
+        if own_measures := self._names(shares, "measure"):
+            row["measures"] = {name: self._by_arm(shares, "measure", name) for name in own_measures}
         return row
 
-    def counts(self, families: Iterable[str], *prefix: str) -> dict[str, int]:
-        """The largest first."""
-        total: Counter[str] = Counter()
-        for table in map(self.tables.__getitem__, families):
-            total.update({key[-1]: int(np.nansum(column)) for key, column in table.items() if key[:-1] == prefix})
-        return dict(sorted(total.items(), key=lambda item: (-item[1], item[0])))
+    def usage(self) -> Row:
+        """What all the scored sessions have used."""
+        used = self._counts(self._tables, "used")
+        by_kind = {kind: used[kind] for kind in TOKEN_KINDS if kind in used}
+        usage: Row = {"steps": used.get("steps", 0), "tokens": used.get("tokens"), **by_kind}
+        if prices := self._header.prices:
+            usage["cost"] = cost_of(TokenCounts(**by_kind), prices)
+        return usage
+
+    def _families_with_memory_in_home(self) -> set[str]:
+        """The families in which the agent's memory, if it has one, is all in its home, where it cannot be read."""
+        uses_home = any(means.get(("home",)) for means in self._means.values())
+        writes_to_store = any(means.get(("evidence", "wrote")) for means in self._means.values())
+        if writes_to_store or not uses_home:
+            return set()
+        return {name for name, means in self._means.items() if not means.get(("evidence", "came_back"))}
+
+    def _gains(self, family: str) -> Any:
+        return self._tables[family]["score", "on"] - self._tables[family]["score", "off"]
+
+    def _mean(self, shares: Weights, *figure: str) -> float | None:
+        return _weighted_mean(shares, {name: self._means[name].get(figure) for name in shares})
+
+    def _by_arm(self, shares: Weights, *figure: str) -> Row:
+        return {arm: self._mean(shares, *figure, arm) for arm in ARMS}
+
+    def _names(self, families: Iterable[str], kind: str) -> list[str]:
+        """The names of the controls, or of the measures, that any of these families has."""
+        return list(dict.fromkeys(figure[1] for name in families for figure in self._means[name] if figure[0] == kind))
+
+    def _counts(self, families: Iterable[str], *prefix: str) -> dict[str, int]:
+        """The totals of the figures whose names start like this, the largest first."""
+        totals: Counter[str] = Counter()
+        for name in families:
+            for figure, column in self._tables[name].items():
+                if figure[:-1] == prefix:
+                    totals[figure[-1]] += int(np.nansum(column))
+        return dict(sorted(totals.items(), key=lambda item: (-item[1], item[0])))
+
+    def _intervention(self, shares: Weights, name: str, score_without: float | None) -> Row:
+        row = {figure: self._mean(shares, "rerun", name, figure) for figure in ("pass", "followed", "score")}
+        score = row["score"]
+        return row | {"drop": None if score_without is None or score is None else score_without - score}
 
     def _mech(self, shares: Weights) -> Row:
-        found = {n: parts({key[1]: x for key, x in self._means[n].items() if key[0] == "evidence"}) for n in shares}
+        found = {}
+        for name in shares:
+            found[name] = parts({figure[1]: x for figure, x in self._means[name].items() if figure[0] == "evidence"})
         return {
-            "mech": _weighted(shares, {name: fmean(figures.values()) for name, figures in found.items() if figures}),
-            "mech_parts": {part: _weighted(shares, {n: found[n].get(part) for n in shares}) for part in PARTS},
+            "mech": _weighted_mean(shares, {name: fmean(own.values()) for name, own in found.items() if own}),
+            "mech_parts": {
+                part: _weighted_mean(shares, {name: found[name].get(part) for name in shares}) for part in PARTS
+            },
         }
 
 
-def _column_means(table: Table) -> dict[Key, float]:
-    return {key: float(np.nanmean(column)) for key, column in table.items()}
-
-
-def _weighted(shares: Weights, figures: Mapping[str, float | None]) -> float | None:
-    """Over the families that have the figure."""
+def _weighted_mean(shares: Weights, figures: Mapping[str, float | None]) -> float | None:
+    """The mean over the families that have the figure."""
     known = [(shares[name], figure) for name, figure in figures.items() if figure is not None]
     return sum(share * figure for share, figure in known) / sum(share for share, _ in known) if known else None

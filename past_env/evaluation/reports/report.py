@@ -1,85 +1,95 @@
-"""A run as one HTML page, with no script and nothing to fetch."""
+"""`report`: the page, the summary and the tables of a run folder or a study folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from past_env.core.atomic import replacing, write_json
-from past_env.core.terminal import figure, printable
-from past_env.envs.base import whole_number
+from past_env.core.errors import UsageError
+from past_env.evaluation.limits import within_limits
+from past_env.evaluation.metrics.cost import read_prices
+from past_env.evaluation.metrics.run_figures import RunFigures
 from past_env.evaluation.metrics.summary import summarize
+from past_env.evaluation.reports.pages import write_page
 from past_env.evaluation.reports.spreadsheets import write_sessions, write_summary
-from past_env.storage import run_folder as files
-from past_env.storage.run_folder import RunFolder
-from past_env.storage.run_records import ARMS, Job, StoredChain
+from past_env.evaluation.reports.study_report import write_study_report
+from past_env.storage.folders import REPORT, SUMMARY, usable_path
+from past_env.storage.run_folder import SESSION_TABLE, SUMMARY_TABLE, RunFolder
+from past_env.storage.run_records import ChainKey, StoredChain
+from past_env.storage.study_folder import StudyFolder, holds_study
 
-_PAIRS_IN_ALL, _FEWEST_PAIRS = 60, 3
-_LONGEST_TEXT = 4000
+_PAIRS_ON_A_PAGE = 60
+_FEWEST_PAIRS_OF_A_FAMILY = 3
 
 
-def report(folder: str | PathLike[str], *, transcripts: int | None = None) -> Path:
-    """Write a run's or a study's page and tables into its folder, and give the page's path.
+def report(
+    folder: str | PathLike[str], *, transcripts: int | None = None, prices: Mapping[str, Any] | None = None
+) -> Path:
+    """Write a run's or a study's page, summary and tables into its folder, and give the page's path.
 
-    `transcripts` is how many pairs of each family the page shows. By default it is few enough to keep the page light.
+    Args:
+        folder: A folder that `bench` or `evolve` has written. A run need not be finished.
+        transcripts: How many seeds of each family the page shows. By default, few enough to keep the page light.
+        prices: What a million tokens cost, as for `bench`. By default, the prices that the folder was made with.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     summary = past_env.bench("reference", family="preference", seeds=1, out=folder)
+        ...     past_env.report(folder, transcripts=1).name
+        'report.html'
     """
-    limit = None if transcripts is None else whole_number("number of transcripts", transcripts)
-    if (Path(folder) / "study.json").is_file():
-        from past_env.evaluation.studies.report import republish
+    if transcripts is not None:
+        transcripts = within_limits("transcripts", transcripts)
+    token_prices = read_prices(prices)
+    path = usable_path(folder)
+    if holds_study(path):
+        study = StudyFolder(path)
+        if not study.is_over:
+            raise UsageError(f"The study in {path} is not over. Run its evolve command again to go on.")
+        study.header.prices = token_prices or study.header.prices
+        write_study_report(study)
+    else:
+        run = RunFolder(path)
+        run.header.prices = token_prices or run.header.prices
+        figures = RunFigures.read(run)
+        write_run_report(run, figures, summarize(figures), transcripts)
+    return path / REPORT
 
-        return republish(Path(folder))
-    run = RunFolder(folder)
-    return publish(run, summarize(run.ledger), limit)
 
-
-def publish(run: RunFolder, summary: dict[str, Any], transcripts: int | None = None) -> Path:
-    write_json(run.folder / files.SUMMARY, summary)
-    with replacing(run.folder / files.SUMMARY_TABLE) as file:
+def write_run_report(
+    run: RunFolder, figures: RunFigures, summary: dict[str, Any], transcripts: int | None = None
+) -> None:
+    write_json(run.folder / SUMMARY, summary)
+    with replacing(run.folder / SUMMARY_TABLE) as file:
         write_summary(summary, file)
-    with replacing(run.folder / files.SESSION_TABLE) as file:
+    with replacing(run.folder / SESSION_TABLE) as file:
         write_sessions(run, file)
-    limit = max(_FEWEST_PAIRS, _PAIRS_IN_ALL // len(run.header.families)) if transcripts is None else transcripts
-    limit = 1 if transcripts is None and "lifelong" in summary else limit  # One pair is hundreds of sessions.
-    return write_page(
+    if transcripts is not None:
+        limit = transcripts
+    elif "lifelong" in summary:
+        limit = 1  # One pair of streams is hundreds of sessions.
+    else:
+        limit = max(_FEWEST_PAIRS_OF_A_FAMILY, _PAIRS_ON_A_PAGE // len(run.header.families))
+    write_page(
         run.folder,
         "report.html",
         summary=summary,
         header=run.header,
         config=run.header.config,
         limit=limit,
-        scored=lambda family: len(run.ledger.seeds(family)),
-        pairs=lambda family: _pairs(run, family, limit),
+        scored=lambda family: len(figures.seeds(family)),
+        pairs=lambda family: _pairs_to_show(run, figures, family, limit),
     )
 
 
-def write_page(folder: Path, template: str, **values: Any) -> Path:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    pages = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"figure": figure, "shown": _shown}
-    with replacing(folder / files.REPORT) as file:
-        file.writelines(pages.get_template(template).generate(**values))
-    return folder / files.REPORT
-
-
-def _shown(value: object) -> str:
-    text = str(value)
-    more = len(text) - _LONGEST_TEXT
-    return printable(text[:_LONGEST_TEXT]) + f"\n[{more:,} more characters are in {files.CHAINS}]" * (more > 0)
-
-
-def _pairs(run: RunFolder, family: str, limit: int) -> Iterator[list[StoredChain]]:
-    """The seeds that went worst with persistence on, since those are what a reader comes for, and the best."""
-    ranked = [
-        seed for _, seed in sorted(zip(run.ledger.table(family)["score", "on"], run.ledger.seeds(family), strict=True))
-    ]
-    for seed in ranked[: limit - 1] + ranked[-1:] if 1 < limit < len(ranked) else ranked[:limit]:
-        trials = (run.chain(Job(family, seed, trial, ARMS[0])) for trial in range(run.header.config.trials))
+def _pairs_to_show(run: RunFolder, figures: RunFigures, family: str, limit: int) -> Iterator[list[StoredChain]]:
+    """Both arms of the seeds that went worst with persistence on, which a reader comes for, and of the best."""
+    scores = figures.table(family)["score", "on"]
+    ranked = [seed for _, seed in sorted(zip(scores, figures.seeds(family), strict=True))]
+    shown = [*ranked[: limit - 1], ranked[-1]] if 1 < limit < len(ranked) else ranked[:limit]
+    for seed in shown:
+        trials = (run.chain(ChainKey(family, seed, trial, "on")) for trial in range(run.header.config.trials))
         worst = min(trials, key=lambda chain: sum(probe.verdict.score for probe in chain.probes))
-        yield [worst, run.chain(worst.job._replace(arm=ARMS[1]))]
+        yield [worst, run.chain(worst.key._replace(arm="off"))]

@@ -1,4 +1,4 @@
-"""A run as CSV."""
+"""A run's summary and sessions as CSV files."""
 
 import csv
 from collections.abc import Iterable, Iterator, Mapping
@@ -37,11 +37,11 @@ def write_sessions(run: RunFolder, file: IO[str]) -> None:
 
 def _sessions(run: RunFolder) -> Iterator[Iterable[object]]:
     for chain in run.chains():
-        for session in (*chain.sessions, *chain.reruns):
+        for session in chain.all_sessions:
             finishes = [step.action for step in session.steps if step.action["name"] == "finish"]
             replies = [action.get("arguments", {}).get("reply") for action in finishes]
             yield (
-                *chain.job,
+                *chain.key,
                 *(session.intervention, session.index, session.role, session.control),
                 *session.verdict.model_dump().values(),
                 *(session.followed, len(session.steps), session.tokens),
@@ -50,8 +50,11 @@ def _sessions(run: RunFolder) -> Iterator[Iterable[object]]:
 
 
 def _flat(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, object]]:
-    if isinstance(value, list):
-        value = dict(zip(("low", "high"), value, strict=True)) if path == ("ci",) else dict(enumerate(value, 1))
+    """Each figure of a row with the name of its column."""
+    if path in (("ci",), ("lift_ci",)):
+        value = dict(zip(("low", "high"), value or (None, None), strict=True))
+    elif isinstance(value, list):
+        value = dict(enumerate(value, 1))
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _flat(item, (*path, str(key)))
@@ -70,4 +73,4 @@ def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return int(cell) if isinstance(cell, bool) else cell
     text = printable(cell[:_LONGEST_CELL])
-    return "'" * text.lstrip().startswith(_FORMULA) + text
+    return f"'{text}" if text.lstrip().startswith(_FORMULA) else text

@@ -179,7 +179,7 @@ def test_a_factory_is_known_by_the_values_that_it_holds(options, tmp_path):
 
 def test_an_agent_that_has_been_edited_is_another_configuration(tmp_path):
     source = tmp_path / "mine.py"
-    source.write_text("from past_env.baselines.cheats import Idle\nclass Mine(Idle): pass\n")
+    source.write_text("from past_env.agents.scripted.cheats import Idle\nclass Mine(Idle): pass\n")
     options = {"family": "preference", "seeds": 1, "out": tmp_path / "run"}
     past_env.bench(f"{source}:Mine", **options)
     edit(source, lambda text: text + b"LIMIT = 2\n")
@@ -264,9 +264,9 @@ def test_a_replay_finds_an_edit(folder, old, new, cause):
     assert [cause in mismatch for mismatch in past_env.replay(folder)["mismatches"]] == [True]
 
 
-def test_evidence_of_another_definition_is_not_mixed_in(folder):
-    edit(folder / "run.json", lambda data: data.replace(b'"mech": 1', b'"mech": 0'))
-    with pytest.raises(ValueError, match="cannot be resumed"):
+def test_the_grades_of_a_newer_version_are_not_mixed_in(folder):
+    edit(folder / "run.json", lambda data: data.replace(b'"grader": ', b'"grader": 9'))
+    with pytest.raises(ValueError, match="cannot be resumed: a newer past-env"):
         past_env.bench("append-only", out=folder, **RUN)
 
 

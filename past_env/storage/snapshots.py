@@ -1,4 +1,4 @@
-"""Copying a learner's home, and keeping one version's code from standing in for another's."""
+"""Snapshots of a learner's home: copying them, and forgetting the modules that were imported from an old copy."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ _PREFIX = "past-env-learner-"
 
 @contextmanager
 def working_copy(snapshot: Path | None) -> Iterator[Path]:
-    """Or an empty folder. Its path is new, so a cache by path cannot give another version."""
+    """A temporary copy of a snapshot, or an empty folder. Its path is new, so no cache can give another version."""
     with TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as scratch:
         (home := Path(scratch).resolve() / "home").mkdir()
         if snapshot:
@@ -22,7 +22,7 @@ def working_copy(snapshot: Path | None) -> Iterator[Path]:
 
 
 def copy(source: Path, target: Path) -> None:
-    """A link within the folder stays within it. Folders are made writable, so that they can be replaced."""
+    """Copy a home. A link within it stays within the copy, and folders become writable so that they can be replaced."""
     source = source.resolve()
     target.mkdir(parents=True, exist_ok=True)
     for path in _inside(source):
@@ -47,7 +47,7 @@ def contents(home: Path | None) -> dict[Path, tuple[int, int]]:
 
 
 def forget_other_homes(home: Path) -> None:
-    """A learner may import code that it has written. Python would go on giving it the first version that it loaded."""
+    """Unload the modules of other homes. A learner that imports its own code would otherwise get an old version."""
 
     def is_other(path: object) -> bool:
         return isinstance(path, str) and _PREFIX in path and not path.startswith(str(home))
