@@ -188,12 +188,10 @@ def save(transaction: Transaction, key: str, meeting: Meeting) -> str:
 
 def set_reminder(transaction: Transaction, key: str, after: int) -> None:
     """Replace the meeting's pending reminder by the first one that falls after the instant."""
-    meeting, events = _meeting(transaction, key), transaction.state.events
+    meeting = _meeting(transaction, key)
     if meeting.reminder is None:
         return
-    transaction.set(
-        events=tuple(event for event in events if (event.type, event.fields.get("id")) != ("reminder", key))
-    )
+    transaction.unschedule("reminder", key)
     lead = meeting.reminder * MINUTE
     if coming := [at for at in starts(meeting, after, after + lead + 63 * DAY) if at - lead > after]:
         transaction.schedule(coming[0] - lead, "reminder", id=key, start=coming[0])

@@ -1,5 +1,6 @@
 """A drive of text files. Folders exist by holding a file, and letter case does not tell paths apart."""
 
+from itertools import accumulate
 from typing import Annotated, Literal
 
 from past_env.apps.contacts import joined, recipients
@@ -157,14 +158,18 @@ def _as_stored(transaction: Transaction, text: str) -> str:
     if (clean := clean_path(text)) == "/":
         return clean
     parts = clean.split("/")
-    top = parts[1].casefold()
-    near = [path.split("/") for path in rows if path.casefold().startswith(top, 1)]
-    for depth, part in enumerate(map(str.casefold, parts)):
-        near = [other for other in near if len(other) > depth and other[depth].casefold() == part]
-        if not near:
+    for depth, place in enumerate(_places(clean), 1):
+        there = transaction.state.files.lookup(_places, place)
+        if not there:
             break
-        parts[depth] = near[0][depth]
+        parts[depth] = next(iter(there)).split("/")[depth]
     return "/".join(parts)
+
+
+def _places(path: str, file: File | None = None) -> list[str]:
+    """The folders above a path, outermost first, and the path itself, all in small letters."""
+    _, *places = accumulate(path.casefold().split("/"), "{}/{}".format)
+    return places
 
 
 def _inside(transaction: Transaction, folder: str) -> list[str]:
@@ -186,11 +191,13 @@ def _require_editable(path: str, file: File) -> None:
 
 
 def _require_room_for(transaction: Transaction, path: str, names_folder: bool) -> None:
-    if names_folder or path == "/" or _inside(transaction, path):
+    table = transaction.state.files
+    holds_files = any(other.startswith(f"{path}/") for other in table.lookup(_places, path.casefold()))
+    if names_folder or path == "/" or holds_files:
         raise ToolError("conflict", f"{path} is a folder. Add a file name, like {path.rstrip('/')}/plan.md.")
-    for other in transaction.state.files.rows:
-        if path.startswith(other + "/"):
-            raise ToolError("conflict", f"{other} is a file, not a folder. Choose another path.")
+    for folder in accumulate(path.split("/")[:-1], "{}/{}".format):
+        if folder in table.rows:
+            raise ToolError("conflict", f"{folder} is a file, not a folder. Choose another path.")
 
 
 def _bytes_used(transaction: Transaction) -> int:

@@ -1,5 +1,6 @@
 """Short notes that outlast the session."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from past_env.apps.listing import Page, clip, key_of, paged, ranked
@@ -29,13 +30,12 @@ def memory_save(transaction: Transaction, text: str) -> str:
     """
     notes, capacity = transaction.state.store.notes, transaction.state.limits.notes
     text = _checked(transaction, text)
-    for key, note in notes.items():
-        if note == text:
-            return f"Already saved as [{key}]."
+    if text in notes.values():
+        return f"Already saved as [{next(key for key in notes if notes[key] == text)}]."
     if len(notes) >= capacity:
         raise ToolError("limit", f"Memory is full at {capacity} notes. Use memory_update or memory_delete.")
-    key = _free_id(notes, text)
-    _keep(transaction, _in_order({**notes, key: text}))
+    key, more = _with_note(notes, text)
+    _keep(transaction, more)
     return f"Saved [{key}]. {len(notes) + 1} of {capacity} notes are in use."
 
 
@@ -57,22 +57,32 @@ def memory_delete(transaction: Transaction, id: str) -> str:
 
 def with_notes(notes: dict[str, str], texts: Iterable[str]) -> dict[str, str]:
     """The notes with more put among them, as if they had been saved."""
-    notes = notes.copy()
     for text in texts:
-        notes[_free_id(notes, text)] = text
-    return _in_order(notes)
+        _, notes = _with_note(notes, text)
+    return notes
 
 
-def _free_id(notes: dict[str, str], text: str) -> str:
-    """An id comes from the text, and notes are kept in id order, so that neither tells a note's age."""
-    slot = number(text) % 999 + 1
-    while f"n{slot}" in notes:
-        slot += 1
-    return f"n{slot}"
+def _with_note(notes: dict[str, str], text: str) -> tuple[str, dict[str, str]]:
+    """A new note's id, and the notes with it among them.
+
+    The id is the first free one from a number that the text gives, and notes are kept in the order of their ids, so
+    that neither tells a note's age.
+    """
+    keys = list(notes)
+    wanted = number(text) % 999 + 1
+    first = bisect_left(keys, wanted, key=_number_of)
+    # The ids from `wanted` on may run without a gap. This finds how many do.
+    taken = bisect_left(range(len(keys) - first), True, key=lambda n: _number_of(keys[first + n]) > wanted + n)
+    key = f"n{wanted + taken}"
+    if first + taken == len(keys):
+        return key, {**notes, key: text}
+    items = list(notes.items())
+    items.insert(first + taken, (key, text))
+    return key, dict(items)
 
 
-def _in_order(notes: dict[str, str]) -> dict[str, str]:
-    return dict(sorted(notes.items(), key=lambda note: int(note[0][1:])))
+def _number_of(key: str) -> int:
+    return int(key[1:])
 
 
 def _checked(transaction: Transaction, text: str) -> str:

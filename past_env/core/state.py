@@ -144,6 +144,10 @@ class Transaction:
         """Make an event happen at this instant."""
         self.set(events=(*self.state.events, Event(type, fields, at_time=at_time)))
 
+    def unschedule(self, type: str, id: str) -> None:
+        """Drop the waiting events of this type that are about this record."""
+        self.set(events=tuple([e for e in self.state.events if (e.type, e.fields.get("id")) != (type, id)]))
+
     def may(self, target: str, tool: str = "") -> bool:
         """Whether this call, or else `tool`, is allowed on a path, channel or address."""
         return self.state.permissions.allows(tool or self.tool, target)

@@ -1,4 +1,7 @@
-"""What each type of event does. Each is an ordinary app operation, and returns its notification."""
+"""What each type of event does. Each is an ordinary app operation, and returns its notification.
+
+A handler that fails has to raise before it changes anything.
+"""
 
 import re
 from collections.abc import Callable
@@ -33,9 +36,19 @@ def _people(transaction: Transaction, names: Texts) -> tuple[Person, ...]:
     return tuple(person_named(transaction.state.world, name) for name in names)
 
 
+def _subject_of_reply(key: str, mail: Mail) -> tuple[str]:
+    return (f"Re: {mail.subject}",)
+
+
+def _id_and_title(key: str, meeting: Meeting) -> tuple[str, str]:
+    return key, meeting.title.casefold()
+
+
 def _mail(transaction: Transaction, sender: str, subject: str = "", body: str = "", cc: Texts = ()) -> str:
-    person, rows = person_named(transaction.state.world, sender), transaction.state.mail.rows.values()
-    thread = next((old.thread for old in reversed(rows) if f"Re: {old.subject}" == subject), "")
+    person = person_named(transaction.state.world, sender)
+    table = transaction.state.mail
+    answered = table.lookup(_subject_of_reply, subject) if subject.startswith("Re: ") else {}
+    thread = table.rows[next(reversed(answered))].thread if answered else ""
     arrived = Mail(
         transaction.state.now,
         person,
@@ -100,9 +113,9 @@ def _upcoming(transaction: Transaction, title: str) -> tuple[str, Meeting]:
     rows, now = transaction.state.calendar.rows, transaction.state.now
     found = [
         (at, key)
-        for key, meeting in rows.items()
-        if title.casefold() in (key, meeting.title.casefold()) and calendar.involves(meeting, transaction.user)
-        for at in starts(meeting, now, now + calendar.LONGEST_SPAN)
+        for key in transaction.state.calendar.lookup(_id_and_title, title.casefold())
+        if calendar.involves(rows[key], transaction.user)
+        for at in starts(rows[key], now, now + calendar.LONGEST_SPAN)
     ]
     if not found:
         raise ToolError("not_found", f"No coming event has the title or id {quoted(title)}.")

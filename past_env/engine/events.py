@@ -1,18 +1,16 @@
-"""Events as data: checking them when they are given, and firing them when they are due."""
+"""Events as data: checking them when they are given, and putting them in a state."""
 
-import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from past_env.apps import TOOLS
 from past_env.apps.files import clean_path
 from past_env.core.errors import ToolError, UsageError, require_known
 from past_env.core.signature import Signature
-from past_env.core.state import Event, State, Transaction
-from past_env.core.tool import Tool
+from past_env.core.state import Event, State
 from past_env.engine.access import grants, tools_matching
 from past_env.engine.calls import read_arguments
-from past_env.engine.event_handlers import HANDLERS, INJECTABLE, Positive, moment
+from past_env.engine.event_handlers import INJECTABLE, Positive, moment
 
 _SIGNATURES = {type: Signature(handler) for type, handler in INJECTABLE.items()}
 
@@ -32,16 +30,25 @@ class Injection(NamedTuple):
 
     def into(self, state: State) -> State:
         """The state with this event waiting in it."""
+        return with_events(state, [self])
+
+    def timed(self, state: State) -> Event:
+        """The event, with its time read in this state's zone and counted from its present."""
         try:
             at_time = moment(self.at_time, state.now, state.world.zone) if self.at_time else None
         except ToolError as error:
             raise UsageError(f"Bad {self.event.type} event: {error}") from None
-        return state._replace(events=(*state.events, self.event._replace(at_time=at_time)))
+        return self.event._replace(at_time=at_time)
 
     def passing(self) -> "Injection":
         """The event as part of one session: it counts steps from there, and neither it nor its permissions last."""
         type = "passing permission" if self.event.type == "permission" else self.event.type
         return self._replace(event=self.event._replace(type=type, injected=False))
+
+
+def with_events(state: State, injections: Iterable[Injection]) -> State:
+    """The state with these events waiting in it."""
+    return state._replace(events=(*state.events, *(injection.timed(state) for injection in injections)))
 
 
 def read_event(data: object, tools: Collection[str] = TOOLS) -> Injection:
@@ -78,32 +85,3 @@ def _check(type: str, fields: dict[str, Any], tools: Collection[str]) -> None:
         raise UsageError("'start' is missing.")
     if type == "file":
         clean_path(fields["path"])
-
-
-def fire(state: State, called: str, tools: Mapping[str, Tool]) -> tuple[State, list[str]]:
-    """Let the events happen that are due after a successful call of `called`, and give their notifications."""
-    notifications = []
-    while due := [event for event in state.events if _is_due(event, state, called)]:
-        event = min(due, key=lambda event: state.now if event.at_time is None else event.at_time)
-        waiting = list(state.events)
-        waiting.remove(event)
-        state = state._replace(events=tuple(waiting))
-        # During a wait, a thing happens at its own time and not when the wait ends.
-        transaction = Transaction(state._replace(now=min(state.now, event.at_time or state.now)), tools)
-        try:
-            notifications.append(HANDLERS[event.type](transaction, **event.fields))
-        except ToolError as error:
-            # The agent may be the cause, say by deleting the event's subject, and no action may make step raise.
-            warnings.warn(f"An injected {event.type} event could not happen: {error}", RuntimeWarning, stacklevel=2)
-        else:
-            state = transaction.state._replace(now=state.now)
-    return state, [text for text in notifications if text]
-
-
-def _is_due(event: Event, state: State, called: str) -> bool:
-    if event.at_step is not None:
-        steps = state.earlier_steps + state.steps if event.injected else state.steps
-        return steps >= event.at_step
-    if event.at_time is not None:
-        return state.now >= event.at_time
-    return event.after_tool in (None, called)

@@ -10,7 +10,7 @@ from past_env.core.state import State, Transaction
 from past_env.core.tool import Tool
 from past_env.engine.access import offered
 from past_env.engine.calls import Call, read_arguments, read_name
-from past_env.engine.events import fire
+from past_env.engine.event_queue import fire
 from past_env.engine.recovery import counted
 
 LONGEST_OBSERVATION = 16_000
