@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 import past_env
 from past_env.cli import main
@@ -46,7 +46,9 @@ def over_http(folder, client):
 
 def test_the_official_client_plays_a_chain_and_is_shown_one_session_and_no_verdict(tmp_path):
     stdio = StdioServerParameters(command=sys.executable, args=serve(tmp_path))
-    sessions = [over_http(tmp_path, play) if number % 2 else anyio.run(play, stdio) for number in range(4)]
+    sessions = [
+        over_http(tmp_path, play) if number % 2 else anyio.run(play, stdio_client(stdio)) for number in range(4)
+    ]
     assert [verdict["passed"] for verdict in PlayFolder.open(tmp_path).verdicts] == [True] * 4
     for texts in sessions:
         assert ["You are the assistant" in text for text in texts].count(True) == 1
@@ -57,7 +59,8 @@ def test_the_official_client_plays_a_chain_and_is_shown_one_session_and_no_verdi
 
 def test_a_mistake_is_an_error_result_and_calls_after_the_end_reach_no_session(tmp_path):
     async def client():
-        async with Client(StdioServerParameters(command=sys.executable, args=serve(tmp_path))) as client:
+        stdio = StdioServerParameters(command=sys.executable, args=serve(tmp_path))
+        async with Client(stdio_client(stdio)) as client:
             names = ("mail_read", "nothing", "finish", "finish", "mail_list")
             return [await client.call_tool(name, {}) for name in names]
 
