@@ -11,7 +11,8 @@ from typer import Argument, Option
 
 from past_env.cli.options import Include
 from past_env.core.errors import UsageError
-from past_env.evaluation.execution.play import RECORD, PlayFolder
+from past_env.evaluation.execution.play import PlayFolder
+from past_env.storage.play_folder import holds_chain
 
 _LINGERING = 1.0
 """The seconds for a client to take its last answer and leave."""
@@ -25,13 +26,13 @@ def command(
     no_persistence: Annotated[bool, Option("--no-persistence", help="Wipe its store between sessions.")] = False,
     http: Annotated[bool, Option("--http", help="Serve over HTTP, and not standard input and output.")] = False,
     host: Annotated[str, Option(help="Where to listen, with --http.")] = "127.0.0.1",
-    port: Annotated[int, Option(help="With --http. 0 takes a free one.")] = 8765,
+    port: Annotated[int, Option(min=0, max=65535, help="With --http. 0 takes a free one.")] = 8765,
     include: Include = None,
 ) -> None:
     """Serve a chain's current session over MCP. Run it again, with a fresh client, for the next."""
     from past_env.integrations.mcp import OVER, ServedSession, over_http, over_stdio
 
-    if not (folder / RECORD).exists():
+    if not holds_chain(folder):
         PlayFolder.start(folder, family, seed or 0, split or "test", not no_persistence, controls=False)
     game = PlayFolder.open(folder)
     ended = Event()

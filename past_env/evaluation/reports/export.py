@@ -13,6 +13,7 @@ from past_env.agents.protocol import offered
 from past_env.core.atomic import replacing
 from past_env.core.errors import UsageError, require_known
 from past_env.engine.calls import Call, as_data
+from past_env.storage.folders import usable_path
 from past_env.storage.run_folder import CHAINS, HEADER, RunFolder
 from past_env.storage.run_records import StoredSession
 
@@ -43,7 +44,7 @@ def export(
     """
     require_known("form of arguments", arguments, ("text", "objects"))
     run = RunFolder(folder)
-    path = run.folder / EXPORT if out is None else Path(out)
+    path = run.folder / EXPORT if out is None else usable_path(out)
     if path.resolve() in [(run.folder / name).resolve() for name in (HEADER, CHAINS)]:
         raise UsageError(f"{path} is the run's own record. Write to another file.")
     with replacing(path) as file:
@@ -51,7 +52,7 @@ def export(
             # The return is that of a training episode, which has no cold or control sessions.
             total = sum(_reward(session) for session in chain.sessions if session.role not in ("cold", "control"))
             for session in chain.sessions:
-                place = {**chain.job._asdict(), "session": session.index, "role": session.role}
+                place = {**chain.key._asdict(), "session": session.index, "role": session.role}
                 if session.tags:
                     place["tags"] = session.tags
                 chat = _chat(session, run.header.tools)
