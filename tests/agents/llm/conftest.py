@@ -6,7 +6,7 @@ import openai._base_client
 import pytest
 
 from past_env.agents.llm import server
-from past_env.evaluation.execution import schedule
+from past_env.evaluation.runs import schedule
 
 
 class Clock:
