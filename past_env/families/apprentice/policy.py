@@ -18,6 +18,7 @@ VETO = -1000
 """The points of a veto, which outweigh all other terms together."""
 
 _FIRST_BIT = (np.cumsum(SIZES) - SIZES).astype(np.uint64)
+_VALUE_BITS = np.array([[1 << first + value for value in range(8)] for first in _FIRST_BIT.tolist()], np.uint64)
 
 
 class Policy(NamedTuple):
@@ -75,7 +76,7 @@ def _packed(policy: Policy, cases: Ints) -> tuple[Keys, Keys]:
     count = cases.shape[-1]
     values = np.zeros(cases.shape[:-1], np.uint64)
     for attribute in range(count):
-        values |= np.uint64(1 << int(_FIRST_BIT[attribute])) << cases[..., attribute].astype(np.uint8)
+        values |= _VALUE_BITS[attribute].take(cases[..., attribute])
     excluded = (policy.allowed ^ ANY[:count]).astype(np.uint64) << _FIRST_BIT[:count]
     return values.reshape(len(cases), -1), excluded.sum(axis=2, dtype=np.uint64)
 

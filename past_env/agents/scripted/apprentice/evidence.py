@@ -79,6 +79,16 @@ class Evidence:
         return score
 
 
+class Problem(NamedTuple):
+    """What a search is given."""
+
+    evidence: Evidence
+    conditions: Conditions
+    choices: int
+    cases: Array
+    """The new cases, `[cases, offers, attributes]`."""
+
+
 def sample(stream: Stream, scores: Array, heat: int = 100) -> int:
     """The flat index of one candidate, drawn as its score says. `heat` is a temperature in percent."""
     below = scores.max() - scores.ravel()

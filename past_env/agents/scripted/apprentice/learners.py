@@ -6,7 +6,7 @@ import numpy as np
 
 from past_env.agents.scripted.apprentice import desk
 from past_env.agents.scripted.apprentice.desk import Case
-from past_env.agents.scripted.apprentice.evidence import Evidence, conditions_on
+from past_env.agents.scripted.apprentice.evidence import Evidence, Problem, conditions_on
 from past_env.agents.scripted.apprentice.notebook import Notebook, PastCase, Week
 from past_env.agents.scripted.apprentice.rule_search import learn_rules
 from past_env.agents.scripted.apprentice.taste_search import learn_taste
@@ -69,6 +69,7 @@ class Apprentice:
             else:
                 past.append(PastCase(case.rows, answer, bool(outcome and outcome.right)))
         self.notebook.weeks.insert(0, Week(tuple(past), None if outcomes else agreed))
+        self.notebook.missed = max(0, 100 - 100 * agreed // len(cases))
 
 
 class Nearest(Apprentice):
@@ -104,7 +105,7 @@ class Nearest(Apprentice):
 class Searcher(Apprentice):
     """The `reference`. It keeps the newest cases, and searches for the policies that explain them best.
 
-    `search` scales the number of steps in each session's search.
+    It searches longer the more attributes there are, and the worse it did last week. `search` scales that.
     """
 
     remembers = True
@@ -123,9 +124,9 @@ class Searcher(Apprentice):
         rows = np.array([case.rows for case in cases])
         # The search has a stream of its own, so that the same store and cases always give the same answers.
         stream = Stream("search", cases[0].number)
-        votes, notebook.hypothesis = learn(
-            evidence, conditions, len(briefing.answers), notebook.hypothesis, rows, self._search, stream
-        )
+        effort = self._search * (briefing.attributes + 6) / 24 * min(1, 0.3 + notebook.missed / 40)
+        problem = Problem(evidence, conditions, len(briefing.answers), rows)
+        votes, notebook.hypothesis = learn(problem, notebook.hypothesis, effort, stream)
         return list(votes.argmax(axis=1).tolist())
 
 

@@ -7,6 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from past_env.agents.scripted.base import Play, call_with_retry
+from past_env.core.rng import digest
 from past_env.engine.calls import call
 from past_env.language import tool_output
 from past_env.language.apprentice.attributes import Row
@@ -15,7 +16,7 @@ from past_env.language.apprentice.briefing import Briefing
 MOST_CASES = 720
 """No more are kept however large the store is, so that a session's search takes no longer late in a long chain."""
 _SKILL = "past cases {}"
-_PIECE = re.compile(r"(\d{3}) (\S+)")
+_PIECE = re.compile(r"\d{3} \S+")
 _LABEL = len("000 ")
 
 
@@ -35,14 +36,16 @@ class Week(NamedTuple):
 
 
 class Notebook:
-    """One text, cut into numbered pieces: the family, the hypothesis, and then the weeks from the newest on."""
+    """One text, cut into numbered pieces: a checksum, the hypothesis, and then the weeks from the newest on."""
 
     def __init__(self, briefing: Briefing) -> None:
         self.weeks: list[Week] = []
         self.hypothesis: list[int] = []
         """Whatever numbers below 256 the learner wants to start its next search from."""
+        self.missed = 100
+        """The percentage of last week's answers that the user did not agree with."""
         self._briefing = briefing
-        self._note_ids: list[str] = []
+        self._notes: dict[str, str] = {}
         self._sizes = [len(attribute.values) for attribute in briefing.job.attributes[: briefing.attributes]]
         self._offers = len(briefing.answers) if briefing.job.offer else 1
         self._radices = [2, len(briefing.answers), *self._sizes * self._offers]
@@ -54,26 +57,22 @@ class Notebook:
         page, more = 1, limits.notes > 0
         while more:
             listed = yield from call_with_retry(call("memory_search", page=page))
-            own = {key: text for key, text in tool_output.notes(listed).items() if _PIECE.fullmatch(text)}
-            self._note_ids += own
-            texts += own.values()
+            self._notes |= {key: text for key, text in tool_output.notes(listed).items() if _PIECE.fullmatch(text)}
             page, more = page + 1, tool_output.has_more(listed)
         for place in range(limits.skills):
             skill = yield from call_with_retry(call("skill_read", name=_SKILL.format(place)))
             if skill.startswith("Error"):
                 break
             texts += skill.split("\n")[1:2]
-        try:
-            self._unpack("".join(text[_LABEL:] for text in sorted(texts)))
-        except ValueError:
-            self.weeks, self.hypothesis = [], []
+        self._unpack("".join(text[_LABEL:] for text in sorted([*texts, *self._notes.values()])))
 
     def write(self) -> Play[None]:
         """Save the hypothesis, and as many of the newest cases as fit."""
         limits = self._briefing.limits
         skills = [limits.skill_chars - _LABEL] * min(limits.skills, 100) if limits.skill_chars > _LABEL else []
         notes = [limits.note_chars - _LABEL] * min(limits.notes, 900) if limits.note_chars > _LABEL else []
-        text, old_notes = self._packed(sum(skills) + sum(notes)), list(self._note_ids)
+        text = self._packed(sum(skills) + sum(notes))
+        old_notes = sorted(self._notes, key=self._notes.__getitem__)
         for place, room in enumerate(skills + notes):
             if not text:
                 break
@@ -87,8 +86,8 @@ class Notebook:
 
     def _packed(self, room: int) -> str:
         """The full stop ends the text, since pieces of an earlier and longer one may follow it."""
-        parts = [self._briefing.job.family, b85encode(bytes(self.hypothesis)).decode()]
-        room -= len(",".join(parts)) + len(".")
+        parts = [b85encode(bytes([self.missed, *self.hypothesis])).decode()]
+        room -= len(f"{self._checksum('')},{parts[0]}.")
         left = MOST_CASES
         for week in self.weeks:
             heading = "" if week.agreed is None else str(week.agreed)
@@ -98,13 +97,19 @@ class Notebook:
             parts.append(f"{heading}:{b85encode(b''.join(map(self._case_bytes, week.cases[:fitting]))).decode()}")
             room -= 1 + len(parts[-1])
             left -= len(week.cases)
-        return ",".join(parts) + "." if room >= 0 else ""
+        body = ",".join(parts)
+        return f"{self._checksum(body)},{body}." if room >= 0 else ""
+
+    def _checksum(self, body: str) -> str:
+        """It fits only an undamaged text about cases of this kind."""
+        return digest(self._briefing.job.family, self._radices, body)[:6]
 
     def _unpack(self, text: str) -> None:
-        family, hypothesis, *weeks = text[: text.index(".")].split(",")
-        if family != self._briefing.job.family:
-            raise ValueError("The notebook is of another job.")
-        self.hypothesis = list(b85decode(hypothesis))
+        checksum, _, body = text.partition(".")[0].partition(",")
+        if checksum != self._checksum(body):
+            return
+        numbers, *weeks = body.split(",")
+        self.missed, *self.hypothesis = b85decode(numbers)
         for week in weeks:
             heading, packed = week.split(":")
             raw = b85decode(packed)

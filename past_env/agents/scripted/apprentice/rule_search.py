@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from past_env.agents.scripted.apprentice.evidence import BIT, Array, Conditions, Evidence, sample
+from past_env.agents.scripted.apprentice.evidence import BIT, Array, Conditions, Evidence, Problem, sample
 from past_env.core.rng import Stream
 
 _ROUNDS = 4
 _STEPS = 200
 """In each round."""
 _HOTTEST = 260
+_COOLEST = 100
 _RULE_COST = 2 * BIT
 _MOST_RULES = 32
 _NEVER = 2**20
@@ -35,9 +36,9 @@ class RuleSearch:
         self._evidence, self._conditions, self._choices, self._stream = evidence, conditions, choices, stream
         self._holds = conditions.on(evidence.rows[:, 0])
         self._features = np.ascontiguousarray(self._holds.T, np.float32)
-        self._pairs = np.nonzero(
-            np.triu(conditions.attributes[:, None] != conditions.attributes, 1) | _first_row(conditions)
-        )
+        are_pairs = np.triu(conditions.attributes[:, None] != conditions.attributes)
+        are_pairs[0] = True  # A pair with the condition that always holds is a single condition.
+        self._pairs = np.nonzero(are_pairs)
         self._flat_pairs = self._pairs[0] * len(conditions.costs) + self._pairs[1]
         self._pair_costs = _RULE_COST + conditions.costs[self._pairs[0]] + conditions.costs[self._pairs[1]]
 
@@ -126,21 +127,15 @@ class RuleSearch:
         return cover
 
 
-def learn_rules(
-    evidence: Evidence,
-    conditions: Conditions,
-    choices: int,
-    start: list[int],
-    cases: Array,
-    effort: float,
-    stream: Stream,
-) -> tuple[Array, list[int]]:
-    """Votes `[cases, choices]` for the answers to new cases, and the best list found, in the form of `start`."""
+def learn_rules(problem: Problem, start: list[int], effort: float, stream: Stream) -> tuple[Array, list[int]]:
+    """Votes `[cases, choices]` on the new cases, and the best list found, as numbers that can be the next `start`."""
+    evidence, conditions, choices, cases = problem
     search = RuleSearch(evidence, conditions, choices, stream)
     search.default = start[0] if start else stream.between(0, choices - 1)
     search.rules = [Rule(start[at], tuple(start[at + 1 : at + 4])) for at in range(1, len(start), 4)]
-    holds, votes = conditions.on(cases[:, 0]), np.zeros((len(cases), choices), int)
-    best = search.score(), search.default, list(search.rules)
+    holds = conditions.on(cases[:, 0])
+    votes = np.zeros((len(cases), choices), int)
+    best_score, best_default, best_rules = search.score(), search.default, list(search.rules)
     steps = max(1, round(_STEPS * effort))
     for _ in range(_ROUNDS):
         for step in range(steps):
@@ -148,14 +143,7 @@ def learn_rules(
             search.step(heat)
             if (heat == _COOLEST and step % 4 == 0) or step == steps - 1:
                 votes[np.arange(len(cases)), search.answers(holds, search.rules)] += 1
-                if (score := search.score()) > best[0]:
-                    best = score, search.default, list(search.rules)
-        search.default, search.rules = best[1], list(best[2])
-    return votes, [best[1], *(number for rule in best[2] for number in (rule.answer, *rule.conditions))]
-
-
-_COOLEST = 100
-
-
-def _first_row(conditions):
-    return (np.arange(len(conditions.costs)) == 0)[:, None]
+                if (score := search.score()) > best_score:
+                    best_score, best_default, best_rules = score, search.default, list(search.rules)
+        search.default, search.rules = best_default, list(best_rules)
+    return votes, [best_default, *(number for rule in best_rules for number in (rule.answer, *rule.conditions))]
