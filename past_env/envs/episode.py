@@ -140,7 +140,8 @@ class Episode:
     def fingerprint(self) -> tuple[object, ...]:
         """All that decides what happens next, as values whose `repr` is the same in every process."""
         chain = (self.spec.name, self.spec.variant, len(self.spec.sessions), self.settings.difficulty, self.persistence)
-        return chain, self.index, with_rows(self.state), self.saved_store, self._transcript, self.withheld
+        session = (self.session.tags, self.withheld)
+        return chain, self.index, with_rows(self.state), self.saved_store, self._transcript, session
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return copy.copy(self)

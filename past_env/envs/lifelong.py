@@ -37,7 +37,7 @@ class LifelongEpisode(Episode):
         return info
 
     def fingerprint(self) -> tuple[object, ...]:
-        return *super().fingerprint(), self._options, self._stores, self._recent_passes, self.session.tags
+        return *super().fingerprint(), self._options, self._stores, self._recent_passes
 
     def _transcribed(self, call: Call | None, text: str) -> str:
         """Transcripts that quoted each other would grow without end, and each would match every search."""

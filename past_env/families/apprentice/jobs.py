@@ -5,7 +5,7 @@ from typing import Any
 
 from past_env.core import clock
 from past_env.core.clock import DAY, HOUR
-from past_env.core.rng import Stream
+from past_env.core.rng import Stream, digest
 from past_env.families.apprentice import generator
 from past_env.families.apprentice.caseloads import Bookings, Caseload, Claims, Filing, Invitations
 from past_env.families.apprentice.dials import Dials
@@ -71,6 +71,7 @@ def _write(chain: ChainBuilder, options: Options, kind: type[Caseload]) -> None:
     before = clock.to_instant((monday - 7) * DAY + 9 * HOUR, zone)
     office = draw_office(Stream(*chain.name, "office"), kind.job, chain.cast, before, kind.channels)
     chain.cast = office.cast
+    setting = digest(dials, options.policy, options.told)
 
     def session(drawn: generator.Session, role: str) -> CaseSession:
         now = clock.to_instant((monday + 7 * drawn.number + 4) * DAY + 9 * HOUR, zone)
@@ -79,7 +80,7 @@ def _write(chain: ChainBuilder, options: Options, kind: type[Caseload]) -> None:
         caseload = kind(
             name, office, chain.background, now, numbers, drawn.cases[0], dials.choices, chain.unseen_wording
         )
-        tags = {"cases": dials.cases, "drifted": bool(drawn.drifted[0])}
+        tags = {"cases": dials.cases, "drifted": bool(drawn.drifted[0]), "setting": setting}
         return CaseSession(role, recipe, drawn, caseload, options.told, tags=tags, always_saves=role != "control")
 
     drawn = generator.first_session(recipe, [int(chain.name[-1]) % 2**64], chain.variant)

@@ -28,7 +28,10 @@ _USUAL = Limits()
 
 @dataclass(frozen=True, eq=False)
 class CaseSession(SessionSpec):
-    """A batch of cases. Its `tags` have the number of `cases`, and whether the policy has just `drifted`."""
+    """A batch of cases.
+
+    Its `tags` have the number of `cases`, whether the policy has just `drifted`, and a digest of the `setting`.
+    """
 
     recipe: Recipe
     drawn: generator.Session

@@ -1,5 +1,6 @@
 """The generator of the apprentice suite, as arrays."""
 
+import re
 from hashlib import sha256
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ from past_env.families.apprentice import generator
 from past_env.families.apprentice.dials import FAMILIES, MAX_LEVEL
 from past_env.families.apprentice.generator import UNTOLD, decide, make_recipe
 from past_env.families.apprentice.policy import ANY, SIZES
+
+from support import ROOT
 
 
 def chain(recipe, seeds, variant=0):
@@ -142,3 +145,15 @@ def test_every_level_of_every_family_has_dials_that_fit():
 def test_bad_dials_are_refused_by_name(family, dials, message):
     with pytest.raises(UsageError, match=message):
         make_recipe(family, **dials)
+
+
+def test_the_manual_gives_the_levels_as_they_are():
+    page = (ROOT / "docs/apprentice.md").read_text("utf-8")
+    tables = re.findall(r"^\| level \| (.*) \|\n.*\n((?:\|.*\n)+)", page, re.MULTILINE)
+    for family, (heading, rows) in zip(("claims", "bookings"), tables, strict=True):
+        for level, row in enumerate(rows.splitlines(), 1):
+            shown = dict(zip(heading.split(" | "), row.strip("| ").split(" | ")[1:], strict=True))
+            assert (
+                make_recipe(family, **shown).dials.model_copy(update={"level": level})
+                == make_recipe(family, level=level).dials
+            )

@@ -208,3 +208,9 @@ def test_a_reset_changes_the_level_for_good_and_a_bad_one_changes_nothing():
     assert "holds 8 expense claims" in env.reset()[0]["text"]
     with pytest.raises(UsageError, match="Unknown option 'level'"):
         gym.make("PastBench-v0").reset(options={"level": 1})
+
+
+def test_chains_that_look_alike_and_are_graded_differently_have_different_digests():
+    envs = [make("claims", rules=rules) for rules in (4, 5)]
+    assert len({env.reset(seed=0)[0]["text"] for env in envs}) == 1
+    assert len({past_env.state_digest(env) for env in envs}) == 2
