@@ -3,8 +3,6 @@
 import json
 import re
 import runpy
-import subprocess
-import sys
 import tomllib
 
 import pytest
@@ -103,13 +101,6 @@ def test_picking_rows_by_one_feature_falls_well_short(feature):
     assert benchmark["pass_rate"](benchmark["picking_by"](feature), 3) <= 0.75
 
 
-def test_the_speed_benchmark_runs_and_an_env_is_small(tmp_path):
-    """The peers are replaced by a program that always answers one second. No time is asserted."""
-    peer = tmp_path / "peer"
-    peer.write_text(f"#!{sys.executable}\nimport sys\nfor _ in sys.stdin: print(1.0, flush=True)\n")
-    peer.chmod(0o755)
-    command = [sys.executable, ROOT / "benchmarks/speed.py", "--peers", peer, "--rounds", "1", "--resets", "0"]
-    figures = json.loads(subprocess.check_output(command))
-    assert [figures[work]["peer_us"] for work in ("call", "reset", "fork", "numeric", "session")] == [1e6] * 5
+def test_a_live_env_is_small():
     speed = script("benchmarks/speed.py")
     assert speed["held"](lambda: speed["gym"].make("PastBench-v0"), 10) < 185

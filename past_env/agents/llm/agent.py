@@ -44,7 +44,7 @@ class ModelAgent:
         self._last_act_returned = False
 
     @property
-    def usage(self) -> dict[str, int] | None:
+    def usage(self) -> int | None:
         """`total_tokens`, `input_tokens`, `cached_input_tokens` (a part of the input) and `output_tokens` so far."""
         return self._endpoint.meter.usage
 

@@ -32,11 +32,26 @@ class _Prompt(NamedTuple):
     tokens: int
 
 
+class Usage(int):
+    """A number of tokens that also tells how they divide. The input tokens include the cached ones."""
+
+    input_tokens: int
+    cached_input_tokens: int
+    output_tokens: int
+
+    def __new__(cls, input_tokens: int = 0, cached_input_tokens: int = 0, output_tokens: int = 0) -> "Usage":
+        usage = super().__new__(cls, input_tokens + output_tokens)
+        usage.input_tokens = input_tokens
+        usage.cached_input_tokens = cached_input_tokens
+        usage.output_tokens = output_tokens
+        return usage
+
+
 class Meter:
     """The account of one session's requests."""
 
     def __init__(self) -> None:
-        self.usage: dict[str, int] | None = None
+        self.usage: Usage | None = None
         self.requests: list[dict[str, Any]] = []
         self.warnings: list[str] = []
         """A sentence is added each time that its cause occurs, so that a summary can count them."""
@@ -69,14 +84,10 @@ class Meter:
         self._previous = prompt
 
     def _add(self, read: int, cached: int, written: int) -> None:
-        counts = {
-            "total_tokens": read + written,
-            "input_tokens": read,
-            "cached_input_tokens": cached,
-            "output_tokens": written,
-        }
-        before = self.usage or {}
-        self.usage = {name: before.get(name, 0) + count for name, count in counts.items()}
+        before = self.usage or Usage()
+        self.usage = Usage(
+            before.input_tokens + read, before.cached_input_tokens + cached, before.output_tokens + written
+        )
 
 
 def _grew_too_little(before: _Prompt, now: _Prompt) -> bool:

@@ -45,10 +45,10 @@ def tokens_of(agent: object) -> int | None:
 
 def _usage(usage: Any) -> dict[str, int | None]:
     """`usage` is a number of tokens, or a mapping or object with the fields of a model's usage."""
-    if usage is None or isinstance(usage, Integral):
-        return {"tokens": None if usage is None else int(usage)}
+    if usage is None:
+        return {}
     read, written = _count(usage, *_INPUT), _count(usage, *_OUTPUT)
-    total = _count(usage, "total_tokens", "tokens")
+    total = int(usage) if isinstance(usage, Integral) else _count(usage, "total_tokens", "tokens")
     if total is None and (read, written) != (None, None):
         total = (read or 0) + (written or 0)
     details = _field(usage, "input_tokens_details") or _field(usage, "prompt_tokens_details")

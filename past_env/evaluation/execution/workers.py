@@ -120,7 +120,7 @@ class Processes:
     def close(self) -> None:
         for _, pool in self._running.values():
             # A chain with a model can take minutes to end by itself. Pools can be terminated only from Python 3.14.
-            for process in pool._processes.values():
+            for process in pool._processes.values():  # noqa: SLF001
                 process.terminate()
             self._pools.append(pool)
         while self._pools:

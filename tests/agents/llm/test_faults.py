@@ -317,4 +317,5 @@ def test_usage_has_input_cached_and_output_tokens_apart():
     usage = {"prompt_tokens": 3000, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 2000}}
     agent, _ = session_of(lambda body: completion(body) | {"usage": usage}, memory="journal")
     each = {"total_tokens": 3007, "input_tokens": 3000, "cached_input_tokens": 2000, "output_tokens": 7}
-    assert agent.usage == {name: tokens * len(agent.trace["requests"]) for name, tokens in each.items()}
+    parts = {"total_tokens": agent.usage, **vars(agent.usage)}
+    assert parts == {name: tokens * len(agent.trace["requests"]) for name, tokens in each.items()}
