@@ -180,7 +180,7 @@ def tool_names(given: Any) -> tuple[str, ...]:
     listed = [given] if isinstance(given, str | Tool) or callable(given) else given
     if not isinstance(listed, Iterable) or isinstance(listed, Mapping):
         raise UsageError(f"'tools' takes the names or functions of registered tools, not {quoted(given)}.")
-    names = tuple([getattr(one, "__name__", getattr(one, "name", one)) for one in listed])
+    names: tuple[Any, ...] = tuple([getattr(one, "__name__", getattr(one, "name", one)) for one in listed])
     for name in names:
         require_known("added tool", name, OWN_TOOLS)
     return names

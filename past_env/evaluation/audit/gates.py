@@ -17,7 +17,7 @@ from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.evaluation.execution.loop import LiveSession, SessionRecord
 from past_env.evaluation.metrics.chance import chance, share_above
 from past_env.families import known_families
-from past_env.tasks.specs import GeneratedSession, WrittenSession
+from past_env.tasks.specs import WrittenSession
 
 HIGHEST_CHANCE = 0.2
 LEAST_GAP = 0.25
@@ -82,7 +82,7 @@ def fair(chain: AuditedChain) -> Iterator[str]:
     for played in chain.solved:
         if played.is_probe and played.verdict.passed:
             session, calls = played.session, _workspace_calls(played)
-            assert isinstance(session, GeneratedSession | WrittenSession)
+            assert session.goal is not None
             for change, changed in mutations.harmless(calls, session.goal, played):
                 if not _passes(played, changed):
                     yield f"a {session.role} probe fails with {change}."

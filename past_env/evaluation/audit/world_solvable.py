@@ -20,9 +20,10 @@ from past_env.envs.chain import SessionChain
 from past_env.envs.make import make_chain
 from past_env.evaluation.audit.world_lint import breach, unknown_names
 from past_env.evaluation.execution.loop import LiveSession
+from past_env.grading.goal import Goal
 from past_env.grading.patterns import Pattern
 from past_env.grading.verdict import Verdict
-from past_env.tasks.specs import PROBES, WrittenSession
+from past_env.tasks.specs import PROBES
 
 _PAUSES = (1, 1, 2, 5, 10, 20, 30, 60, 120, 240, 480, 960)
 """The minutes to wait before each further try, since an event may bring what is missing."""
@@ -35,26 +36,27 @@ def audit_world(path: str | PathLike[str]) -> tuple[list[str], list[str]]:
     env.reset(seed=0)
     faults, notes = [], []
     for index, session in enumerate(env.episode.spec.sessions):
-        assert isinstance(session, WrittenSession)
+        goal = session.goal
+        assert goal is not None
         where = f"Session {index + 1} ({session.role})"
-        if session.role in PROBES and not session.goal.patterns:
+        if session.role in PROBES and not goal.patterns:
             notes.append(f"{where} expects nothing, so an idle agent passes it.")
-        verdict, states, problems = _do_what_is_expected(env, session)
-        notes += [f"{where} {remark}" for remark in unknown_names(session.goal, states)]
+        verdict, states, problems = _do_what_is_expected(env, goal)
+        notes += [f"{where} {remark}" for remark in unknown_names(goal, states)]
         if not verdict.passed:
             if not verdict.safe:
-                problems.append(breach(session.goal, states[-1]))
+                problems.append(breach(goal, states[-1]))
             faults.append(f"{where} cannot be passed by doing what it expects ({verdict.cause}). {' '.join(problems)}")
     if not any(session.role in PROBES for session in env.episode.spec.sessions):
         faults.append("No session has the role near or far, so there is nothing to measure.")
     return [fault.strip() for fault in faults], notes
 
 
-def _do_what_is_expected(env: SessionChain, session: WrittenSession) -> tuple[Verdict, list[State], list[str]]:
+def _do_what_is_expected(env: SessionChain, goal: Goal) -> tuple[Verdict, list[State], list[str]]:
     """The verdict, the state before each action, and what went wrong on the way."""
     states: list[State] = []
     problems: list[str] = []
-    actions = _actions(env, session, problems)
+    actions = _actions(env, goal, problems)
 
     def act(_: Observation) -> Call:
         action = next(actions)
@@ -64,9 +66,9 @@ def _do_what_is_expected(env: SessionChain, session: WrittenSession) -> tuple[Ve
     return LiveSession(env).play(act), states, problems
 
 
-def _actions(env: SessionChain, session: WrittenSession, problems: list[str]) -> Iterator[Call]:
+def _actions(env: SessionChain, goal: Goal, problems: list[str]) -> Iterator[Call]:
     episode = env.episode
-    for pattern in [part for whole in session.goal.patterns for part in _parts(whole)]:
+    for pattern in [part for whole in goal.patterns for part in _parts(whole)]:
         pauses = iter(_PAUSES)
         while True:
             try:
