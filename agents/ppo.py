@@ -17,7 +17,7 @@ It differs from textbook PPO in three ways.
 import csv
 import json
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -269,6 +269,8 @@ class Chains:
 
     def __init__(self, env_id: Any, count: int, first_seed: int, **keywords: Any) -> None:
         self.envs = [env_id(**keywords) if callable(env_id) else gym.make(env_id, **keywords) for _ in range(count)]
+        if not hasattr(self.envs[0].unwrapped, "row_verbs"):
+            raise ValueError(f"{env_id} has no rows to point at. Give a -Numeric id other than the apprentice suite's.")
         self.kind = SeenTokens if keywords.get("observation") == "tokens" else Seen
         self.ledgers = np.zeros((count, LEDGER), np.float32)
         self.next_seed = first_seed
@@ -454,6 +456,7 @@ def train(
     check_chains: Annotated[int, typer.Option(min=1, max=10**6, help="How many test chains each point is from.")] = 50,
     imitation_steps: Annotated[int | None, typer.Option(min=0, max=10**12, help="Steps of imitation first.")] = None,
     env_arg: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="A keyword of the env.")] = None,
+    store_reward: Annotated[float, typer.Option(min=0, max=1000, help="The weight of past_env.StoreReward.")] = 0.0,
     resume: Annotated[bool, typer.Option(help="Carry on from the last point of the run in --out.")] = False,
 ) -> None:
     """Train a policy, and draw its probe pass rate with persistence on against off.
@@ -472,10 +475,12 @@ def train(
     torch.set_num_threads(1)  # The networks are too small to gain from more.
     torch.manual_seed(seed)
     parts = new_parts(observation)
-    run = {"env": env, "keywords": keywords, "seed": seed}
+    run = {"env": env, "keywords": keywords, "seed": seed, "store_reward": store_reward}
     progress = resumed(out, run, parts) if resume else started(out, seed)
     try:
-        chains = Chains(env, ENVS, progress["next_seed"], **keywords)
+        chains = Chains(
+            partial(shaped, env, store_reward) if store_reward else env, ENVS, progress["next_seed"], **keywords
+        )
     except (ValueError, gym.error.Error) as error:
         raise typer.BadParameter(str(error)) from None
     policy, critic, optimizer = parts.values()
@@ -502,6 +507,10 @@ def train(
             progress = {"updates": update, "next_seed": chains.next_seed, "curve": curve}
             states = {name: part.state_dict() for name, part in parts.items()}
             write({"format": 1, "run": run, "random": torch.get_rng_state(), **progress, **states}, out / "training.pt")
+
+
+def shaped(env_id: str, weight: float, **keywords: Any) -> gym.Env:
+    return past_env.StoreReward(gym.make(env_id, **keywords), weight)
 
 
 def rollouts_for(steps: int) -> int:

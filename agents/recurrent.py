@@ -1,8 +1,12 @@
 """How a recurrent policy clears its state between sessions.
 
-RL libraries clear a hidden state when an episode starts. Here an episode is a whole chain, so a policy left to
-itself would carry the rule around the store, and gain as much with persistence off as with it on. Clear the
-state wherever `new_session` is 1, when acting and when replaying a rollout alike.
+RL libraries clear a hidden state when an episode starts. Here an episode is a whole chain, so that state would cross
+sessions beside the store. Clear it wherever `new_session` is 1, when acting and when replaying a rollout alike.
+
+It matters most in the text envs and the apprentice envs. There a policy can give an answer from its own memory, so one
+that is never cleared can gain as much with persistence off as with it on. In the numeric view that this example uses,
+a policy can only point at a value that the session shows. No hidden state can pass a probe there with persistence off,
+though one could still remember which of the stored notes to trust.
 
     python agents/recurrent.py
 """
@@ -30,10 +34,13 @@ class Recurrent(nn.Module):
 def opening_logits(policy: Recurrent, env: gym.Env, seed: int, variant: int) -> list[Tensor]:
     """Play a chain, and give the logits at the start of each session."""
     observation, info = env.reset(seed=seed, options={"variant": variant})
-    state, openings, ended = torch.zeros(policy.cell.hidden_size), [], False
+    state = torch.zeros(policy.cell.hidden_size)
+    openings = []
+    ended = False
     while not ended:
         logits, state = policy(*(torch.tensor(observation[key]).float() for key in ("rows", "globals")), state)
-        openings += [logits] * int(observation["globals"][policy.new_session])
+        if observation["globals"][policy.new_session]:
+            openings.append(logits)
         allowed = logits.masked_fill(torch.tensor(info["action_mask"] == 0), -torch.inf)
         observation, _, ended, _, info = env.step(torch.distributions.Categorical(logits=allowed).sample())
     return openings
@@ -43,8 +50,5 @@ if __name__ == "__main__":
     env = gym.make("past_env:PastBench-Update-Numeric-v0", persistence=False)
     policy = Recurrent(env)
     one, other = (opening_logits(policy, env, 0, variant)[-1] for variant in (0, 1))
-    print(
-        "After two different lessons, the last probe starts from",
-        "the same" if one.equal(other) else "another",
-        "state.",
-    )
+    state = "the same" if one.equal(other) else "another"
+    print(f"After two different lessons, the last probe starts from {state} state.")

@@ -27,11 +27,13 @@ def capability_of(run: Path) -> str:
     return run.stem.partition("-")[0]
 
 
-def scores(run: Path, seeds: int, **keywords: Any) -> dict[str, float]:
-    script, checkpoint = ("sb3_ppo", run) if run.suffix == ".zip" else ("ppo", run / "policy.pt")
+def scores(checkpoint: Path, capability: str, seeds: int, **keywords: Any) -> dict[str, float]:
+    """The share of probes that a checkpoint passes in each family of a capability, and their mean."""
+    script = "sb3_ppo" if checkpoint.suffix == ".zip" else "ppo"
     make = partial(past_env.load_agent(f"{ROOT}/agents/{script}.py:make"), checkpoint=str(checkpoint))
-    env, rates = make_chain(**keywords), {}
-    for family in past_env.list_families(capability_of(run)):
+    env = make_chain(**keywords)
+    rates = {}
+    for family in past_env.list_families(capability):
         played = [session for seed in range(seeds) for session in run_chain(env, make, seed, family=family)]
         rates[family] = fmean(session.verdict.passed for session in played if session.is_probe)
     return {name: round(rate, 3) for name, rate in ({"mean": fmean(rates.values())} | rates).items()}
@@ -62,10 +64,11 @@ def main(runs: list[Path], seeds: int = 50, plot: Path = ROOT / "docs/learning.p
     curves = {run: curve(run) for run in runs if run.is_dir()}
     figures: dict[str, Any] = {"seeds": seeds}
     for run in runs:
+        score = partial(scores, run / "policy.pt" if run.is_dir() else run, capability_of(run), seeds)
         figures[run.stem] = {
-            "test": scores(run, seeds, split="test"),
-            "ood-pairing": scores(run, seeds, split="ood-pairing"),
-            "test, persistence off": scores(run, seeds, split="test", persistence=False),
+            "test": score(split="test"),
+            "ood-pairing": score(split="ood-pairing"),
+            "test, persistence off": score(split="test", persistence=False),
             "curve": curves.get(run),
         }
     draw(curves, plot)

@@ -40,9 +40,10 @@ def test_saving_again_earns_nothing_and_deleting_takes_it_back_even_in_a_later_s
     earned = paid(env, "memory_save", text=lesson)
     assert 0 < earned <= 2
     assert paid(env, "memory_save", text=f"Again: {lesson}") == 0
-    assert paid(env, "memory_delete", id="n2") == 0
+    one, other = env.unwrapped.episode.store.notes
+    assert paid(env, "memory_delete", id=one) == 0
     assert env.step(FINISH)[4]["store_reward"] == 0
-    assert paid(env, "memory_delete", id="n1") == -earned
+    assert paid(env, "memory_delete", id=other) == -earned
     assert paid(env, "skill_write", name="all", content=lesson) == earned
     assert paid(env, "skill_write", name="all", content="Nothing.") == -earned
 
