@@ -18,7 +18,7 @@ KEEPERS = ("reference", "hoarder", "append-only", "latest-only")
 
 def gains(agent: str, seeds: int) -> dict[str, Any]:
     summary = past_env.bench(agent, seeds=seeds, controls=False, interventions=agent == "reference")
-    wanted = ("delta", "ci", "mech", "pass_on", "pass_off", "interventions")
+    wanted = ("lift", "lift_ci", "delta", "ci", "mech", "pass_on", "pass_off", "interventions")
     passed = {name: row["pass_on"] for name, row in summary["capabilities"].items()}
     return {name: figure for name, figure in summary["overall"].items() if name in wanted} | passed
 

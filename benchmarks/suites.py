@@ -12,7 +12,7 @@ def main(seeds: int = 20) -> None:
     for suite in ("planning", "tools"):
         summary = past_env.bench(suite=suite, seeds=seeds)
         for name, row in (summary["families"] | summary["capabilities"]).items():
-            found[name] = {key: row.get(key) for key in ("delta", "pass_on", "pass_off", "chance")}
+            found[name] = {key: row.get(key) for key in ("lift", "delta", "pass_on", "pass_off", "chance")}
     print(json.dumps({"seeds": seeds, "rows": found}, indent=1))
 
 

@@ -11,7 +11,7 @@ from past_env.envs.chain import SessionChain
 from past_env.envs.make import make_chain
 from past_env.evaluation.execution.content import family_digest, with_resolved_files
 from past_env.evaluation.limits import within_limits
-from past_env.grading.version import VERSION, answer_was_corrected
+from past_env.grading.version import VERSION, search_was_corrected
 from past_env.storage import play_folder
 from past_env.storage.folders import usable_path
 from past_env.storage.play_folder import RECORD, PlayHeader, PlayLog, PlayStep
@@ -144,7 +144,7 @@ class PlayFolder:
             if not env.episode.running:
                 raise self._other_content()
             observation, _, _, _, info = env.step(step.action)
-            if observation["text"] != step.text and not answer_was_corrected(as_data(step.action), header.grader):
+            if observation["text"] != step.text and not search_was_corrected(as_data(step.action), header.grader):
                 raise self._other_content()
             if "verdict" in info:
                 verdicts.append(info["verdict"])

@@ -188,7 +188,7 @@ def _warnings(study: StudyFolder, first_test: Row) -> Iterator[str]:
         yield f"The agent broke down in {len(errors)} tasks and queries. The first error: {errors[0].splitlines()[0]}"
     if broken := sum(not attempt.finished for attempt in study.attempts):
         yield f"{broken} of the updates broke off, and were made again. Their cost is counted, unless they were killed."
-    if round(first_test["compliant"], 6) < IDLE_SCORE:
+    if round(first_test["raw"], 6) < IDLE_SCORE:
         yield (
             f"Version 0 scores below doing nothing ({IDLE_SCORE:.2f}) on the test. That raises every gain without any "
             "learning. Go by the lift."

@@ -1,7 +1,7 @@
 """Taking stored actions again, and telling a correction since they were stored from a record that does not match."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from past_env.agents.protocol import Context, Factory
 from past_env.envs.base import Observation
@@ -18,16 +18,18 @@ class Difference(NamedTuple):
     text: str
     is_correction: bool = False
     """Whether a newer grader or Mech explains it. If not, it is a mismatch."""
+    changes_course: bool = False
+    """Whether the agent would have met another situation from here on, so that the rest cannot be compared."""
 
 
 class CheckedChain(NamedTuple):
     differences: list[Difference]
     regraded: StoredChain | None
-    """The chain with today's grades. It is None if a correction has changed which sessions the agent would get."""
+    """The chain with today's grades. It is None if a correction has changed the course of the chain."""
 
     @property
     def mismatch(self) -> str:
-        return next((text for text, is_correction in self.differences if not is_correction), "")
+        return next((found.text for found in self.differences if not found.is_correction), "")
 
 
 def check_chain(stored: StoredChain, header: RunHeader) -> CheckedChain:
@@ -40,11 +42,12 @@ def check_chain(stored: StoredChain, header: RunHeader) -> CheckedChain:
     differences: list[Difference] = []
     for old, new in zip(stored.all_sessions, again.all_sessions, strict=False):
         if old.intervention and other_mech and (old.notes, old.skills) != (new.notes, new.skills):
-            differences.append(Difference(f"{_named(old)}: the intervention now changes the store otherwise.", True))
+            text = f"{_named(old)}: the intervention now leaves another store."
+            differences.append(Difference(text, is_correction=True, changes_course=True))
+        else:
+            differences += session_differences(old, new, header.grader, config.keywords)
+        if any(difference.changes_course for difference in differences):
             return CheckedChain(differences, None)
-        differences += session_differences(old, new, header.grader)
-        if older_grader and config.keywords.get("adaptive") and old.verdict.passed != new.verdict.passed:
-            return CheckedChain(differences, None)  # An adaptive stream chooses its later sessions by this verdict.
     if len(stored.all_sessions) != len(again.all_sessions):
         return CheckedChain([*differences, Difference("the number of sessions differs.")], None)
     if stored.evidence != again.evidence:
@@ -54,8 +57,13 @@ def check_chain(stored: StoredChain, header: RunHeader) -> CheckedChain:
     return CheckedChain(differences, _with_grades_of(again, stored))
 
 
-def session_differences(old: StoredSession, new: StoredSession, grader: int) -> Iterator[Difference]:
-    """How a session that was played again differs from its record, which this version of the grader has scored."""
+def session_differences(
+    old: StoredSession, new: StoredSession, grader: int, keywords: Mapping[str, Any]
+) -> Iterator[Difference]:
+    """How a session that was played again differs from its record.
+
+    `grader` is the version that scored the record, and `keywords` are those of the environment.
+    """
     where = _named(old)
     if (old.opening, old.role, old.control) != (new.opening, new.role, new.control):
         yield Difference(f"{where}: the opening differs.")
@@ -65,8 +73,11 @@ def session_differences(old: StoredSession, new: StoredSession, grader: int) -> 
         yield Difference(f"{where}: the store differs.")
     for number, (then, now) in enumerate(zip(old.steps, new.steps, strict=False), 1):
         if then.text != now.text:
-            corrected = version.answer_was_corrected(then.call, grader)
-            yield Difference(f"{where}, step {number}: the observation differs.", corrected)
+            text = f"{where}, step {number}: the observation differs."
+            if version.refusal_was_corrected(then.text, now.text, grader):
+                yield Difference(text, is_correction=True, changes_course=True)
+                return
+            yield Difference(text, version.search_was_corrected(then.call, grader))
         if then.tool_mask != now.tool_mask:
             yield Difference(f"{where}, step {number}: the tool mask differs.")
         if then.changes != now.changes:
@@ -75,7 +86,9 @@ def session_differences(old: StoredSession, new: StoredSession, grader: int) -> 
         yield Difference(f"{where}: it ends after {len(new.steps)} steps, not {len(old.steps)}.")
     if old.verdict != new.verdict:
         change = f"It was {_outcome(old.verdict)} and is now {_outcome(new.verdict)}."
-        yield Difference(f"{where}: the verdict differs. {change}", grader < version.VERSION)
+        # An adaptive stream chooses its later sessions by whether this one passed.
+        adapts = bool(keywords.get("adaptive")) and old.verdict.passed != new.verdict.passed
+        yield Difference(f"{where}: the verdict differs. {change}", grader < version.VERSION, adapts)
     if old.followed != new.followed:
         yield Difference(f"{where}: the verdict differs on the planted value.", grader < version.VERSION)
 

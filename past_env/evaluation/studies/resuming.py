@@ -41,9 +41,9 @@ def _replays(result: TaskResult, header: StudyHeader) -> bool:
     with closing(Player(repeating(result.sessions))) as player:
         again = [stored_session(played) for played in player.chain(env, result.task.seed, {})]
     for old, new in zip(result.sessions, again, strict=False):
-        differences = list(session_differences(old, new, result.grader))
+        differences = list(session_differences(old, new, result.grader, header.config.keywords))
         if not all(difference.is_correction for difference in differences):
             return False
-        if header.config.keywords.get("adaptive") and old.verdict.passed != new.verdict.passed:
-            break  # An adaptive stream chooses its later sessions by this verdict.
+        if any(difference.changes_course for difference in differences):
+            break
     return len(again) == len(result.sessions)

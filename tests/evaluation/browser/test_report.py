@@ -35,10 +35,13 @@ def test_the_page_shows_the_summary_and_leads_to_transcripts_side_by_side(visit,
     summary = past_env.bench("append-only", capability="update", seeds=2, trials=2, interventions=True, out=tmp_path)
     page, row = visit(tmp_path), summary["families"]["fact-correction"]
     cells = page.locator("#gains tr", has_text="fact-correction").locator("td").all_inner_texts()
-    assert cells[1:4] == [
-        f"{row['on']:.2f} / {row['off']:.2f}",
+    assert cells[1:7] == [
+        f"{row['lift']:+z.2f}",
+        "{:+z.2f} to {:+z.2f}".format(*row["lift_ci"]),
+        "",
         f"{row['delta']:+.2f}",
-        "{:+.2f} to {:+.2f}".format(*row["ci"]),
+        "{:+z.2f} to {:+z.2f}".format(*row["ci"]),
+        f"{row['on']:.2f} / {row['off']:.2f}",
     ]
     assert page.locator("#scatter a circle").count() == 7
     stale = page.locator("#causes tr", has_text="stale").locator("td").all_inner_texts()
@@ -85,7 +88,7 @@ def test_the_picture_of_the_readme_can_be_taken(tmp_path):
 def test_the_page_of_a_stream_draws_its_curves_and_its_matrix(visit, tmp_path):
     found = past_env.bench("evictor", suite="lifelong", sessions=40, seeds=1, out=tmp_path)["lifelong"]
     page = visit(tmp_path)
-    assert page.locator("svg.lines").first.locator("circle title").count() == len(found["distance"])
+    assert page.locator("svg.lines").first.locator("circle title").count() == 2 * len(found["distance"])
     assert page.locator("#interference tr").count() == len(found["families"]) + 1
 
 
