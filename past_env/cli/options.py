@@ -12,12 +12,13 @@ from typer import Option
 
 from past_env.core.errors import UsageError, quoted
 from past_env.core.loading import load_module
+from past_env.language import lexicon
 
 
 def _included(sources: list[str] | None) -> list[str] | None:
     with redirect_stdout(sys.stderr):
         for source in sources or ():
-            load_module(source)
+            lexicon.register_used_by(load_module(source))
     return sources
 
 

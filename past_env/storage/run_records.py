@@ -207,10 +207,6 @@ class StoredChain(BaseModel):
         return ChainKey(self.family, self.seed, self.trial, self.arm)
 
     @property
-    def job(self) -> ChainKey:
-        return self.key
-
-    @property
     def all_sessions(self) -> list[StoredSession]:
         """The chain's own sessions, and then those of the interventions."""
         return [*self.sessions, *self.reruns]

@@ -1,7 +1,8 @@
 """A number that is too large, or a path that cannot be used, is refused in one line, and leaves no folder."""
 
+from typing import get_type_hints
+
 import pytest
-import typer
 
 import past_env
 from past_env.cli import app, main
@@ -21,10 +22,11 @@ COMMANDS = {
     "serve": ["DIR", "--family", "preference"],
 }
 NUMBERS = [
-    (name, option.opts[0])
-    for name in COMMANDS
-    for option in typer.main.get_command(app).commands[name].params
-    if option.type.name.startswith(("int", "float"))
+    (command.name, f"--{name.replace('_', '-')}")
+    for command in app.registered_commands
+    if command.name in COMMANDS
+    for name, kind in get_type_hints(command.callback).items()
+    if kind in (int, int | None, float, float | None)
 ]
 
 

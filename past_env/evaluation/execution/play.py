@@ -14,9 +14,7 @@ from past_env.evaluation.limits import within_limits
 from past_env.grading.version import VERSION, search_was_corrected
 from past_env.storage import play_folder
 from past_env.storage.folders import usable_path
-from past_env.storage.play_folder import RECORD, PlayHeader, PlayLog, PlayStep
-
-__all__ = ["RECORD", "PlayFolder"]
+from past_env.storage.play_folder import PlayHeader, PlayLog, PlayStep
 
 
 class _Replayed(NamedTuple):
