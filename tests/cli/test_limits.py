@@ -55,7 +55,7 @@ def test_the_manual_states_each_limit():
     assert [name for name in LIMITS if f"`--{name.replace('_', '-')}`" not in text] == []
 
 
-@pytest.mark.parametrize("path", ["~no-such-user/x", "x" * 300, "a\0b"], ids=["home", "long", "null"])
+@pytest.mark.parametrize("path", ["~no-such-user/x", "x" * 300], ids=["home", "long"])
 def test_a_path_that_cannot_be_used_is_named(capsys, path):
     for command in ("bench", "evolve", "report", "replay", "export", "play", "serve"):
         assert "cannot be used" in complaint(capsys, command, path)

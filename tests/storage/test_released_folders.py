@@ -20,6 +20,7 @@ NOT_CORRECTED = ("pass_on", "pass_off", "probes", "steps", "causes", "controls",
 @pytest.fixture
 def released(tmp_path, monkeypatch):
     folder = shutil.copytree(ROOT / "tests/released", tmp_path / "released")
+    (folder / "study/snapshots/0").mkdir(exist_ok=True)  # It is empty, so git does not keep it.
     monkeypatch.chdir(folder)
     return folder
 
