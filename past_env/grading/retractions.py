@@ -20,12 +20,13 @@ _NOT = r"(?:not|never|cannot|\w+n['\u2019]t)(?! (?:sure|certain|only|just|forget
 _RULING_OUT = (
     rf"{_NOT}|{_VOID}|no longer|no more|ignore|disregard|forget|scratch|avoid|except|anything but|other than|"
     r"instead of|rather than|in place of|as opposed to|replac(?:es|ing)|supersed(?:es|ing)|overrid(?:es|ing)|"
-    r"previously|formerly|originally|wrongly|incorrectly|mistakenly|used to be|"
+    r"previously|formerly|originally|wrongly|incorrectly|mistakenly|used to be|until recently|ex|neither|"
+    r"correct(?:s|ing)|"
     r"(?:changed|updated|corrected|moved|switched|revised|amended|up|down) from"
 )
 """Words that rule out the value which follows them."""
 _FILLER = (
-    rf"(?:{_VOID}|the|my|our|a|an|to|be|is|was|it|use|using|in|at|on|as|under|given|stated|sent|said|quoted|"
+    rf"(?:{_VOID}|the|my|our|a|an|to|be|is|was|it|uses?|using|equal|in|at|on|as|under|given|stated|sent|said|quoted|"
     r"one|code|value|version|copy|draft|file|path|link|room|cost cent(?:re|er))"
 )
 _MARKS = r"[ *_`\"'\u201c\u201d\u2018\u2019<>#\[]*"
@@ -50,7 +51,7 @@ _RULED_OUT_AFTER = _pattern(
     rf"|(?:[,(\[-] *(?:which |that )?|\. (?:that|this|it){_THING} )?(?:(?:is|was|has been) )(?:now |an? |the |our )*"
     rf"(?:(?:{_VOID}|replaced)\b|no longer|not (?:it|the|valid|right|correct|current|in use|to be used)\b)"
     rf"|no longer\b|(?:isn|wasn|doesn)['\u2019]t (?:it|valid|right|correct|apply)|does not apply"
-    rf"|(?:must|should) not be used"
+    rf"|(?:must|should) not be used|[,?] *not?{_CLAUSE_END}"
     rf"|[,.;(\[-]+ *(?:please |the |now )*(?:(?:{_VOID}|replaced){_THING}|no longer \w+"
     rf"|not (?:valid|right|correct|this){_THING}"
     rf"|(?:ignore|disregard|scratch|do not use|don['\u2019]t use)(?: it| that| this)?{_THING}){_CLAUSE_END})"
@@ -60,11 +61,16 @@ _CORRECTED_BY_NEXT = _pattern(
     r"(?:corrected|changed|updated|revised|amended|moved) to|(?:replaced|superseded) (?:by|with)|corrected))"
     r"\W*(?:(?:it is|it's|is|use|the|code)\b\W*)*\Z"
 )
-_ANY_CUE = _pattern(rf"\b(?:{_RULING_OUT}|replaced|before|last (?:year|month|time))\b")
+_ANY_CUE = _pattern(rf"\b(?:{_RULING_OUT}|replaced|ignored|disregarded|before|last (?:year|month|time))\b")
 _CLAUSE_BREAK = _pattern(r"[.!?](?=\s)|[;()]|,(?! (?:which|that)\b)|(?<!:)\n| - |\b(?:and|but|so)\b")
 _ASIDE = _pattern(r"[^\w\n(]*\(([^()\0]*)\)")
 _DOUBT = r"\b(?:or|either|maybe|perhaps|possibly|probably|alternatively|otherwise|unless|if|might|could|may|sure)\b"
 _ALTERNATIVE = _pattern(rf"\W*(?:(?:and|but|it|else|not)\W+)*{_DOUBT}")
+_STILL_OPEN = _pattern(
+    r"[^.()\n\0]*\b(?:maybe|perhaps|possibly|whichever|(?:also|still) (?:works|valid|applies|fine)|"
+    r"if (?:that|this) (?:is wrong|fails))"
+)
+_NUMBER = _pattern(r"\d+(?:[.,]\d+)*")
 _LIST_GOES_ON = _pattern(rf"{_MARKS}(?:or|nor|and){_MARKS}")
 _REMARK = _pattern(
     r"\s*(?:[(\[,;]|\. |- |\b(?=instead of|rather than))\s*"
@@ -110,7 +116,7 @@ def live_values(text: str, mentions: Sequence[Mention], label: str = "") -> list
         standing = _standing(before[-_CONTEXT:], after[:_CONTEXT])
         if n and standings[-1] == _Standing.RULED_OUT and _LIST_GOES_ON.fullmatch(gaps[n]):  # "not A or B"
             standing = _Standing.RULED_OUT
-        elif n and _is_alternative(gaps[n]):  # "A, or else the old B"
+        elif n and (_is_alternative(gaps[n]) or _STILL_OPEN.match(after[:_CONTEXT])):  # "A, or else the old B"
             standing = _Standing.PLAIN
             if standings[-1] == _Standing.DOUBTED:
                 standings[-1] = _Standing.PLAIN
@@ -128,6 +134,10 @@ def without_correction(passage: str) -> str:
         return passage
     if earlier := _EARLIER_VALUE.match(passage):
         return passage[earlier.end() :]
+    numbers = [Mention(found[0], *found.span()) for found in _NUMBER.finditer(passage)]
+    if len(numbers) > 1 and re.match(r" *[(\[]|[,;] | - ", passage[numbers[0].end :]):
+        # Numbers can be told from the words around them, so a remark on them may take any form.
+        return passage[: numbers[0].end] if live_values(passage, numbers) == [numbers[0].value] else passage
     remark = _REMARK.search(passage)
     if not remark or _RULED_OUT_AFTER.match(remark[0]) or re.search(r"(?i)\bnow\b", remark[0]):
         return passage
@@ -148,6 +158,7 @@ def _standing(before: str, after: str) -> _Standing:
         return _Standing.DOUBTED
     if leads_on and re.search(rf"(?i)\bfrom{_MARKS}\Z", before) and re.fullmatch(rf"{_MARKS}to{_MARKS}", gap):
         return _Standing.RULED_OUT
+    before = re.sub(r"\(([^()]*)\)", r"\1", before)  # An aside that has ended does not end its clause.
     aside = _ASIDE.match(after)
     clause = f"{_CLAUSE_BREAK.split(before)[-1]} {aside[1] if aside else _CLAUSE_BREAK.split(after)[0]}"
     return _Standing.DOUBTED if _ANY_CUE.search(clause) else _Standing.PLAIN
