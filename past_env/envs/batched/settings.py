@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from past_env.core.errors import UsageError, quoted, require_known
+from past_env.core.errors import UnsupportedKeyword, UsageError, quoted, require_keyword, require_known
 from past_env.envs.base import flag, whole_number
 from past_env.envs.batched.layout import Layout
 from past_env.families.apprentice.dials import FAMILIES, MAX_LEVEL, Dials
@@ -13,10 +13,6 @@ from past_env.families.apprentice.generator import Recipe, make_recipe
 from past_env.families.apprentice.policy_data import family_of
 
 _KEYWORDS = ("family", "split", "persistence", "policy", "max_level", "render_mode", *Dials.model_fields)
-
-
-class UnsupportedKeyword(UsageError, TypeError):
-    """Stable-Baselines3 and TorchRL try keywords of their own, and do without them only after a TypeError."""
 
 
 class Course(NamedTuple):
@@ -32,11 +28,7 @@ class Settings:
 
     def __init__(self, keywords: Mapping[str, Any]) -> None:
         for name in keywords:
-            try:
-                require_known("keyword", name, _KEYWORDS)
-            except UsageError as error:
-                advice = str(error).partition(". ")[2]
-                raise UnsupportedKeyword(f"Got an unexpected keyword argument {quoted(name)}. {advice}") from None
+            require_keyword(name, _KEYWORDS)
         given = {name: value for name, value in keywords.items() if value is not None}
         self.render_mode = given.pop("render_mode", None)
         if self.render_mode not in (None, "ansi", "human"):
@@ -44,7 +36,9 @@ class Settings:
         self.persistence = flag("persistence", given.pop("persistence", True))
         self.families = _read_families(given.pop("family", FAMILIES))
         self.split = given.pop("split", "train")
-        level, max_level, policy = (given.pop(name, None) for name in ("level", "max_level", "policy"))
+        level = given.pop("level", None)
+        max_level = given.pop("max_level", None)
+        policy = given.pop("policy", None)
         self._dials = given
 
         self.first_course = self._course(level, policy)

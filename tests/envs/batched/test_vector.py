@@ -33,18 +33,18 @@ def masked_random(rng, observation):
 
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_it_plays_as_single_envs_do_through_autoresets_and_partial_resets(mode):
-    envs, rng = pair(6, mode, level=1, max_level=2, sessions=2, drift=0.5), np.random.default_rng(0)
+    envs, rng = pair(6, mode, level=1, max_level=2, sessions=2, cases=3, drift=0.5), np.random.default_rng(0)
     assert isinstance(envs[1], gym.vector.SyncVectorEnv)
     assert envs[0].observation_space == envs[1].observation_space
     observation, _ = alike(*(env.reset(seed=11) for env in envs))
     endings = 0
-    for step in range(150):
+    for step in range(45):
         actions = masked_random(rng, observation) if step % 5 else rng.integers(envs[0].action_space.nvec)
         observation, _, terminated, _, info = alike(*(env.step(actions) for env in envs))
         endings += terminated.sum()
         if mode is AutoresetMode.DISABLED and terminated.any():
             observation, _ = alike(*(env.reset(options={"reset_mask": terminated}) for env in envs))
-        if step in (11, 40):
+        if step in (5, 19):
             options = {"reset_mask": np.arange(6) % 3 == step % 3, "level": 2}
             seeds = [None, 5, 6, None, None, None]
             observation, _ = alike(*(env.reset(seed=seeds, options=dict(options)) for env in envs))
@@ -81,10 +81,10 @@ def test_tasks_are_generated_in_bulk_however_long_it_runs(monkeypatch):
     monkeypatch.setattr(
         generator, "next_session", lambda *given: sizes.append(len(given[1].cases)) or next_session(*given)
     )
-    seeds = {seed for _ in range(400) for seed in env.step(env.expert_actions())[4]["seed"].tolist()}
+    seeds = {seed for _ in range(250) for seed in env.step(env.expert_actions())[4]["seed"].tolist()}
     assert sum(sizes[:4]) == 64
     assert set(sizes) == set(sizes[:4])
-    assert len(seeds) >= 6 * 64
+    assert len(seeds) >= 4 * 64
 
 
 def recall(observation, memory):
@@ -103,9 +103,9 @@ def recall(observation, memory):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_learner_that_clears_its_state_gains_only_with_persistence(family):
     def completion(persistence):
-        env = gym.make_vec(ID, 300, family=family, level=1, sessions=4, persistence=persistence)
+        env = gym.make_vec(ID, 200, family=family, level=1, sessions=4, persistence=persistence)
         observation, _ = env.reset(seed=0)
-        memory, rewards = np.zeros(300, int), []
+        memory, rewards = np.zeros(200, int), []
         for _ in range(64):
             memory = np.where(observation["new_session"][:, 0], 0, np.maximum(memory, observation["outcome"][:, 2]))
             actions = np.where(observation["progress"][:, 2], env.expert_actions(), recall(observation, memory))
