@@ -16,6 +16,7 @@ APART = {
     "inspect": "inspect eval",
     "train": "python agents/ppo.py",
     "checkpoint": "agents/ppo.py:make",
+    "apprentice": "agents/ppo_apprentice.py",
     "study": "agents/ppo_learner.py",
     "cluster": "--scheduler",
 }

@@ -1,25 +1,30 @@
 """agents/ppo_apprentice.py really trains, resumes, and plays the text env."""
 
+import json
 import runpy
+import subprocess
+import sys
 
 import gymnasium as gym
 import pytest
 import torch
 import typer
 
-import past_env
+from past_env.cli import main
 
+from manual import examples
 from support import ROOT
 
-SCRIPT = ROOT / "agents/ppo_apprentice.py"
-ppo = runpy.run_path(str(SCRIPT))
+ppo = runpy.run_path(str(ROOT / "agents/ppo_apprentice.py"))
 SMALL = {"num_envs": 32, "checks": 1, "check_chains": 16, "device": "cpu"}
 
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ppo")
-    ppo["train"](folder, steps=30_000, **SMALL)
+    (_, *arguments), _ = examples("apprentice", {"runs/level-1": folder})
+    smaller = ["--steps", "30000", "--num-envs", "32", "--checks", "1", "--check-chains", "16"]
+    subprocess.run([sys.executable, *arguments, *smaller], cwd=ROOT, check=True)
     return folder
 
 
@@ -29,10 +34,13 @@ def test_it_learns_from_reward_and_only_through_the_store(out):
     assert ppo["evaluate"](policy, 64, level=1, sessions=4, persistence=False) < 0.36
 
 
-def test_the_checkpoint_plays_the_text_env_from_its_store(out):
-    arguments = {"agent_args": {"checkpoint": str(out / "policy.pt")}, "level": 1, "sessions": 4}
-    summary = past_env.bench(f"{SCRIPT}:make", suite="apprentice", seeds=2, **arguments)
-    assert summary["apprentice"]["on"] > 0.65 > 0.45 > summary["apprentice"]["off"]
+def test_the_checkpoint_plays_the_text_env_from_its_store(out, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    _, (_, *arguments) = examples("apprentice", {"runs/level-1": out})
+    assert main([*arguments, "--env-arg", "sessions=4", "--seeds", "2", "--json"]) == 0
+    shares = json.loads(capsys.readouterr().out)["apprentice"]
+    assert shares["on"] > 0.65
+    assert shares["off"] < 0.45
 
 
 def test_a_run_resumes_where_it_stopped_and_is_never_overwritten(tmp_path):
