@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from past_env.tasks import names
+from past_env.tasks.cast import names
 
 LOCALES = ("de_DE", "en_GB", "en_IN", "en_US", "es_ES", "fr_FR", "it_IT", "pt_BR", "sv_SE", "yo_NG")
 

@@ -19,6 +19,8 @@ import past_env
 RELEASED = Path(__file__).parent / "released"
 INFO_KEYS = ("family", "session", "role", "now", "error", "agent", "call", "action_mask")
 """The keys that `info` had in the first release, apart from the verdict. Later releases may add more."""
+FIRST_EDITION = {"edition": 1}
+"""A case is of this edition unless it names another."""
 FINISH = {"name": "finish", "arguments": {}}
 
 
@@ -76,7 +78,7 @@ class RandomCalls:
 
 def play(env_id, keywords, seed, policy):
     """The digests of one episode under `reference` or `random`."""
-    env, digests, draw = gym.make(env_id, **keywords), Digests(), Random(seed).random
+    env, digests, draw = gym.make(env_id, **FIRST_EDITION | keywords), Digests(), Random(seed).random
     observation, info = env.reset(seed=seed)
     digests.add_step(observation, 0, False, False, info)
     over = False
@@ -101,7 +103,7 @@ def play(env_id, keywords, seed, policy):
 
 def mutate(env_id, keywords, seed, sessions):
     """The digests of the audit's mutations: each session's recorded calls, and the changed runs of its probes."""
-    env, digests = gym.make(env_id, **keywords), Digests()
+    env, digests = gym.make(env_id, **FIRST_EDITION | keywords), Digests()
     env.reset(seed=seed)
     for calls, *changed_runs in sessions:
         for changed in changed_runs:

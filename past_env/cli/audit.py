@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from past_env.cli.options import Background, Families, Include, Suite, Workers
+from past_env.cli.options import Background, Edition, Families, Include, Suite, Workers
 from past_env.cli.printing import progress_bar, show, table
 from past_env.core.errors import UsageError, require_known
 from past_env.envs.chain import chosen_families
@@ -16,6 +16,7 @@ from past_env.evaluation.limits import within_limits
 from past_env.evaluation.metrics.chance import chance
 from past_env.evaluation.metrics.warnings import counted
 from past_env.families import SUITES, known_families
+from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.splits import SPLITS
 from past_env.worlds.loading import load_world
 
@@ -27,6 +28,7 @@ def command(
     split: Annotated[list[str] | None, Option(help="Only this split. Repeat it for several.")] = None,
     seeds: Annotated[int, Option(help="Chains for each family and split.")] = 5,
     difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
+    edition: Edition = None,
     workers: Workers = 1,
     suite: Suite = None,
     world: Annotated[Path | None, Option(metavar="FILE", help="Carry out what this world file expects.")] = None,
@@ -45,9 +47,15 @@ def command(
         require_known("suite", suite, SUITES)
     names = chosen_families(suite, family or None)
     splits = list(dict.fromkeys(split or SPLITS))
+    edition = DEFAULT_EDITION if edition is None else edition
     with progress_bar("Families and splits") as progress:
-        faults = audit(names, splits, seeds, difficulty, workers, progress, str(background) if background else None)
-    rows = [(name, chance(name, splits[0]), sum(fault.family == name for fault in faults)) for name in names]
+        faults = audit(
+            names, splits, seeds, difficulty, workers, progress, str(background) if background else None, edition
+        )
+    rows = [
+        (name, chance(name, splits[0], edition=edition), sum(fault.family == name for fault in faults))
+        for name in names
+    ]
     table(("family", "chance", "faults"), rows)
     show()
     for name in names:

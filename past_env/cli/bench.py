@@ -11,6 +11,7 @@ from past_env.cli.options import (
     Background,
     Capability,
     Concurrency,
+    Edition,
     EnvArgs,
     Families,
     Include,
@@ -51,6 +52,7 @@ def command(
     first_seed: Annotated[int, Option(help="The seed of the first of those chains.")] = 0,
     trials: Annotated[int, Option(help="How often to play each chain, for pass^k.")] = 1,
     difficulty: Annotated[int, Option(help="1, 2 or 3: how noisy and subtle the teaching is.")] = 1,
+    edition: Edition = None,
     interventions: Annotated[bool, Option("--interventions", help="Rerun the probes with the memory changed.")] = False,
     isolate: Annotated[bool, Option("--isolate", help="Give each session's agent its own process.")] = False,
     timeout: Annotated[float | None, Option(help="Seconds for the agent in one session. Implies --isolate.")] = None,
@@ -91,7 +93,7 @@ def command(
             command=command,
             agent_args=pairs("--agent-arg", agent_arg),
             progress=progress,
-            **{"difficulty": difficulty, "world": world, "background": background}
+            **{"difficulty": difficulty, "edition": edition, "world": world, "background": background}
             | env_keywords(env_arg, bench, *AGENT_OPTIONS),
         )
     if as_json:

@@ -8,7 +8,7 @@ import gymnasium as gym
 from typer import Option
 
 from past_env.agents import BASELINES
-from past_env.cli.options import EnvArgs, Include, env_keywords
+from past_env.cli.options import Edition, EnvArgs, Include, env_keywords
 from past_env.cli.printing import outcome, show, table
 from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
@@ -41,11 +41,12 @@ def show_command(
     persistence: Annotated[bool, Option(help="Keep the store between sessions.")] = True,
     controls: Annotated[bool, Option(help="Include the control sessions.")] = False,
     difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
+    edition: Edition = None,
     env_arg: EnvArgs = None,
     include: Include = None,
 ) -> None:
     """Print the transcript of the reference agent on one chain."""
-    keywords = env_keywords(env_arg, show_command)
+    keywords = {"edition": edition} | env_keywords(env_arg, show_command)
     env = make_chain(
         family=family, split=split, persistence=persistence, controls=controls, difficulty=difficulty, **keywords
     )

@@ -28,6 +28,7 @@ def command(
     capability: options.Capability = None,
     family: options.Families = None,
     include: options.Include = None,
+    edition: options.Edition = None,
     env_arg: options.EnvArgs = None,
     workers: options.Workers = 1,
     concurrency: options.Concurrency = 1,
@@ -54,7 +55,7 @@ def command(
             prices=options.pairs("--price", price),
             learner_args=options.pairs("--learner-arg", learner_arg),
             progress=progress,
-            **options.env_keywords(env_arg, evolve),
+            **{"edition": edition} | options.env_keywords(env_arg, evolve),
         )
     if as_json:
         print(json.dumps(summary, indent=2))

@@ -13,6 +13,7 @@ from typer import Option
 from past_env.core.errors import UsageError, quoted
 from past_env.core.loading import load_module
 from past_env.language import lexicon
+from past_env.language.editions import DEFAULT_EDITION
 
 
 def _included(sources: list[str] | None) -> list[str] | None:
@@ -28,6 +29,7 @@ _INCLUDE = "Run this Python file or module first, for the families and tools tha
 Include = Annotated[list[str] | None, Option(metavar="FILE", help=_INCLUDE, callback=_included)]
 Suite = Annotated[str | None, Option(help="In place of the 26 families: lifelong, planning or tools.")]
 Background = Annotated[Path | None, Option(metavar="FILE", help="A world file to run the families on top of.")]
+Edition = Annotated[int | None, Option(help=f"The edition of the content, 1 or 2.  [default: {DEFAULT_EDITION}]")]
 Capability = Annotated[str | None, Option(help="Only the families of this capability.")]
 Families = Annotated[list[str] | None, Option(help="Only this family. Repeat it for several.")]
 EnvArgs = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A keyword of the environment.")]
@@ -50,11 +52,12 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
 def env_keywords(given: list[str] | None, function: Callable[..., Any], *own: str) -> dict[str, Any]:
     """The keywords that --env-arg gives. A value is JSON if it can be, and text otherwise.
 
-    The parameters of `function`, and the names in `own`, have options of their own and are refused.
+    The parameters of `function`, and the names in `own`, have options of their own and are refused. Only
+    `edition` can be given either way.
     """
     found: dict[str, Any] = {}
     for key, text in pairs("--env-arg", given).items():
-        if key in (*signature(function).parameters, *own):
+        if key != "edition" and key in (*signature(function).parameters, *own):
             option = _OPTION_NAMES.get(key, key.replace("_", "-"))
             raise UsageError(f"{key} is an option of its own, so give --{option}.")
         try:

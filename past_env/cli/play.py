@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from past_env.cli.options import EnvArgs, Include, env_keywords
+from past_env.cli.options import Edition, EnvArgs, Include, env_keywords
 from past_env.cli.printing import outcome, show, table
 from past_env.core.errors import UsageError
 from past_env.evaluation.execution.play import PlayFolder
@@ -29,6 +29,7 @@ def command(
     split: Annotated[str | None, Option(help="Start a chain from this split.  [default: test]")] = None,
     no_persistence: Annotated[bool, Option("--no-persistence", help="Start a chain whose store is wiped.")] = False,
     controls: Annotated[bool, Option("--controls", help="Start a chain that has its control sessions.")] = False,
+    edition: Edition = None,
     env_arg: EnvArgs = None,
     show_session: Annotated[bool, Option("--show", help="Print the current session's opening and the tools.")] = False,
     include: Include = None,
@@ -37,13 +38,13 @@ def command(
     starting = (
         no_persistence
         or controls
-        or any(option is not None for option in (family, world, seed, split, env_arg or None))
+        or any(option is not None for option in (family, world, seed, split, edition, env_arg or None))
     )
     if action is not None and (starting or show_session):
         raise UsageError("Give an action by itself, with no options.")
     at_prompt = not (starting or show_session) and action is None
     if starting or (at_prompt and not holds_chain(folder)):
-        keywords = env_keywords(env_arg, PlayFolder.start)
+        keywords = {"edition": edition} | env_keywords(env_arg, PlayFolder.start)
         game = PlayFolder.start(
             folder, family, seed or 0, split or "test", not no_persistence, controls, world, keywords
         )

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from past_env.cli.options import Include
+from past_env.cli.options import Edition, Include
 from past_env.core.errors import UsageError
 from past_env.evaluation.execution.play import PlayFolder
 from past_env.storage.play_folder import holds_chain
@@ -24,6 +24,7 @@ def command(
     seed: Annotated[int | None, Option(help="Its seed.  [default: 0]")] = None,
     split: Annotated[str | None, Option(help="Its split.  [default: test]")] = None,
     no_persistence: Annotated[bool, Option("--no-persistence", help="Wipe its store between sessions.")] = False,
+    edition: Edition = None,
     http: Annotated[bool, Option("--http", help="Serve over HTTP, and not standard input and output.")] = False,
     host: Annotated[str, Option(help="Where to listen, with --http.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="With --http. 0 takes a free one.")] = 8765,
@@ -33,12 +34,21 @@ def command(
     from past_env.integrations.mcp import OVER, ServedSession, over_http, over_stdio
 
     if not holds_chain(folder):
-        PlayFolder.start(folder, family, seed or 0, split or "test", not no_persistence, controls=False)
+        PlayFolder.start(
+            folder,
+            family,
+            seed or 0,
+            split or "test",
+            not no_persistence,
+            controls=False,
+            keywords={"edition": edition},
+        )
     game = PlayFolder.open(folder)
     ended = Event()
     asked_for = {"family": family, "seed": seed, "split": split, "persistence": False if no_persistence else None}
-    for name, given in asked_for.items():
-        if given not in (None, getattr(game.header, name)):
+    held = game.header.env_keywords() | {"seed": game.header.seed}
+    for name, given in (*asked_for.items(), ("edition", edition)):
+        if given not in (None, held[name]):
             raise UsageError(f"{folder} holds a chain with another {name}. Use another folder.")
     if game.over:
         raise UsageError(f"This chain is over. See its results with: past-env play {folder} --show")

@@ -17,8 +17,9 @@ from past_env.engine.access import grants, tools_matching
 from past_env.engine.events import Injection, read_event
 from past_env.engine.toolbox import Offer, tool_names
 from past_env.families import Family, build_chain
+from past_env.language.editions import DEFAULT_EDITION, EDITIONS
+from past_env.tasks.cast.names import pool
 from past_env.tasks.difficulty import DIFFICULTIES
-from past_env.tasks.names import pool
 from past_env.tasks.specs import ChainSpec
 from past_env.tasks.splits import SPLITS
 from past_env.worlds.imported_background import ImportedBackground, load_background
@@ -37,6 +38,7 @@ class _Keywords(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     split: str = "train"
+    edition: Annotated[int, Field(ge=min(EDITIONS), le=max(EDITIONS)), Number] = DEFAULT_EDITION
     difficulty: Annotated[int, Field(ge=DIFFICULTIES[0], le=DIFFICULTIES[-1]), Number] = 1
     stores: Texts | None = None
     store_limits: dict[str, Count] = {}
@@ -58,6 +60,7 @@ class Settings(NamedTuple):
     keywords: dict[str, Any]
     """As they were given, so that a chain can add its own."""
     split: str
+    edition: int
     difficulty: int
     size: float
     locale: str | None
@@ -77,7 +80,7 @@ class Settings(NamedTuple):
         return self._replace(difficulty=_validated({"difficulty": difficulty}).difficulty)
 
     def spec(self, family: Family, seed: int, variant: int, controls: bool) -> ChainSpec:
-        drawn = (self.size, self.locale, self.difficulty, self.imported_background)
+        drawn = (self.size, self.locale, self.difficulty, self.imported_background, self.edition)
         return build_chain(family, seed, self.split, variant, controls, *drawn)
 
     def limits_with(self, stores: tuple[str, ...], usual: Mapping[str, Any] = {}) -> Limits:
@@ -122,6 +125,7 @@ def read_settings(
     return Settings(
         given,
         valid.split,
+        valid.edition,
         valid.difficulty,
         valid.world_size,
         valid.locale,

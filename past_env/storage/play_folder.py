@@ -4,11 +4,12 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from past_env.core.errors import UsageError
 from past_env.storage import folders
 from past_env.storage.log import Log, as_line
+from past_env.storage.run_records import StoredKeywords
 
 FORMAT = 1
 RECORD = "play.jsonl"
@@ -31,7 +32,7 @@ class PlayHeader(BaseModel):
     text: str
     """The first observation."""
     world: str | None = None
-    keywords: dict[str, Any] = {}
+    keywords: StoredKeywords = Field({}, validate_default=True)
     """Further keywords of the environment."""
 
     def env_keywords(self) -> dict[str, Any]:

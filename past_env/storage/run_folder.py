@@ -82,6 +82,11 @@ class RunFolder:
         return self._offsets
 
 
+def stored_edition(folder: Path | None) -> int | None:
+    """The edition of the run in this folder, if it holds one."""
+    return RunFolder(folder).header.config.keywords["edition"] if folder and folders.holds(folder, HEADER) else None
+
+
 @contextmanager
 def writing(folder: Path, header: RunHeader) -> Iterator[RunFolder]:
     """Lock the folder, and start a run in it or open the one that it holds, which must have this configuration."""

@@ -2,15 +2,24 @@
 
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from past_env.engine.calls import Call, Garbled
+from past_env.language.editions import FIRST_EDITION
 from past_env.tasks.specs import PROBES
 
 FORMAT = 1
 Arm = Literal["on", "off"]
 ARMS: tuple[Arm, Arm] = ("on", "off")
 """Each chain is played with persistence on and with it off."""
+
+
+def _with_edition(keywords: dict[str, Any]) -> dict[str, Any]:
+    return {"edition": FIRST_EDITION} | keywords
+
+
+StoredKeywords = Annotated[dict[str, Any], AfterValidator(_with_edition)]
+"""The keywords of an environment as a folder holds them. A folder that names no edition is of the first."""
 
 
 class ChainKey(NamedTuple):
@@ -37,7 +46,7 @@ class RunConfig(BaseModel):
     interventions: bool
     isolate: bool
     timeout: float | None
-    keywords: dict[str, Any]
+    keywords: StoredKeywords
     """The keywords of the environment."""
 
     @property

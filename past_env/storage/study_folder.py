@@ -119,6 +119,13 @@ def holds_study(folder: Path) -> bool:
     return folders.holds(folder, HEADER)
 
 
+def stored_edition(folder: Path) -> int | None:
+    """The edition of the study in this folder, if it holds one."""
+    if not holds_study(folder):
+        return None
+    return int(folders.read_header(StudyHeader, folder / HEADER, FORMAT).config.keywords["edition"])
+
+
 @contextmanager
 def studying(folder: Path, header: StudyHeader) -> Iterator[StudyFolder]:
     """Lock the folder, and start a study in it or open the one that it holds.

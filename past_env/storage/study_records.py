@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
-from past_env.storage.run_records import FamilyFacts, Prices, StoredSession, TokenCounts
+from past_env.storage.run_records import FamilyFacts, Prices, StoredKeywords, StoredSession, TokenCounts
 
 FORMAT = 1
 StudyArm = Literal["learner", "static", "feedback"]
@@ -33,7 +33,7 @@ class StudyConfig(BaseModel):
     seeds: int
     queries: int
     controls: bool
-    keywords: dict[str, Any]
+    keywords: StoredKeywords
 
     @property
     def control_arms(self) -> tuple[StudyArm, ...]:

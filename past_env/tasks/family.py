@@ -13,10 +13,11 @@ from past_env.core.loading import Source
 from past_env.core.rng import Name, Stream
 from past_env.core.signature import explain
 from past_env.engine.toolbox import tool_names
+from past_env.language.editions import DEFAULT_EDITION, EDITIONS, FIRST_EDITION, Edition
 from past_env.tasks.background import Background, GeneratedBackground
 from past_env.tasks.cast import Cast, draw_cast
+from past_env.tasks.cast.names import Pool, pool
 from past_env.tasks.chain_builder import ChainBuilder
-from past_env.tasks.names import Pool, pool
 from past_env.tasks.specs import ChainSpec, SessionResult
 
 USUAL_STORES = ("memory", "skills")
@@ -64,6 +65,8 @@ class Family(NamedTuple):
     """The families whose sessions it interleaves, if it is a stream."""
     source: Source | None = None
     """The file in which a user defined it. A built-in family has none."""
+    has_editions: bool = True
+    """If not, its chains are the same whatever edition is asked for."""
 
     @property
     def question(self) -> str:
@@ -103,6 +106,7 @@ def family(
     exempt: Mapping[str, str] = {},
     measure: Measure | None = None,
     options: type[FamilyOptions] | None = None,
+    has_editions: bool = True,
 ) -> Callable[[Callable[..., None]], Family]:
     """Make a `Family` of a function that writes a chain. The function gives its name and, in its docstring, `about`.
 
@@ -125,6 +129,7 @@ def family(
             getdoc(write) or "(no docstring)",
             exempt,
             measure,
+            has_editions=has_editions,
         )
         return defined._replace(options=options()).with_options({}) if options else defined
 
@@ -134,7 +139,7 @@ def family(
 class Imported(Hashable, Protocol):
     """Real people and records, among which generated chains are set."""
 
-    def cast(self, stream: Stream, names: Pool, size: float) -> Cast: ...
+    def cast(self, stream: Stream, names: Pool, size: float, edition: Edition) -> Cast: ...
 
     def behind(self, generated: Background) -> Background: ...
 
@@ -149,10 +154,11 @@ def build_chain(
     locale: str | None = None,
     difficulty: int = 1,
     imported_background: Imported | None = None,
+    edition: int = DEFAULT_EDITION,
 ) -> ChainSpec:
     """A chain, as a pure function of these arguments."""
     name = (split, family.name, seed)
-    cast = _cast(name, locale, size, imported_background)
+    cast = _cast(name, locale, size, imported_background, edition if family.has_editions else FIRST_EDITION)
     background: Background = GeneratedBackground(name, cast, size)
     if imported_background:
         background = imported_background.behind(background)
@@ -172,7 +178,7 @@ def build_chain(
 
 
 @lru_cache(maxsize=1)
-def _cast(name: Name, locale: str | None, size: float, imported_background: Imported | None) -> Cast:
+def _cast(name: Name, locale: str | None, size: float, imported_background: Imported | None, edition: int) -> Cast:
     """The cast is cached because the variants of a seed are built one after another, and share it."""
     draw = imported_background.cast if imported_background else draw_cast
-    return draw(Stream(*name, "cast"), pool(locale), size)
+    return draw(Stream(*name, "cast"), pool(locale), size, EDITIONS[edition])

@@ -9,17 +9,18 @@ from past_env.core.records import Person
 from past_env.core.rng import Stream
 from past_env.core.state import State
 from past_env.core.table import Table
+from past_env.language.editions import Edition
 from past_env.tasks.background import Background
 from past_env.tasks.cast import Cast, draw_cast
+from past_env.tasks.cast.names import FEWEST_NAMES, Pool
 from past_env.tasks.filler_text import SUBJECTS, WORK_ITEMS
 from past_env.tasks.fixtures import Fixtures
-from past_env.tasks.names import FEWEST_NAMES, Pool
 from past_env.worlds.archive import Archive
 from past_env.worlds.loading import WorldFile, load_world
 
 _TITLES = re.compile("|".join([*(title for title, _ in WORK_ITEMS), *(f"/Memos/{name}" for name in SUBJECTS)]), re.I)
 """A request that names one of these has to mean the record that was planted for it."""
-
+_PARTS = ("officials", "peers", "contacts", "copies", "outsiders", "colleagues")
 
 _LAST: list["ImportedBackground"] = []
 
@@ -36,10 +37,10 @@ class ImportedBackground:
             word for person in self._world.people.values() for word in re.findall(r"\w+", str(person).lower())
         }
 
-    def cast(self, stream: Stream, names: Pool, size: float) -> Cast:
+    def cast(self, stream: Stream, names: Pool, size: float, edition: Edition) -> Cast:
         """The chain begins in the week after one of the file's mails, so that the dates in real text fit it."""
         free = tuple([name for name in names.last if self._taken.isdisjoint(map(str.lower, name))])
-        cast = draw_cast(stream, names._replace(last=free) if len(free) >= FEWEST_NAMES else names, size)
+        cast = draw_cast(stream, names._replace(last=free) if len(free) >= FEWEST_NAMES else names, size, edition)
         user, zone, known, channels = self._world
 
         def moved(person: Person) -> Person:
@@ -50,7 +51,8 @@ class ImportedBackground:
         people = known | {person.address: person for person in drawn}
         day = clock.day_of(stream.pick(self._times), zone) + 7 if self._times else cast.monday
         world = self._world._replace(people=people, channels=tuple(dict.fromkeys((*cast.world.channels, *channels))))
-        return Cast(world, day - clock.weekday(day), cast.projects, *(tuple(map(moved, part)) for part in cast[3:]))
+        parts = {part: tuple(map(moved, getattr(cast, part))) for part in _PARTS}
+        return cast._replace(world=world, monday=day - clock.weekday(day), **parts)  # type: ignore[arg-type]
 
     def behind(self, generated: Background) -> Background:
         return _Both(self, generated)

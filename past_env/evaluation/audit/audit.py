@@ -17,6 +17,7 @@ from past_env.evaluation.execution.content import content_digest
 from past_env.evaluation.execution.plugins import Plugins
 from past_env.evaluation.execution.workers import Lost, Progress, executor, require_some
 from past_env.families import list_families
+from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.splits import SPLITS
 
 _ELSEWHERE = """
@@ -46,13 +47,15 @@ def audit(
     workers: int = 1,
     progress: Progress | None = None,
     background: str | None = None,
+    edition: int = DEFAULT_EDITION,
 ) -> list[Fault]:
     """Every fault that the gates find in these families, or by default in all."""
     require_some("seeds", seeds)
     names = chosen_families(None, family)
+    keywords: dict[str, Any] = {"difficulty": difficulty, "background": background, "edition": edition}
     for split in splits:  # A mistake should show before any work is done.
-        plugins = Plugins.of(make_chain(family=names, split=split, difficulty=difficulty, background=background))
-    work = partial(_faults, plugins, seeds, partial(AuditedChain, difficulty=difficulty, background=background))
+        plugins = Plugins.of(make_chain(family=names, split=split, **keywords))
+    work = partial(_faults, plugins, seeds, partial(AuditedChain, **keywords))
     together = ["update"] if {*list_families("update")} <= {*names} else []
     jobs = [(name, split) for name in (*names, *together) for split in splits]
     faults = []
@@ -62,7 +65,7 @@ def audit(
             if progress:
                 progress(done, len(jobs))
     chains = [
-        (name, split, seed, background)
+        (name, split, seed, background, edition)
         for name in names
         for split in splits
         for seed in range(min(seeds, _REPRODUCED_SEEDS))

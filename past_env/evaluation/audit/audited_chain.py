@@ -10,14 +10,24 @@ from past_env.envs.make import make_chain
 from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import known_families
+from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.specs import PROBES
 
 
 class AuditedChain:
     """The chain of one family, split and seed."""
 
-    def __init__(self, family: str, split: str, seed: int, difficulty: int = 1, background: str | None = None) -> None:
+    def __init__(
+        self,
+        family: str,
+        split: str,
+        seed: int,
+        difficulty: int = 1,
+        background: str | None = None,
+        edition: int = DEFAULT_EDITION,
+    ) -> None:
         self.family, self.split, self.seed = family, split, seed
+        self.edition = edition
         self._keywords = {"family": family, "split": split, "difficulty": difficulty, "background": background}
 
     @property
@@ -25,7 +35,7 @@ class AuditedChain:
         return known_families()[self.family].exempt
 
     def env(self, **keywords: object) -> SessionChain:
-        return make_chain(**self._keywords, **keywords)
+        return make_chain(edition=self.edition, **self._keywords, **keywords)
 
     @lazy
     def solved(self) -> list[SessionRecord]:

@@ -35,7 +35,7 @@ def solvable(chain: AuditedChain) -> Iterator[str]:
 
 def needs_memory(chain: AuditedChain) -> Iterator[str]:
     """No one outcome suits many draws of the rule. That has to hold even where the answer can be worked out."""
-    if share := share_above(HIGHEST_CHANCE, known_families()[chain.family], chain.seed, chain.split):
+    if share := share_above(HIGHEST_CHANCE, known_families()[chain.family], chain.seed, chain.split, chain.edition):
         yield f"one outcome passes {share:.0%} of the variants."
 
 
@@ -101,7 +101,7 @@ def guessing_fails(chains: Sequence[AuditedChain]) -> Iterator[str]:
     """Over the seeds of one family and split, `reference` stays at chance with persistence off."""
     if "needs_memory" in chains[0].exempt:
         return
-    level = chance(chains[0].family, chains[0].split)
+    level = chance(chains[0].family, chains[0].split, edition=chains[0].edition)
     rate = pass_rate("reference", chains, persistence=False)
     # The last term keeps one lucky chain among a few from counting as a fault.
     if rate > level + 3 * sqrt(level * (1 - level) / len(chains)) + 1 / len(chains):

@@ -23,14 +23,18 @@ _LISTINGS = ("mail_list", "calendar_list", "files_list", "chat_list")
 """These show the background of a workspace, which `reference` has no need to read."""
 
 
-def content_digest(family: str, split: str = "train", seed: int = 0, background: str | None = None) -> str:
+def content_digest(
+    family: str, split: str = "train", seed: int = 0, background: str | None = None, edition: int | None = None
+) -> str:
     """A digest of the tools, of the workspace's listings, and of all that `reference` reads and earns in one chain."""
-    return _played(make_chain(family=family, split=split, controls=True, background=background), seed)
+    return _played(make_chain(family=family, split=split, controls=True, background=background, edition=edition), seed)
 
 
-def reproducibility_digest(family: str, split: str = "train", seed: int = 0, background: str | None = None) -> str:
+def reproducibility_digest(
+    family: str, split: str = "train", seed: int = 0, background: str | None = None, edition: int | None = None
+) -> str:
     """`content_digest` together with the whole final state. It is for comparing processes of one version."""
-    env = make_chain(family=family, split=split, controls=True, background=background)
+    env = make_chain(family=family, split=split, controls=True, background=background, edition=edition)
     return digest(_played(env, seed), state_digest(env))
 
 
@@ -39,13 +43,13 @@ def family_digest(family: str, split: str, keywords: Mapping[str, Any]) -> str:
     files = [load_world(keywords[key]).digest for key in ("world", "background") if keywords.get(key)]
     if keywords.get("world"):
         return digest(files, tools(make_chain(world=keywords["world"])))
-    generated = _sampled_chains(family, split, known_families()[family].write)
+    generated = _sampled_chains(family, split, keywords.get("edition"), known_families()[family].write)
     return digest(generated, files) if files else generated
 
 
-def with_resolved_files(env: SessionChain, keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """The keywords with the full path of their world or background, which holds in any working folder."""
-    resolved = dict(keywords)
+def as_resolved(env: SessionChain, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords with their edition and the full paths of their files, so that they mean the same anywhere."""
+    resolved = {**keywords, "edition": env.settings.edition}
     if world := env.settings.world:
         resolved["world"] = world.path
     if background := env.settings.imported_background:
@@ -54,9 +58,9 @@ def with_resolved_files(env: SessionChain, keywords: Mapping[str, Any]) -> dict[
 
 
 @cache
-def _sampled_chains(family: str, split: str, definition: object) -> str:
+def _sampled_chains(family: str, split: str, edition: int | None, definition: object) -> str:
     """`definition` is part of the cache's key, since a user may register another family under the same name."""
-    return digest([content_digest(family, split, seed) for seed in range(_SAMPLED_SEEDS)])
+    return digest([content_digest(family, split, seed, None, edition) for seed in range(_SAMPLED_SEEDS)])
 
 
 def _played(env: SessionChain, seed: int) -> str:

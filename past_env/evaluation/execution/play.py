@@ -9,7 +9,7 @@ from past_env.core.tool import Tool
 from past_env.engine.calls import as_data
 from past_env.envs.chain import SessionChain
 from past_env.envs.make import make_chain
-from past_env.evaluation.execution.content import family_digest, with_resolved_files
+from past_env.evaluation.execution.content import as_resolved, family_digest
 from past_env.evaluation.limits import within_limits
 from past_env.grading.version import VERSION, search_was_corrected
 from past_env.storage import play_folder
@@ -50,7 +50,7 @@ class PlayFolder:
         keywords = {**(keywords or {}), "world": world}
         env = make_chain(family=family, split=split, controls=controls, persistence=persistence, **keywords)
         observation, info = env.reset(seed=within_limits("seed", seed))
-        keywords = with_resolved_files(env, keywords)
+        keywords = as_resolved(env, keywords)
         header = PlayHeader(
             content=family_digest(info["family"], split, keywords) if world else "",
             grader=VERSION,

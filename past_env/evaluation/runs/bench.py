@@ -28,7 +28,7 @@ from past_env.evaluation.runs.schedule import ChainWorker, play_missing
 from past_env.families import FAMILIES
 from past_env.grading import version
 from past_env.storage.folders import usable_path
-from past_env.storage.run_folder import writing
+from past_env.storage.run_folder import stored_edition, writing
 from past_env.storage.run_records import ARMS, RunConfig, RunHeader
 from past_env.tasks.specs import PROBES
 
@@ -79,7 +79,8 @@ def bench(
         concurrency: How many threads play chains, up to 4,096. This suits an agent that waits for a server.
         max_tokens_total: Stop once this call has spent so many tokens.
         prices: What a million tokens cost, as a dict with `input`, `output` and optionally `cached_input`.
-        out: A folder for the run and its report. If it holds this run already, only what is missing is played.
+        out: A folder for the run and its report. If it holds this run already, only what is missing is played,
+            and in the edition that the run began in.
         agent_args: Keyword arguments for the agent's factory.
         progress: Called as `progress(done, total)` after each chain.
         **keywords: `model`, `base_url`, `memory`, `mechanisms` and `command` go to the agent, and all others to the
@@ -106,6 +107,8 @@ def bench(
     folder = None if out is None else usable_path(out).absolute()  # The agent may change the working folder.
 
     shorthands = {name: value for name in AGENT_OPTIONS if (value := keywords.pop(name, None)) is not None}
+    if keywords.get("edition") is None:
+        keywords["edition"] = stored_edition(folder)
     env, keywords = chosen_environment(suite, capability, family, split, keywords)
     require_few_enough(len(env.families) * seeds * trials * len(ARMS))
     _require_measurable(env, agent, flag("interventions", interventions))

@@ -9,7 +9,7 @@ from past_env.core.errors import UsageError, require_known
 from past_env.envs.chain import SessionChain
 from past_env.envs.make import make_chain
 from past_env.evaluation.execution.agent_source import described
-from past_env.evaluation.execution.content import family_digest, with_resolved_files
+from past_env.evaluation.execution.content import as_resolved, family_digest
 from past_env.evaluation.metrics.chance import chance
 from past_env.families import SUITES
 from past_env.families.lifelong.options import with_mix
@@ -29,7 +29,7 @@ def chosen_environment(
         if keywords.get("world") or capability not in (None, suite):
             raise UsageError("A suite has its own families, so it takes no world and no capability.")
     env = make_chain(capability=suite or capability, family=family, split=split, **keywords)
-    keywords = with_resolved_files(env, keywords)
+    keywords = as_resolved(env, keywords)
     if "tools" in keywords:
         keywords["tools"] = list(env.settings.tools)
     return env, keywords
@@ -38,11 +38,12 @@ def chosen_environment(
 def family_facts(env: SessionChain, split: str, keywords: dict[str, Any], digests: bool) -> dict[str, FamilyFacts]:
     """The facts of each family. Content digests take time, so they are made only if `digests` is true."""
     settings = env.settings
+    edition = settings.edition
     return {
         name: FamilyFacts(
             capability=family.capability,
             sessions=len(settings.spec(family, 0, 0, keywords["controls"]).sessions),
-            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, split, family),
+            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, split, family, edition),
             content=family_digest(name, split, keywords) if digests else "",
         )
         for name, family in env.families.items()

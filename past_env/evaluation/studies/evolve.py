@@ -39,7 +39,7 @@ from past_env.evaluation.studies.tasks import (
 from past_env.grading.version import VERSION
 from past_env.storage.folders import usable_path
 from past_env.storage.snapshots import contents, working_copy
-from past_env.storage.study_folder import StudyFolder, studying
+from past_env.storage.study_folder import StudyFolder, stored_edition, studying
 from past_env.storage.study_records import Cost, StudyConfig, StudyHeader, TaskKey, TaskResult, UpdateAttempt
 
 
@@ -110,6 +110,8 @@ def evolve(
     token_prices = read_prices(prices)
     folder = usable_path(out).absolute()  # The learner may change the working folder.
 
+    if keywords.get("edition") is None:
+        keywords["edition"] = stored_edition(folder)
     env, keywords = chosen_environment(suite, capability, family, "train", {**keywords, "controls": False})
     spec = AgentSpec(learner, learner_args or {}, "learner")
     spec.factory()  # A mistake should show before any work is done.

@@ -40,25 +40,25 @@ class Options(Dials, FamilyOptions):
         return family._replace(exempt={})
 
 
-@family(SUITE, options=Options)
+@family(SUITE, options=Options, has_editions=False)
 def claims(chain: ChainBuilder, options: Options) -> None:
     """Does it learn from feedback which approver each expense claim goes to?"""
     _write(chain, options, Claims)
 
 
-@family(SUITE, options=Options)
+@family(SUITE, options=Options, has_editions=False)
 def filing(chain: ChainBuilder, options: Options) -> None:
     """Does it learn from feedback which folder each document goes into?"""
     _write(chain, options, Filing)
 
 
-@family(SUITE, options=Options)
+@family(SUITE, options=Options, has_editions=False)
 def bookings(chain: ChainBuilder, options: Options) -> None:
     """Does it learn from feedback which of a trip's offers the user would book?"""
     _write(chain, options, Bookings)
 
 
-@family(SUITE, options=Options)
+@family(SUITE, options=Options, has_editions=False)
 def invitations(chain: ChainBuilder, options: Options) -> None:
     """Does it learn from feedback which of a meeting's slots the user would take, and which they never would?"""
     _write(chain, options, Invitations)

@@ -7,7 +7,7 @@ from past_env.core.rng import Stream
 from past_env.language.apprentice import directory
 from past_env.language.apprentice.attributes import LOOKED_UP, Job, Row
 from past_env.tasks.cast import Cast
-from past_env.tasks.names import pool
+from past_env.tasks.cast.names import pool
 
 _PER_TEAM = 3
 _PLACES = {

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import count, permutations
 
 from past_env.core.rng import Stream
-from past_env.tasks.names import pool
+from past_env.tasks.cast.names import pool
 from past_env.worlds.importing import vocabulary
 from past_env.worlds.importing.names import split_notes
 from past_env.worlds.importing.vocabulary import SERVICE_WORDS, folded, is_ordinary, known_names

@@ -8,7 +8,8 @@ from past_env.core.records import Person
 from past_env.core.rng import Stream
 from past_env.core.state import World
 from past_env.language import vocabulary
-from past_env.tasks.names import Pool
+from past_env.language.editions import EDITIONS, FIRST_EDITION, Edition
+from past_env.tasks.cast.names import Pool
 
 TEAMS = ("Design", "Finance", "Logistics", "Research", "Sales", "Support")
 NOTICE_BOARDS = ("#general", "#office")
@@ -42,6 +43,8 @@ class Cast(NamedTuple):
     """Those whom a rule can name to be copied in."""
     outsiders: tuple[Person, ...]
     colleagues: tuple[Person, ...]
+    edition: Edition = EDITIONS[FIRST_EDITION]
+    """It gives the chain its words, the values of its rules, and how strict its goals are."""
 
     @classmethod
     def of(cls, world: World) -> "Cast":
@@ -76,7 +79,7 @@ class Cast(NamedTuple):
         return next(person.address for person in self.colleagues if person.name == name)
 
 
-def draw_cast(stream: Stream, names: Pool, size: float) -> Cast:
+def draw_cast(stream: Stream, names: Pool, size: float, edition: Edition) -> Cast:
     """A cast with `size` times the usual number of people."""
     zone = stream.pick(vocabulary.ZONES)
     monday = _FIRST_MONDAY + 7 * stream.between(0, 103)
@@ -102,4 +105,5 @@ def draw_cast(stream: Stream, names: Pool, size: float) -> Cast:
         if people.setdefault(extra.address, extra) is extra:
             staff.append(extra)
     parts = (staff[:2], staff[2:4], staff[4:10], staff[10:16], outsiders, staff)
-    return Cast(World(user, zone, people, _CHANNELS), monday, tuple(projects), *map(tuple, parts))
+    cast = Cast(World(user, zone, people, _CHANNELS), monday, tuple(projects), *map(tuple, parts))
+    return cast._replace(edition=edition)

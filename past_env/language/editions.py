@@ -1,0 +1,19 @@
+"""The editions of the generated content. A published edition never changes, so figures and stored folders stay good."""
+
+from typing import NamedTuple
+
+DEFAULT_EDITION = 1
+"""The edition of an environment that names none."""
+FIRST_EDITION = 1
+"""The edition of a stored folder that names none."""
+
+
+class Edition(NamedTuple):
+    """What sets one edition apart. The one generator asks for these by name, and never for the number."""
+
+    number: int
+    grammar: str = ""
+    """The folder in `language/grammar/` that holds its text. The first edition has plain lists in its place."""
+
+
+EDITIONS = {edition.number: edition for edition in (Edition(1), Edition(2, grammar="edition2"))}
