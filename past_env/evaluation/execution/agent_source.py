@@ -17,11 +17,6 @@ _PLAIN = str | bytes | Number | PurePath | None
 _ASSIGNMENTS = ("STORE_GLOBAL", "STORE_ATTR")
 
 
-def is_same_source(stored: str, current: str) -> bool:
-    """Whether a folder's digest of its agent fits this one. The first release stored only the part before the `+`."""
-    return stored in (current, current.partition("+")[0])
-
-
 def name_of(make: Any) -> str:
     if isinstance(make, partial):
         return name_of(make.func)

@@ -32,7 +32,7 @@ class Isolated:
         # The server has imported this package and never an agent, so its forks start quickly and know nothing.
         processes: Any = multiprocessing.get_context("forkserver" if _POSIX else "spawn")
         if _POSIX:
-            processes.set_forkserver_preload([__name__, "past_env.cli", "past_env.evaluation.execution.bench"])
+            processes.set_forkserver_preload([__name__, "past_env.cli", "past_env.evaluation.runs.bench"])
         multiprocessing.current_process().daemon = False  # A Dask worker is one, and could otherwise start no process.
         self._pipe, theirs = processes.Pipe()
         given = (theirs, load, context.seed, context.home, context.tools, context.member)
