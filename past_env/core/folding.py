@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
@@ -28,5 +29,11 @@ def folded(text: str) -> str:
     """The text as a search sees it: in small letters, and without accents or invisible characters."""
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", visible(text)).casefold())
+    # Most such texts are ASCII but for a line with a name in it, and the same line recurs in many records.
+    return "\n".join([line.lower() if line.isascii() else _folded_line(line) for line in text.split("\n")])
+
+
+@lru_cache(maxsize=128)
+def _folded_line(line: str) -> str:
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", visible(line)).casefold())
     return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))

@@ -51,7 +51,11 @@ class NumericEnv(BaseEnv[Any]):
         return self.chain.offers
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        observation, self._unchanged = self.chain.reset(seed=self._reseed(seed), options=options)
+        if seed is None:  # The chain draws from this env's generator, since seeding a second one is slow.
+            self.chain.np_random = self.np_random
+        else:
+            self._reseed(seed)
+        observation, self._unchanged = self.chain.reset(seed=seed, options=options)
         self.view.observe(observation)
         return self.view.arrays(), {**self._unchanged, "call": "", "action_mask": self.view.mask()}
 
@@ -69,7 +73,8 @@ class NumericEnv(BaseEnv[Any]):
         observation, reward, terminated, _, info = self.chain.step(made)
         view.observe(observation)
         self._unchanged = None if terminated else info.copy()
-        info["call"], info["action_mask"] = made.json(), view.mask()
+        info["call"] = made.json()
+        info["action_mask"] = view.mask()
         return view.arrays(), reward, terminated, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -37,6 +37,7 @@ _PLACES = [
     (slice(row * _COLUMNS, (row + 1) * _COLUMNS), slice(action_of("open", row), action_of("open", row + 1)))
     for row in range(ROWS)
 ]
+_DIGITS = bytes.maketrans(b"01", b"\0\1")
 _MOMENTARY = GLOBAL_BIT["new_session"] | GLOBAL_BIT["error"]
 _FAILED = ("Error:", '{"status"')
 _NO_HISTORY = frozenset(("history_search", "history_read"))
@@ -187,7 +188,8 @@ def _closed(tool_mask: bytes) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _cells(bits: int) -> bytes:
-    return bytes([bits >> column & 1 for column in range(_COLUMNS)])
+    """A byte for each bit, lowest first."""
+    return f"{bits:0{_COLUMNS}b}"[::-1].encode().translate(_DIGITS)
 
 
 @lru_cache(maxsize=1024)

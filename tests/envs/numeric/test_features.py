@@ -206,3 +206,10 @@ def test_the_layout_is_frozen():
 def test_asking_for_pictures_raises_what_stable_baselines_expects():
     with pytest.raises(TypeError, match="render_mode"):
         gym.make("PastBench-Update-Numeric-v0", render_mode="rgb_array")
+
+
+def test_resets_without_a_seed_open_the_same_chains_as_the_text_env():
+    envs = [make("preference"), gym.make("PastBench-v0", family="preference")]
+    numeric, text = ([env.reset(seed=seed)[1]["seed"] for seed in (4, None, None, 4, None)] for env in envs)
+    assert numeric == text
+    assert len(set(numeric)) == 3
