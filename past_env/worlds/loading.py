@@ -49,11 +49,11 @@ class WorldFile(NamedTuple):
 
 
 def load_world(given: str | PathLike[str]) -> WorldFile:
-    path = Path(given).expanduser()
     try:
+        path = Path(given).expanduser()
         status = path.stat()
-    except (OSError, ValueError):
-        raise UsageError(f"There is no file {quoted(path, 300)}.") from None
+    except (OSError, RuntimeError, ValueError):
+        raise UsageError(f"There is no file {quoted(given, 300)}.") from None
     return _load(path, path.resolve(), status.st_mtime_ns, status.st_size)
 
 

@@ -70,3 +70,9 @@ def test_a_file_that_cannot_be_read_is_named(capsys, tmp_path, command, name):
     (tmp_path / name).mkdir()
     assert main([command, str(tmp_path)]) == 2
     assert capsys.readouterr().err == f"past-env: Cannot read {tmp_path / name}: Is a directory.\n"
+
+
+@pytest.mark.parametrize("option", ["--world", "--background"])
+def test_a_world_file_in_the_home_of_nobody_is_named(capsys, option):
+    assert main(["bench", option, "~no-such-user/world.yaml"]) == 2
+    assert capsys.readouterr().err == "past-env: There is no file '~no-such-user/world.yaml'.\n"
