@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from past_env.apps import TOOLS
+from past_env.core.folding import folded
 from past_env.engine.step import LONGEST_OBSERVATION
 from past_env.grading.effects import effects_of
 
@@ -164,7 +165,7 @@ class RandomWork(RuleBasedStateMachine):
     @invariant()
     def search_agrees_with_the_records(self):
         for table in (self.desk.state.mail, self.desk.state.files, self.desk.state.chat, self.desk.state.calendar):
-            assert table.texts == {key: record.searchable(key).casefold() for key, record in table.rows.items()}
+            assert table.texts == {key: folded(record.searchable(key)) for key, record in table.rows.items()}
 
     @invariant()
     def the_store_keeps_its_limits(self):
