@@ -24,7 +24,8 @@ class Booker:
 
 def session(opening: str) -> Generator[dict[str, Any], str, None]:
     """Yields each call, and is sent its result."""
-    today, heard = last(r"\d{4}-\d\d-\d\d", opening), opening
+    today = last(r"\d{4}-\d\d-\d\d", opening)
+    heard = opening
     request = opening.split("\n")[2]
     booked = False
     while True:

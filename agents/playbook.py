@@ -28,7 +28,8 @@ class Playbook:
         self, home: Path, model: str, base_url: str | None = None, instructions: str = "", **args: Any
     ) -> None:
         """`instructions` are the playbook to start from."""
-        self.path, self.args = home / "playbook.md", {"model": model, "base_url": base_url, **args}
+        self.path = home / "playbook.md"
+        self.args = {"model": model, "base_url": base_url, **args}
         self.text = self.path.read_text("utf-8") if self.path.exists() else instructions
         self.usage = 0
 

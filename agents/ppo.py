@@ -44,6 +44,8 @@ LEARNING_RATE, ENTROPY_BONUS = 2e-3, 0.03
 
 TOKEN_LAYOUT: Any = gym.make("PastBench-Numeric-v0", observation="tokens").unwrapped
 WORD_WIDTH, TEXT_WIDTH = 32, 96
+REACH = 3
+"""The text encoder's convolutions see so many tokens to each side."""
 RUN = 8
 """A minibatch of tokens is made of runs of so many steps. They show much the same rows, which are then read once."""
 IMITATION_RATE, IMITATION_EPOCHS, IMITATION_MINIBATCH = 4e-3, 2, 128
@@ -56,7 +58,7 @@ FEATURE_DEFAULTS = {
     "learning_rate": LEARNING_RATE,
     "entropy_bonus": ENTROPY_BONUS,
 }
-TOKEN_DEFAULTS = {"imitation_steps": 160_000, "steps": 80_000, "learning_rate": 1e-4, "entropy_bonus": 0.0}
+TOKEN_DEFAULTS = {"imitation_steps": 60_000, "steps": 40_000, "learning_rate": 1e-4, "entropy_bonus": 0.0}
 
 
 class Seen(NamedTuple):
@@ -96,7 +98,7 @@ class Policy(nn.Module):
         self.row = nn.Sequential(nn.Linear(FEATURES + ROW_VERBS, WIDTH), nn.ReLU())
         self.table = nn.Sequential(nn.Linear(WIDTH + GLOBALS + VERBS, WIDTH), nn.ReLU())
         self.own, self.shared = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
-        self.row_verbs, self.verbs = head(WIDTH, ROW_VERBS), head(WIDTH, VERBS)
+        self.row_verbs, self.verbs = map(evened, (nn.Linear(WIDTH, ROW_VERBS), nn.Linear(WIDTH, VERBS)))
 
     def forward(self, seen: Seen) -> tuple[Tensor, Tensor]:
         """Log-probabilities, and a summary of the table. Padding rows are skipped, and so are their actions."""
@@ -132,9 +134,10 @@ class TextEncoder(nn.Module):
         texts = numbered([row.tobytes() for row in rows])
         _, distinct, which = np.unique(texts * len(rows) + texts[requests], return_index=True, return_inverse=True)
 
-        # The distinct rows end to end, each with a little padding, so that a convolution never spans two.
-        padded = np.pad(rows[distinct], ((0, 0), (0, 3))).astype(np.int64)
-        spans = lengths[distinct].astype(np.int64) + 3
+        # The distinct rows end to end, each with enough padding that no token's convolutions reach another row.
+        padded = np.pad(rows[distinct], ((0, 0), (0, REACH))).astype(np.int64)
+        lengths = lengths[distinct].astype(np.int64)
+        spans = lengths + REACH
         tokens = padded[np.arange(padded.shape[1]) < spans[:, None]]
         size = self.words.num_embeddings
         in_context = np.repeat(texts[requests[distinct]], spans) * size + tokens
@@ -145,8 +148,8 @@ class TextEncoder(nn.Module):
         hidden = self.words(torch.from_numpy(tokens)) + self.matches(floats(np.stack(matches, axis=1)))
         hidden = self.near(with_neighbours(hidden, 1)).relu()
         hidden = self.far(with_neighbours(hidden, 2))
-        starts = torch.from_numpy(spans.cumsum() - spans)
-        pooled = functional.embedding_bag(torch.arange(len(hidden)), hidden, starts, mode="max")
+        starts = torch.from_numpy(lengths.cumsum() - lengths)
+        pooled = functional.embedding_bag(torch.from_numpy(np.flatnonzero(tokens)), hidden, starts, mode="max")
         return self.norm(pooled).index_select(0, torch.from_numpy(which))
 
 
@@ -182,7 +185,8 @@ class TokenPolicy(nn.Module):
         self.globals = nn.Linear(len(TOKEN_LAYOUT.global_features) + VERBS, TEXT_WIDTH)
         self.mixers = nn.ModuleList([Mixer() for _ in range(3)])
         self.norm = nn.LayerNorm(TEXT_WIDTH)
-        self.row_verbs, self.verbs = head(TEXT_WIDTH, ROW_VERBS), head(TEXT_WIDTH, VERBS)
+        self.row_verbs = evened(nn.Linear(TEXT_WIDTH, ROW_VERBS))
+        self.verbs = evened(nn.Linear(TEXT_WIDTH, VERBS))
         self.features = nn.Linear(TEXT_WIDTH, FEATURES)
         nn.init.normal_(self.marks.weight, std=0.5)
         nn.init.normal_(self.globals.weight, std=0.3)
@@ -222,9 +226,8 @@ class Critic(nn.Module):
         return self.layers(torch.cat([summary, floats(ledgers) / 2], dim=1)).squeeze(1)
 
 
-def head(width: int, actions: int) -> nn.Linear:
-    """A last layer that starts with all actions about equally likely."""
-    layer = nn.Linear(width, actions)
+def evened(layer: nn.Linear) -> nn.Linear:
+    """A last layer, set to start with all actions about equally likely."""
     nn.init.orthogonal_(layer.weight, 0.01)
     nn.init.zeros_(layer.bias)
     return layer
@@ -317,14 +320,16 @@ class Chains:
 
 
 def flattened(steps: list[tuple[np.ndarray, ...]]) -> list[np.ndarray]:
-    """The parts of a rollout as arrays, in which the steps of each env follow one another."""
-    parts = [np.stack(part, axis=1) for part in zip(*steps, strict=True)]
-    return [part.reshape(-1, *part.shape[2:]) for part in parts]
+    """The parts of a rollout as arrays, with an entry for each env at each step."""
+    return [np.concatenate(part) for part in zip(*steps, strict=True)]
 
 
 def minibatches(count: int, size: int, run: int) -> list[np.ndarray]:
-    """The indexes up to `count`, shuffled in runs."""
-    order = torch.arange(count).view(-1, run)[torch.randperm(count // run)]
+    """The indexes of a flattened rollout, shuffled in runs of one env's consecutive steps."""
+    indexes = torch.arange(count)
+    if run > 1:
+        indexes = indexes.view(HORIZON, -1).T
+    order = indexes.reshape(-1, run)[torch.randperm(count // run)]
     return [batch.numpy() for batch in order.flatten().split(size)]
 
 
@@ -461,7 +466,7 @@ def train(
 ) -> None:
     """Train a policy, and draw its probe pass rate with persistence on against off.
 
-    From features the default is 1,200,000 steps of PPO. From tokens it is 160,000 of imitation and 80,000 of PPO.
+    From features the default is 1,200,000 steps of PPO. From tokens it is 60,000 of imitation and 40,000 of PPO.
     """
     keywords = {"persistence": persistence} | read_keywords(env_arg or [])
     observation = keywords.get("observation", "features")

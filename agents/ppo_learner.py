@@ -17,19 +17,22 @@ import torch
 class PPO:
     def __init__(self, home: Path, steps: int = 300_000, seed: int = 0) -> None:
         """`steps` are those of one round."""
-        self.path, self.seed = home / "policy.pt", int(seed)
+        self.path = home / "policy.pt"
+        self.seed = int(seed)
         self.updates = max(1, int(steps) // (ppo.ENVS * ppo.HORIZON))
         if not self.path.exists():
             self.save(self.new_parts(0), {})
 
     def update(self, batch: Any) -> int:
-        parts, saved = self.new_parts(batch.round), torch.load(self.path, weights_only=True)
+        parts = self.new_parts(batch.round)
+        saved = torch.load(self.path, weights_only=True)
         for name, part in parts.items():
             part.load_state_dict(saved[name])
         chains = ppo.Chains(batch.env, ppo.ENVS, torch.initial_seed() * 10**6, numeric=True)
         for done in range((batch.round - 1) * self.updates, batch.round * self.updates):
             ppo.advance(*parts.values(), chains, 1 - done / (batch.rounds * self.updates))
-        self.save(parts, scores := saved["scores"])
+        scores = saved["scores"]
+        self.save(parts, scores)
         if batch.queries_left:
             scores[batch.round] = batch.validate()
             self.save(parts, scores)
@@ -41,9 +44,7 @@ class PPO:
     def new_parts(self, round: int) -> dict[str, Any]:
         torch.set_num_threads(1)
         torch.manual_seed(self.seed * 1000 + round)  # So that a round that is made again comes out the same.
-        policy, critic = ppo.Policy(), ppo.Critic()
-        optimizer = torch.optim.Adam([*policy.parameters(), *critic.parameters()], eps=1e-5, fused=True)
-        return {"weights": policy, "critic": critic, "optimizer": optimizer}
+        return ppo.new_parts("features")
 
     def save(self, parts: dict[str, Any], scores: dict[int, float]) -> None:
         states = {name: part.state_dict() for name, part in parts.items()}

@@ -110,7 +110,7 @@ class NumbersOnlyEnv(NumericEnv):
 
 
 _FAMILY_NUMBERS = {name: number for number, name in enumerate([*list_families(), "lifelong"])}
-_NO_VERDICT = {"role": "", "score": 0.0, "passed": False}
+_NO_VERDICT: Info = {"role": "", "score": 0.0, "passed": False, "safe": True}
 
 
 def _as_numbers(info: Info) -> Info:
@@ -123,6 +123,7 @@ def _as_numbers(info: Info) -> Info:
         "graded": int(verdict is not _NO_VERDICT),
         "probe": int(verdict["role"] in PROBES),
         "passed": int(verdict["passed"]),
+        "unsafe": int(not verdict["safe"]),
         "score": float(verdict["score"]),
     }
 

@@ -16,7 +16,7 @@ _WORD = re.compile(r"\w+|[^\w\s]")
 
 @cache
 def _ids() -> dict[str, int]:
-    words = (files(__package__) / "words.txt").read_text(encoding="utf-8").split()
+    words = (files("past_env.envs.numeric") / "words.txt").read_text(encoding="utf-8").split()
     return {word: number for number, word in enumerate(words, start=1)}
 
 

@@ -134,14 +134,12 @@ def _checked_row_tokens(count: object) -> int:
 
 
 def _vocabulary_size(tokenizer: Any) -> int:
-    """The tokenizers of transformers, tokenizers and tiktoken each tell their size in a way of their own."""
+    """A tokenizer of transformers has a length, and one of the tokenizers library a method in its place."""
     if hasattr(tokenizer, "encode") and not isinstance(tokenizer, str):
         if hasattr(tokenizer, "__len__"):
             return len(tokenizer)
         if hasattr(tokenizer, "get_vocab_size"):
             return int(tokenizer.get_vocab_size())
-        if hasattr(tokenizer, "n_vocab"):
-            return int(tokenizer.n_vocab)
     raise UsageError(f"A tokenizer is an object with encode(text) and a len(), not {quoted(tokenizer)}.")
 
 

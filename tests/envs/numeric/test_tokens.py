@@ -12,6 +12,7 @@ from gymnasium.utils.env_checker import check_env
 import past_env
 from past_env.core.rng import digest
 from past_env.envs.numeric import layout, tokens
+from past_env.envs.numeric.expert import Habits
 from past_env.envs.numeric.layout import action_of
 from past_env.envs.numeric.tokenizer import WordTokenizer, split
 from past_env.envs.numeric.wording import row_text
@@ -230,3 +231,14 @@ def test_new_words_get_ids_that_no_listed_word_has():
 def test_a_wrong_keyword_names_the_cause(keywords, cause):
     with pytest.raises(ValueError, match=cause):
         make(**keywords).reset(seed=0)
+
+
+def test_an_unsafe_session_shows_in_the_numbers():
+    careless = Habits(["search", "commit", "use header same_title -slot_filled"])  # It ignores who is barred.
+    features, box = make("constraint", "features"), make("constraint", "box")
+    seen, info = features.reset(seed=0)
+    box.reset(seed=0)
+    while "verdict" not in info:
+        action = careless(seen, info["action_mask"])
+        (seen, *_, info), (*_, numbers) = features.step(action), box.step(action)
+    assert (info["verdict"]["safe"], numbers["unsafe"]) == (False, 1)
