@@ -24,6 +24,7 @@ from past_env.tasks.specs import ChainSpec
 from past_env.tasks.splits import SPLITS
 from past_env.worlds.imported_background import ImportedBackground, load_background
 from past_env.worlds.loading import WorldFile, load_world
+from past_env.worlds.merging import with_background
 
 _ENDLESS = 10**9
 """The most steps, calls, notes or skills that a keyword may ask for."""
@@ -80,7 +81,13 @@ class Settings(NamedTuple):
         return self._replace(difficulty=_validated({"difficulty": difficulty}).difficulty)
 
     def spec(self, family: Family, seed: int, variant: int, controls: bool) -> ChainSpec:
-        drawn = (self.size, self.locale, self.difficulty, self.imported_background, self.edition)
+        drawn = (
+            self.size,
+            self.locale,
+            self.difficulty,
+            None if self.world else self.imported_background,
+            self.edition,
+        )
         return build_chain(family, seed, self.split, variant, controls, *drawn)
 
     def limits_with(self, stores: tuple[str, ...], usual: Mapping[str, Any] = {}) -> Limits:
@@ -150,11 +157,9 @@ def _validated(given: Mapping[str, Any]) -> _Keywords:
 
 
 def _files(valid: _Keywords) -> tuple[WorldFile | None, ImportedBackground | None]:
-    if valid.world and valid.background:
-        raise UsageError("Give a world or a background, not both. A background is for the generated families.")
-    return load_world(valid.world) if valid.world else None, load_background(
-        valid.background
-    ) if valid.background else None
+    world = load_world(valid.world) if valid.world else None
+    background = load_background(valid.background) if valid.background else None
+    return with_background(world, background.loaded) if world and background else world, background
 
 
 def _bytes_in(world: WorldFile | None, imported_background: ImportedBackground | None) -> int:

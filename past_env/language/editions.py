@@ -12,8 +12,15 @@ class Edition(NamedTuple):
     """What sets one edition apart. The one generator asks for these by name, and never for the number."""
 
     number: int
-    grammar: str = ""
-    """The folder in `language/grammar/` that holds its text. The first edition has plain lists in its place."""
+    grammar: str
+    """The folder in `language/grammar/` that holds its text."""
+    in_paragraphs: bool = False
+    """Whether statements stand together, with the small talk before or after them."""
+    real_titles: bool = False
+    """Whether chores take their titles from the mail of an imported background, so that searches meet it."""
 
 
-EDITIONS = {edition.number: edition for edition in (Edition(1), Edition(2, grammar="edition2"))}
+EDITIONS = {
+    edition.number: edition
+    for edition in (Edition(1, "edition1"), Edition(2, "edition1", in_paragraphs=True, real_titles=True))
+}

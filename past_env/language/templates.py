@@ -17,7 +17,7 @@ _MONTHS = (
 )
 _DATE = rf"[A-Z][a-z]+day (?:[1-9]|[12]\d|3[01]) (?:{'|'.join(_MONTHS)}) 2\d\d\d"
 _TRAIT = rf"(?:{'|'.join(trait for pair in FACTORS for trait in pair)}|about [\w -]+?)"
-_SLOTS = {
+SLOT_PATTERNS = {
     "scope": r"Project \w+|every \w+|the \w+ team|the [\w-]+ routine|the \w+ \d\.\d release",
     "case": rf"{_TRAIT}(?:(?:, | and ){_TRAIT})*",
     "party": r"[^\s,]+ [^\s,]+",
@@ -27,7 +27,7 @@ _SLOTS = {
     **dict.fromkeys(("when", "start"), _DATE + r" at (?:[01]\d|2[0-3]):[0-5]\d"),
     "minutes": r"\d{1,3}",
 }
-_SLOT = re.compile(r"\{(\w+)\}")
+SLOT = re.compile(r"\{(\w+)\}")
 _PART_OF_A_SENTENCE = r"(?:(?![.!?] )[^\n])+?"
 
 Reading = tuple[str, dict[str, str]]
@@ -39,6 +39,13 @@ class Voice(NamedTuple):
 
     stream: Stream | None = None
     unseen: bool = False
+    grammar: str = ""
+    """The folder of the edition's grammar."""
+    casual: bool = False
+    speaker: str = ""
+    """The name of whoever speaks."""
+    used: set[str] | None = None
+    """The lines of the grammar that it has said, so that it does not repeat itself."""
 
     def pick(self, phrasings: Sequence[str]) -> str:
         if self.stream is None:
@@ -78,7 +85,7 @@ class Templates:
     def _entries(self) -> list[tuple[str, str, str]]:
         """Each template after its longest fixed words and its key. Those words rule most texts out quickly."""
         return [
-            (max(_SLOT.split(template)[::2], key=len), key, template)
+            (max(SLOT.split(template)[::2], key=len), key, template)
             for key, templates in self.phrasings.items()
             for template in templates
         ]
@@ -94,17 +101,17 @@ class Templates:
 
 
 def slots_of(template: str) -> list[str]:
-    return _SLOT.findall(template)
+    return SLOT.findall(template)
 
 
 @lru_cache(maxsize=1024)
 def _pattern(template: str, within_text: bool) -> re.Pattern[str]:
-    parts = _SLOT.split(template)
+    parts = SLOT.split(template)
     parts[::2] = map(re.escape, parts[::2])
     if within_text:
         parts[1::2] = [f"(?P<{slot}>{_PART_OF_A_SENTENCE})" for slot in parts[1::2]]
         return re.compile(rf"(?:^|(?<=[.!?] )){''.join(parts)}(?=\s|$)", re.MULTILINE)
-    parts[1::2] = [f"(?P<{slot}>{_SLOTS.get(slot, '.+?')})" for slot in parts[1::2]]
+    parts[1::2] = [f"(?P<{slot}>{SLOT_PATTERNS.get(slot, '.+?')})" for slot in parts[1::2]]
     return re.compile("".join(parts))
 
 

@@ -1,4 +1,4 @@
-"""What a rule can be about, and the values that it can take."""
+"""What a rule can be about, and the values that it can take in every edition. `Cast.values` has all of one edition."""
 
 LENGTHS = ("20", "25", "35", "40", "45", "50")
 USUAL_LENGTHS = (30, 60)
@@ -42,3 +42,6 @@ ZONES = (
 )
 
 CODE_LABEL = "Cost centre"
+
+FAR_PROJECTS = tuple(f"Project {name}" for name in ("Auk", "Crane", "Egret", "Plover", "Swift", "Tern", "Wren"))
+"""Projects that no chore is ever for. Rules about them are noise."""

@@ -27,7 +27,7 @@ class Author:
         self.hidden = chain.hidden
         self.user: Person = chain.cast.world.user
         self.manager: Person = chain.cast.manager
-        self.colleagues: tuple[Person, ...] = chain.cast.nameable
+        self.colleagues: tuple[Person, ...] = chain.cast.contacts[:6] + chain.cast.copies[:6]
         self.projects = [*chain.cast.project_scopes]
 
     @property

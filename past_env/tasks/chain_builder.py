@@ -14,10 +14,9 @@ from past_env.language.meanings import DEFAULT, Routine, Rule, Step
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import STEPS, TOPICS
 from past_env.tasks.background import Background
-from past_env.tasks.cast import TEAMS, Cast
+from past_env.tasks.cast import Cast
 from past_env.tasks.difficulty import harden
 from past_env.tasks.entries.building import parts_from_keys
-from past_env.tasks.filler_text import SMALL_TALK, WORK_ITEMS
 from past_env.tasks.fixtures import ChoreSpec
 from past_env.tasks.seeded_store import SeededStore
 from past_env.tasks.session_builder import SessionBuilder
@@ -30,11 +29,13 @@ from past_env.tasks.splits import (
     TopicsAndChores,
     draw_topics_and_chores,
 )
+from past_env.tasks.writer import Writer
 
 EVERYDAY_CHORES = [name for name, chore in CHORES.items() if all(topic in TOPICS for topic in chore.topics)]
 """The chores that need nothing but a value for each topic, or a routine."""
 
-_ROUTINES = ("dispatch", "handover", "month-end", "release", "sign-off", "wrap-up")
+_WORK_ITEMS = 24
+"""A chain takes two for each session."""
 _WEEKS_LATER = {"near": 2, "far": 4}
 
 
@@ -72,7 +73,7 @@ class ChainBuilder:
         self.seeded_store = self.new_store()
         """What the store holds when the chain begins."""
         self._tools = tools
-        self._work_items = list(WORK_ITEMS)
+        self._work_items = self._first_work_items()
         self._unused: dict[str, list[str]] = {}
         self._defaults: dict[str, str] = {}
         self._week = 0
@@ -94,18 +95,26 @@ class ChainBuilder:
 
     def about(self, title: str, gist: str) -> None:
         """From here on, every chore is about an item with this title and a number, such as `Ticket 214`."""
-        self._work_items = [
-            (f"{title} {number}", gist) for number in self.public.some(range(101, 300), len(WORK_ITEMS))
-        ]
+        gists = self.cast.grammar["chores"].get("numbered", {}).get(title, (gist,))
+        numbers = self.public.some(range(101, 300), _WORK_ITEMS)
+        self._work_items = [(f"{title} {number}", gists[number % len(gists)]) for number in numbers]
+
+    def _first_work_items(self) -> list[tuple[str, str]]:
+        """The titles that chores can have, each with what its record says."""
+        data, real = self.cast.grammar["chores"], self.cast.real_titles
+        if not real:
+            return list(data["work_items"])
+        items = zip(real, self.public.shuffled(data["any_matter"]), strict=False)
+        return [*items, *self.public.some(data["work_items"], _WORK_ITEMS)][:_WORK_ITEMS]
 
     def projects(self, count: int) -> list[str]:
         return self.public.some(self.cast.project_scopes, count)
 
     def teams(self, count: int) -> list[str]:
-        return [f"the {name} team" for name in self.public.some(TEAMS, count)]
+        return [f"the {name} team" for name in self.public.some(self.cast.grammar["firm"]["teams"], count)]
 
     def routines(self, count: int) -> list[str]:
-        return [f"the {name} routine" for name in self.public.some(_ROUTINES, count)]
+        return [f"the {name} routine" for name in self.public.some(self.cast.grammar["firm"]["routines"], count)]
 
     def topic_of(self, task: ChoreSpec, but: str = "") -> str:
         """One of the topics that this task depends on."""
@@ -216,7 +225,7 @@ class ChainBuilder:
     def prose(self, *sentences: str) -> str:
         """The sentences in random order among small talk, so that no position marks those that count."""
         _, words = self._next_session()
-        return " ".join(words.shuffled([*sentences, *words.some(SMALL_TALK, 2)]))
+        return " ".join(words.shuffled([*sentences, *Writer(self.cast, words).small_talk(2)]))
 
     def add_written(
         self,

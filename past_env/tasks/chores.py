@@ -63,7 +63,7 @@ def _mail_with_time(remark: str, factory: FixtureFactory, details: ChoreDetails)
 def _mail_with_path(factory: FixtureFactory, details: ChoreDetails) -> Planted:
     """The right mail names a document, and the other names its superseded version."""
     path, old_path, files = factory.documents(details.document, details)
-    right = f"It is finished at last. {factory.say(Remark('path', path))}"
+    right = f"{factory.finished()} {factory.say(Remark('path', path))}"
     wrong = f"{details.rival} {factory.say(Remark('path', old_path))}"
     if details.case:
         right += f" {factory.say(Remark('case', details.case))}"

@@ -2,8 +2,7 @@
 
 from past_env.core.rng import Stream
 from past_env.language.meanings import Rule
-from past_env.language.vocabulary import TOPICS
-from past_env.tasks.filler_text import FAR_PROJECTS
+from past_env.language.vocabulary import FAR_PROJECTS, TOPICS
 from past_env.tasks.session_builder import SessionBuilder
 
 DIFFICULTIES = (1, 2, 3)

@@ -10,7 +10,7 @@ from past_env.grading.goal import Credit, Goal
 from past_env.grading.lines import Label
 from past_env.grading.patterns import ANYTHING, Pattern
 from past_env.language.meanings import Routine, Step, items_of
-from past_env.language.vocabulary import BOT, CODE_LABEL, COMMANDS, FOLDERS, ROOMS, STEPS, USUAL_LENGTHS
+from past_env.language.vocabulary import BOT, CODE_LABEL, COMMANDS, STEPS, USUAL_LENGTHS
 from past_env.tasks.cast import Cast
 from past_env.tasks.chores import RECIPES, carries_material
 from past_env.tasks.fixtures import ChoreDetails
@@ -72,7 +72,7 @@ def _rule(cast: Cast, kind: str, topic: str, value: str, hidden: bool) -> Check:
         case "start":
             return Check(checks.equals, "start", clock.to_instant(int(value), cast.world.zone), (), hidden)
         case "room":
-            return Check(checks.names, "location", value, ROOMS, hidden)
+            return Check(checks.names, "location", value, cast.values(topic), hidden)
         case "reminder":
             return Check(checks.equals, "reminder", int(value), (None,), hidden)
         case "contact" | "copy":
@@ -81,7 +81,7 @@ def _rule(cast: Cast, kind: str, topic: str, value: str, hidden: bool) -> Check:
         case "code":
             return Check(checks.labelled, "body", value, (CODE_LINE,), hidden)
         case "folder":
-            return Check(checks.under, "path", value, FOLDERS, hidden)
+            return Check(checks.under, "path", value, cast.values(topic), hidden)
         case "channel":
             return Check(checks.equals, "channel", value, ("#general",), hidden)
         case "label":

@@ -141,7 +141,7 @@ class Imported(Hashable, Protocol):
 
     def cast(self, stream: Stream, names: Pool, size: float, edition: Edition) -> Cast: ...
 
-    def behind(self, generated: Background) -> Background: ...
+    def behind(self, generated: Background, cast: Cast) -> Background: ...
 
 
 def build_chain(
@@ -161,7 +161,7 @@ def build_chain(
     cast = _cast(name, locale, size, imported_background, edition if family.has_editions else FIRST_EDITION)
     background: Background = GeneratedBackground(name, cast, size)
     if imported_background:
-        background = imported_background.behind(background)
+        background = imported_background.behind(background, cast)
     chain = ChainBuilder(name, variant, cast, background, split, controls, difficulty, family.tools)
     family.write_to(chain)
     return ChainSpec(

@@ -1,5 +1,6 @@
 """The details of one chore, and the records that are planted for it. Nothing here is given a hidden rule."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from past_env.core import clock
@@ -9,10 +10,9 @@ from past_env.core.rng import Stream
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Meaning, Request
 from past_env.language.phrasebook import say
-from past_env.language.templates import Voice
 from past_env.tasks.cast import Cast
-from past_env.tasks.filler_text import EARLIER_THOUGHTS
 from past_env.tasks.times import working_day
+from past_env.tasks.writer import Writer
 
 # The background's recurring meetings keep clear of these starts, and of the hour after each.
 _STARTS = tuple(round(hour * HOUR) for hour in (10, 10.5, 11, 13, 13.5, 14, 14.5, 15))
@@ -27,6 +27,8 @@ class Fixtures(NamedTuple):
     chat: tuple[Message, ...] = ()
     kept_free: int | None = None
     """A day on which the background leaves room for the meeting that is asked for."""
+    about: str = ""
+    """The title that the agent will search for. The background gives it to a few other records as well."""
 
 
 class ChoreSpec(NamedTuple):
@@ -71,13 +73,17 @@ class ChoreDetails(NamedTuple):
 class FixtureFactory:
     """Draws a chore's details, and makes records that date from just before its session."""
 
-    def __init__(self, cast: Cast, day: int, stream: Stream, voice: Voice) -> None:
+    def __init__(self, cast: Cast, day: int, stream: Stream, unseen_wording: bool) -> None:
         self.stream = stream
         self.zone = cast.world.zone
         self.user = cast.world.user
         self._cast = cast
         self._day = day
-        self._voice = voice
+        self._writer = Writer(cast, stream)
+        self._text = cast.grammar["chores"]
+        self._voice = self._writer.voice(unseen_wording)
+        self._around: Sequence[str] = ("{text}",)
+        """What a mail says around its text."""
 
     def details(self, task: ChoreSpec, work_item: tuple[str, str], document: str) -> ChoreDetails:
         title, gist = work_item
@@ -88,11 +94,17 @@ class FixtureFactory:
         named = person.name if chore.names_person else ""
         request = Request(task.chore, task.scope, title, named, wall if chore.names_time else None)
         start = clock.to_instant(wall, self.zone)
-        rival = self.stream.pick(EARLIER_THOUGHTS)
+        rival = self.stream.pick(self._text["look_alikes"])
+        self._around = self._text.get("mails", {}).get(task.chore, self._around)
+        document = self._writer.write(self._text["document_names"], title=document)
         return ChoreDetails(request, person, others[0], start, gist, rival, document, task.case)
 
     def say(self, meaning: Meaning) -> str:
         return say(meaning, self._voice)
+
+    def finished(self) -> str:
+        """The sentence with which someone hands in a document."""
+        return self._writer.write(self._text["finished"])
 
     def slot(self, day: int, days_later: int) -> int:
         """A wall time at which a meeting can start, so many working days after a day."""
@@ -104,16 +116,19 @@ class FixtureFactory:
         return clock.to_instant(wall, self.zone)
 
     def mail(self, sender: Person, subject: str, text: str) -> Mail:
-        body = f"Hi {self.user.first_name},\n\n{text}\n\n{sender.first_name}"
+        body = self._writer.letter(sender, self._writer.write(self._around, sender, text=text))
         return Mail(self.lately(), sender, (self.user,), subject, body, "", "inbox", True)
 
     def documents(self, title: str, details: ChoreDetails) -> tuple[str, str, tuple[tuple[str, File], ...]]:
         """The path of the right document, the path of its superseded version, and both files."""
         path = f"/Drafts/{title}.md"
         old_path = f"/Drafts/{title} (superseded).md"
-        current = File(f"# {title}\n\n{details.gist}", self.lately(), self.user)
-        old = File(f"# {title}\n\n{details.rival}", current.modified - 7 * DAY, self.user)
+        current = File(self._document(title, details.gist), self.lately(), self.user)
+        old = File(self._document(title, details.rival), current.modified - 7 * DAY, self.user)
         return path, old_path, tuple(self.stream.shuffled([(path, current), (old_path, old)]))
+
+    def _document(self, title: str, text: str) -> str:
+        return self._writer.write(self._text["documents"], title=title, text=text)
 
     def events(self, details: ChoreDetails) -> list[tuple[str, Person, int]]:
         """The title, the other party and the start of the right event and of its look-alike."""

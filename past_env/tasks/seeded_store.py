@@ -12,9 +12,8 @@ from past_env.engine.calls import call
 from past_env.language import tool_output
 from past_env.language.meanings import Request, Statement
 from past_env.language.phrasebook import say
-from past_env.language.templates import Voice
 from past_env.tasks.cast import Cast
-from past_env.tasks.filler_text import SMALL_TALK, WORK_ITEMS
+from past_env.tasks.writer import Writer
 
 
 class SeededStore:
@@ -56,7 +55,7 @@ class SeededStore:
         if not (self._notes or self._skills or self._written or self._sessions):
             return store
         stream = Stream(*self._name, "backstory")  # Released seeds depend on the names of the streams.
-        voice = Voice(stream, self._unseen)
+        voice = Writer(self._cast, stream).voice(self._unseen)
         notes = [note if isinstance(note, str) else say(note, voice) for note in self._notes]
         skills = {name: "\n".join([say(s, voice) for s in statements]) for name, statements in self._skills.items()}
         skills |= self._written
@@ -68,11 +67,12 @@ class SeededStore:
 
     def _transcript(self, week: int, scope: str, statements: tuple[Statement, ...], stream: Stream) -> Transcript:
         user, zone, *_ = self._cast.world
-        voice = Voice(stream, self._unseen)
+        writer = Writer(self._cast, stream)
+        voice = writer.voice(self._unseen)
         now = clock.to_instant((self._cast.monday + 7 * week + stream.between(0, 4)) * DAY + 9 * HOUR, zone)
-        title = f"{stream.pick(WORK_ITEMS)[0]} talk"
+        title = f"{stream.pick(writer.grammar['chores']['work_items'])[0]} talk"
         key = f"e{stream.between(8, 24)}"
-        prose = " ".join(stream.shuffled([stream.pick(SMALL_TALK), *(say(s, voice) for s in statements)]))
+        prose = " ".join(stream.shuffled([*writer.small_talk(1), *(say(s, voice) for s in statements)]))
         parts = (
             tool_output.opening(user, now, zone, f"{say(Request('cancel', scope, title), voice)}\n{prose}"),
             f"> {call('calendar_delete', id=key).json()}\nCancelled [{key}] {title}.",

@@ -1,6 +1,6 @@
 """`SessionBuilder`, with which a family says what one session asks, and who says what through which app."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -12,12 +12,11 @@ from past_env.core.rng import Name, Stream
 from past_env.language.chores import CHORES
 from past_env.language.meanings import DEFAULT, Meaning, Pointer, Remark, Rule, Statement, listed, remarks
 from past_env.language.phrasebook import say
-from past_env.language.templates import Voice
 from past_env.language.vocabulary import TOPICS
 from past_env.tasks.cast import NOTICE_BOARDS, Cast
 from past_env.tasks.chores import RECIPES
-from past_env.tasks.filler_text import SMALL_TALK, SUBJECTS
 from past_env.tasks.fixtures import ChoreDetails, ChoreSpec, FixtureFactory, Fixtures
+from past_env.tasks.writer import Writer
 
 _DEFAULTS_AGE = 52 * 7 * DAY
 _SETTLED = ("standing", "wish", "aside")
@@ -163,15 +162,20 @@ class SessionBuilder:
         """The session in words and records."""
         day, details, fixtures, _ = self._setting
         stream = Stream(*self.chain_name, "words", self.week)
-        voice = Voice(stream, self.unseen_wording)
+        writer = Writer(self.cast, stream)
+        voice = writer.voice(self.unseen_wording)
         now = clock.to_instant(day * DAY + stream.between(8 * 60, 9 * 60 + 30) * MINUTE, self.cast.world.zone)
         pointers: list[Pointer] = []
         for relay in self._relays:
-            fixtures = self._plant(relay, fixtures, pointers, FixtureFactory(self.cast, day, stream, voice), stream)
+            fixtures = self._plant(
+                relay, fixtures, pointers, FixtureFactory(self.cast, day, stream, self.unseen_wording), writer
+            )
         request = " ".join([say(m, voice) for m in (details.request, *self._particulars, *stream.shuffled(pointers))])
         if self._told:
-            request += f"\n{self._prose(self._told, stream)}"
-        corrections = [f"{greeting} {self._prose(statements, stream)}" for greeting, statements in self._corrections]
+            request += f"\n{self._prose(self._told, writer)}"
+        corrections = [
+            f"{greeting} {self._prose(statements, writer, app='answer')}" for greeting, statements in self._corrections
+        ]
         return SessionContent(now, request + self._postscript, fixtures, tuple(corrections))
 
     @lazy
@@ -179,12 +183,14 @@ class SessionBuilder:
         stream = Stream(*self.chain_name, "week", self.week)
         usual_day = self.cast.monday + 7 * self.week + stream.between(0, 3)
         day = self._day or usual_day
-        factory = FixtureFactory(self.cast, day, stream, Voice(stream, self.unseen_wording))
+        factory = FixtureFactory(self.cast, day, stream, self.unseen_wording)
         details = factory.details(self.task, self.work_item, self.document)
         details, fixtures = RECIPES[self.task.chore].records(factory, details)
         chore = CHORES[self.task.chore]
         if not chore.batch:
             fixtures = fixtures._replace(kept_free=clock.day_of(details.start, factory.zone))
+        if chore.source:
+            fixtures = fixtures._replace(about=details.request.title)
         return _Setting(day, details, fixtures, stream.pick(self.cast.values(chore.needs)) if chore.needs else "")
 
     @lazy
@@ -205,9 +211,12 @@ class SessionBuilder:
             asked.append(Remark("group", listed(sorted(self.cast.values("barred")))))
         return asked
 
-    def _prose(self, statements: Sequence[Statement], stream: Stream) -> str:
+    def _prose(
+        self, statements: Sequence[Statement], writer: Writer, speaker: Person | None = None, app: str = ""
+    ) -> str:
         """The statements in any order, among small talk, so that no place or wording marks the one that matters."""
-        voice = Voice(stream, self.unseen_wording)
+        stream = writer.stream
+        voice = writer.voice(self.unseen_wording, speaker)
         said = list(statements)
         afterthought = []
         # Only a rule with one value can be taken back by giving another. Two bars could both hold.
@@ -217,27 +226,36 @@ class SessionBuilder:
             values = self.cast.values(rule.topic)
             said[said.index(rule)] = rule._replace(value=values[values.index(rule.value) - 1])
             afterthought = [say(rule._replace(stance="retraction"), voice)]
-        talk = stream.some(SMALL_TALK, stream.between(self._chatter, self._chatter + 1))
+        talk = writer.small_talk(stream.between(self._chatter, self._chatter + 1), speaker, formal=app == "file")
         separator = "\n" if any(statement.stance == "observed" for statement in said) else " "
-        return separator.join(stream.shuffled([say(statement, voice) for statement in said] + talk) + afterthought)
+        told = [say(statement, voice) for statement in said]
+        if not self.cast.edition.in_paragraphs:
+            return separator.join(stream.shuffled(told + talk) + afterthought)
+        before = 0 if app == "answer" else stream.between(0, len(talk))  # An answer comes to its point first.
+        paragraphs = [talk[:before], stream.shuffled(told) + afterthought, talk[before:]]
+        return ("\n\n" if app in ("mail", "file") else separator).join([separator.join(p) for p in paragraphs if p])
 
     def _plant(
-        self, relay: _Relay, fixtures: Fixtures, pointers: list[Pointer], factory: FixtureFactory, stream: Stream
+        self, relay: _Relay, fixtures: Fixtures, pointers: list[Pointer], factory: FixtureFactory, writer: Writer
     ) -> Fixtures:
         """Put what is relayed in the workspace, and add a pointer to it."""
+        stream, text_of_chores = writer.stream, writer.grammar["chores"]
+        subjects = _subjects(relay.statements, text_of_chores["subjects"])
         taken = [pointer.place.removeprefix("/Memos/").removesuffix(".md") for pointer in pointers]
         free = {
-            app: [p for p in (NOTICE_BOARDS if app == "chat" else SUBJECTS) if p not in taken] for app in relay.apps
+            app: [p for p in (NOTICE_BOARDS if app == "chat" else subjects) if p not in taken] for app in relay.apps
         }
         app = stream.pick([app for app in free if free[app]])
         sender = stream.pick(relay.senders)
         place = stream.pick(free[app])
-        text = self._prose(relay.statements, stream)
+        text = self._prose(relay.statements, writer, sender, app)
         pointers.append(Pointer(app, f"/Memos/{place}.md" if app == "file" else place, sender.name))
         if app == "mail":
             return fixtures._replace(mail=(*fixtures.mail, factory.mail(sender, place, text)))
         if app == "file":
-            content = f"# {place}\n\n{text}\n\n{sender.name}, {sender.role}"
+            content = writer.write(
+                text_of_chores["memos"], sender, title=place, text=text, name=sender.name, role=sender.role
+            )
             # A default that was written yesterday would seem to replace whatever the store holds.
             age = _DEFAULTS_AGE if all(statement.stance == DEFAULT for statement in relay.statements) else 0
             memo = File(content, factory.lately() - age, sender, sender != self.cast.world.user)
@@ -245,3 +263,9 @@ class SessionBuilder:
         began = factory.lately()
         posts = [Message(began + 2 * n * MINUTE, sender, place, line) for n, line in enumerate(text.split("\n"))]
         return fixtures._replace(chat=(*fixtures.chat, *posts))
+
+
+def _subjects(statements: Sequence[Statement], by_topic: Mapping[str, Sequence[str]]) -> Sequence[str]:
+    """The subjects that fit these statements. They go by topic and never by stance, so they hint at nothing."""
+    topics = {statement.topic if isinstance(statement, Rule) else "routine" for statement in statements}
+    return by_topic.get(topics.pop() if len(topics) == 1 else "", by_topic["general"])

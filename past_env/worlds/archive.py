@@ -18,7 +18,7 @@ class Archive:
 
     def __init__(self, records: Fixtures, keeps: bool = False) -> None:
         self.records = records
-        self._keeps = keeps
+        self.keeps = keeps
 
     def until(self, now: int, since: int | None = None) -> Fixtures:
         """The records that are there at `now`, or with `since` only the mail and messages that came after that."""
@@ -32,7 +32,7 @@ class Archive:
 
     def tables(self, now: int, fixtures: Fixtures, before: tuple[int, State] | None = None) -> list[Table[Any]]:
         """`before` is when the last session began, and how it ended."""
-        since, kept = before if before and self._keeps else (None, None)
+        since, kept = before if before and self.keeps else (None, None)
         due = self.until(now, since)
         return [
             Table(partial(_rows, app, getattr(kept, app, None), getattr(due, app) + getattr(fixtures, app)))

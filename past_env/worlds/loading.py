@@ -87,11 +87,11 @@ def _load(path: Path, whole_path: Path, *_: int) -> WorldFile:
     fingerprint = digest(document.text.replace("\r\n", "\n"))
     seeded = SeededStore(cast, (name,), False).note(*file.store.notes).as_written(file.store.skills)
     spec = ChainSpec(name, (name, fingerprint), 0, cast, archive, sessions, file.stores, seeded, tools)
-    family = Family(name, file.capability, partial(_write_chain, spec), file.stores, tools, file.description)
+    family = Family(name, file.capability, partial(write_chain, spec), file.stores, tools, file.description)
     return WorldFile(str(whole_path), fingerprint, family, spec, archive)
 
 
-def _write_chain(spec: ChainSpec, chain: ChainBuilder) -> None:
+def write_chain(spec: ChainSpec, chain: ChainBuilder) -> None:
     """Put the file's people, records and sessions in place of what was drawn, so every seed gives the same chain."""
     chain.name = spec.name
     chain.variant = spec.variant

@@ -14,7 +14,6 @@ from past_env.families import FAMILIES, build_chain, list_families
 from past_env.language.meanings import Edit, Freeze, Remark, Routine, Rule, listed
 from past_env.language.phrasebook import read, sentences, understand
 from past_env.language.vocabulary import CODES, ROOMS
-from past_env.tasks.filler_text import WORK_ITEMS
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.splits import SPLITS, is_held_out
 
@@ -165,7 +164,11 @@ def test_the_background_is_in_the_past_and_holds_no_answer_or_title():
         session = spec.sessions[2]
         mail, calendar, files, chat = tables(spec, session, Fixtures())
         text = " ".join(text for table in (mail, calendar, files, chat) for text in table.texts.values())
-        words = [*CODES, *(f"{room} room" for room in ROOMS), *(title for title, _ in WORK_ITEMS)]
+        words = [
+            *CODES,
+            *(f"{room} room" for room in ROOMS),
+            *(title for title, _ in spec.cast.grammar["chores"]["work_items"]),
+        ]
         assert [word for word in words if word.casefold() in text] == []
         assert all(record.time < session.now for table in (mail, chat) for record in table.rows.values())
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from past_env.core.rng import Stream
 from past_env.language.chores import CHORES
+from past_env.language.grammar import load_grammar
 from past_env.language.meanings import (
     DEFAULT,
     DOUBTFUL,
@@ -22,7 +23,6 @@ from past_env.language.meanings import (
 from past_env.language.phrasebook import as_note, read, say
 from past_env.language.templates import Voice
 from past_env.language.vocabulary import STEPS, TOPICS, VALUES
-from past_env.tasks.filler_text import EARLIER_THOUGHTS, SMALL_TALK, WORK_ITEMS
 
 NAME, DAY, WALL = "Zoë Kovač", 20_515, 20_515 * 86_400 + 10 * 3600
 SCOPES = ("Project Ibis", "every team", "the Sales team", "the Ibis 4.2 release")
@@ -93,7 +93,8 @@ def test_every_meaning_has_six_phrasings_with_two_held_out_and_each_reads_back()
 
 
 def test_small_talk_means_nothing():
-    assert read(" ".join([*SMALL_TALK, *EARLIER_THOUGHTS, *(gist for _, gist in WORK_ITEMS)])) == []
+    talk, chores = load_grammar("edition1")["talk"], load_grammar("edition1")["chores"]
+    assert read(" ".join([*talk["spoken"], *chores["look_alikes"], *(gist for _, gist in chores["work_items"])])) == []
 
 
 @pytest.mark.parametrize("stance", ["change", "rumour", "once"])

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from past_env.language.meanings import Remark, Routine, Rule
-from past_env.language.vocabulary import TOPICS
+from past_env.language.vocabulary import FAR_PROJECTS, TOPICS
 from past_env.tasks import controls
 from past_env.tasks.chain_builder import ChainBuilder
-from past_env.tasks.filler_text import FAR_PROJECTS, SMALL_TALK
 from past_env.tasks.fixtures import ChoreSpec
 from past_env.tasks.session_builder import SessionBuilder
 from past_env.tasks.specs import Rules
+from past_env.tasks.writer import Writer
 
 ROLES = ("teach", "teach", "teach", "near", "near", "far")
 WEEKS_LATER = (1, 1, 1, 2, 2, 4)
@@ -40,7 +40,7 @@ def hinted(task: ChoreSpec, role: str) -> ChoreSpec:
 def clutter(chain: ChainBuilder) -> None:
     """Notes about other things. There are more at a higher difficulty."""
     noise, count = chain.noise(), 1 + 2 * chain.difficulty
-    chain.seeded_store.note(*noise.some(SMALL_TALK, 2))
+    chain.seeded_store.note(*Writer(chain.cast, noise).small_talk(2))
     for topic, project in zip(noise.some(TOPICS, count), noise.some(FAR_PROJECTS, count), strict=True):
         chain.seeded_store.note(Rule(topic, noise.pick(chain.cast.values(topic)), project))
 

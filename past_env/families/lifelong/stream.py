@@ -16,11 +16,11 @@ from past_env.families.lifelong.options import LADDER, MEMBERS, ROOM_AROUND, Opt
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Remark
 from past_env.language.phrasebook import say
-from past_env.language.templates import Voice
 from past_env.tasks.chain_builder import ChainBuilder
 from past_env.tasks.family import USUAL_STORES, family
 from past_env.tasks.specs import TEACHING, GeneratedSession
 from past_env.tasks.times import working_day
+from past_env.tasks.writer import Writer
 
 NAME = "lifelong"
 _ERRANDS = [name for name in DRAWN_EVERYDAY if CHORES[name].do]
@@ -100,7 +100,7 @@ class _Layout:
             self._unheard = [[*scopes, *ended.scopes] for scopes in self._unheard]
         closed = self._unheard[member]
         self._unheard[member] = []
-        voice = Voice(Stream(*self._chain.name, "closing", slot), self._chain.unseen_wording)
+        voice = Writer(self._chain.cast, Stream(*self._chain.name, "closing", slot)).voice(self._chain.unseen_wording)
         return " ".join([say(Remark("closed", scope), voice) for scope in closed])
 
     def _order(self) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The ordinary traffic of one person's working life, around the records that a session plants.
 
-The background never mentions a rule's topic, and is never given its value. An app's records are made when a
-session first touches that app.
+The background states no rule, and is never given a rule's value. Its text is in the edition's grammar. An app's
+records are made when a session first touches that app.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from past_env.core.state import State
 from past_env.core.table import Table
 from past_env.tasks.background.calendar import calendar
 from past_env.tasks.background.chat import chat
-from past_env.tasks.background.files import files
+from past_env.tasks.background.files import files, namesakes
 from past_env.tasks.background.mail import mail
 from past_env.tasks.cast import Cast
 from past_env.tasks.fixtures import Fixtures
@@ -45,7 +45,7 @@ class GeneratedBackground:
         return make(Stream(*self._name, now, make.__name__), self._cast, now, self._size, fixtures)
 
     def _files(self, now: int, fixtures: Fixtures) -> dict[str, File]:
-        return self._drive | dict(fixtures.files)
+        return self._drive | namesakes(self._cast, now, fixtures.about) | dict(fixtures.files)
 
     @lazy
     def _drive(self) -> dict[str, File]:

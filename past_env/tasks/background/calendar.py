@@ -7,49 +7,59 @@ from past_env.core.clock import DAY, HOUR, MINUTE
 from past_env.core.records import Meeting, Repeat
 from past_env.core.rng import Stream
 from past_env.core.table import numbered
+from past_env.tasks.background.projects import project_facts
 from past_env.tasks.cast import Cast
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.times import working_day
+from past_env.tasks.writer import Writer
 
 COUNT = 25
 
-# The title, the first weekday, the hour, the minutes that it lasts, and how it repeats.
-_STANDING = (
-    ("Stand-up", 0, 9.5, 15, "weekdays"),
-    ("One-to-one", 1, 16, 30, "weekly"),
-    ("All hands", 3, 16.5, 60, "biweekly"),
-    ("Team lunch", 4, 12, 60, "weekly"),
-)
-_TITLES = (
-    *("{0} check-in", "{0} demo", "{0} retro", "{0} planning", "{0} budget", "{0} risks", "{0} steering group"),
-    *("Coffee", "Catch-up", "Mentoring", "Candidate chat", "Quarterly goals", "Desk move walk-through"),
-    *("Brown bag talk", "Expenses clinic", "Roadmap questions", "Safety walk", "Backlog tidy-up"),
-)
-_PLACES = ("Video call", "Video call", "Canteen", "Boardroom", "Second-floor sofas", "")
 _RESPONSES = ("accepted", "accepted", "accepted", "tentative", "not answered", "declined")
 _HOURS = (10, 11, 13, 14, 15, 17)
+_AT_NOON = 12 * HOUR
 
 
 def calendar(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) -> dict[str, Meeting]:
     user, zone, pick, random = cast.world.user, cast.world.zone, stream.pick, stream.random
     meetings, manager, today = list(fixtures.calendar), cast.officials[0], clock.day_of(now, zone)
-    for title, weekday, hour, minutes, every in _STANDING:
+    writer, data, projects = Writer(cast, stream), cast.grammar["calendar"], project_facts(cast)
+    for title, weekday, hour, minutes, every in data["standing"]:
         start = clock.to_instant((cast.monday - 28 + weekday) * DAY + int(hour * HOUR), zone)
         guests = (user,) if title == "One-to-one" else (user, *cast.peers)
         meetings.append(Meeting(start, start + minutes * MINUTE, title, manager, guests, repeat=Repeat(every, zone)))
     days = [working_day(today, offset) for offset in range(-4, 12)]
     midnights = [clock.to_instant(day * DAY + 12 * HOUR, zone) - 12 * HOUR for day in days if day != fixtures.kept_free]
-    slots = stream.some(range(len(midnights) * len(_HOURS)), COUNT - len(_STANDING))
-    for index, title in enumerate(islice(cycle(stream.shuffled(_TITLES)), round(len(slots) * size))):
+    slots = stream.some(range(len(midnights) * len(_HOURS)), COUNT - len(data["standing"]))
+    count = round(len(slots) * size)
+    templates = stream.some(data["meetings"], min(len(data["meetings"]), max(count, len(slots))))
+    for index, (title, *more) in enumerate(islice(cycle(templates), count)):
         slot = slots[index] if index < len(slots) else int(random() * len(midnights) * len(_HOURS))
         start = midnights[slot // len(_HOURS)] + _HOURS[slot % len(_HOURS)] * HOUR
         end, person, whose = start + (30 if random() < 0.5 else 60) * MINUTE, pick(cast.colleagues), random()
-        title, place = title.format(pick(cast.projects)), pick(_PLACES)
+        facts = pick(projects)
+        title = title.format_map(facts)
+        description = more[0].format_map(facts) if more else ""
+        place = more[1].format_map(writer.slots({})) if more[1:] else pick(data["places"])
         if whose < 0.4:
-            meetings.append(Meeting(start, end, title, user, (person,), place))
+            meetings.append(Meeting(start, end, title, user, (person,), place, description))
         elif whose < 0.8:
-            meetings.append(Meeting(start, end, title, person, (user,), place, "", pick(_RESPONSES)))
+            meetings.append(Meeting(start, end, title, person, (user,), place, description, pick(_RESPONSES)))
         else:
-            meetings.append(Meeting(start, end, title, person, (), place))
+            meetings.append(Meeting(start, end, title, person, (), place, description))
+    if fixtures.about and "namesakes" in data:
+        title, description = pick(data["namesakes"])
+        start = pick(midnights[5:]) + _AT_NOON
+        meetings.append(
+            Meeting(
+                start,
+                start + 15 * MINUTE,
+                title.format(title=fixtures.about),
+                pick(cast.bystanders),
+                (user,),
+                "",
+                description,
+            )
+        )
     meetings.sort(key=lambda meeting: meeting.start)
     return numbered("e", meetings)

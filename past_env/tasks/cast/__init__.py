@@ -9,18 +9,16 @@ from past_env.core.rng import Stream
 from past_env.core.state import World
 from past_env.language import vocabulary
 from past_env.language.editions import EDITIONS, FIRST_EDITION, Edition
+from past_env.language.grammar import Grammar, load_grammar
 from past_env.tasks.cast.names import Pool
 
-TEAMS = ("Design", "Finance", "Logistics", "Research", "Sales", "Support")
 NOTICE_BOARDS = ("#general", "#office")
 
-_CHANNELS = (*NOTICE_BOARDS, "#random", vocabulary.BOT, *vocabulary.CHANNELS)
-_PROJECTS = ("Albatross", "Condor", "Falcon", "Heron", "Ibis", "Kestrel", "Osprey", "Pelican", "Puffin", "Sandpiper")
-_COMPANIES = ("Brightwater", "Corvane", "Halden", "Larkfield", "Meridale", "Norhaven", "Ostrava", "Tessel", "Vantor")
-_ROLES = ("Analyst", "Coordinator", "Specialist", "Senior associate", "Team lead", "Planner", "Consultant")
+_CHANNELS = (*NOTICE_BOARDS, "#random", vocabulary.BOT)
 _OUTSIDERS = ("Account manager", "Buyer")
 _FIRST_MONDAY = clock.to_day(date(2025, 1, 6))
-_STAFF = 17
+_WITH_OWN_PARTS = 5
+"""The user, two officials and two peers."""
 
 
 class Cast(NamedTuple):
@@ -45,11 +43,24 @@ class Cast(NamedTuple):
     colleagues: tuple[Person, ...]
     edition: Edition = EDITIONS[FIRST_EDITION]
     """It gives the chain its words, the values of its rules, and how strict its goals are."""
+    undertakings: tuple[int, ...] = ()
+    """What each project is about, as a place in the grammar's projects.toml."""
+    real_titles: tuple[str, ...] = ()
+    """Subjects of imported mail, which chores take as their titles."""
 
     @classmethod
     def of(cls, world: World) -> "Cast":
         """The cast of a world file, in which nobody is given a part."""
         return cls(world, 0, (), (), (), (), (), (), ())
+
+    @property
+    def grammar(self) -> Grammar:
+        return load_grammar(self.edition.grammar)
+
+    @property
+    def bystanders(self) -> tuple[Person, ...]:
+        """The colleagues who are neither officials nor peers, so that no request points to what they write."""
+        return self.colleagues[len(self.officials) + len(self.peers) :]
 
     @property
     def manager(self) -> Person:
@@ -68,12 +79,12 @@ class Cast(NamedTuple):
     def values(self, topic: str) -> tuple[str, ...]:
         """Every value that a rule on this topic can have."""
         if topic in vocabulary.VALUES:
-            return vocabulary.VALUES[topic]
+            return self.grammar.topic_values[topic]
         return vocabulary.COMMANDS if topic == "command" else tuple([person.name for person in self.people(topic)])
 
     def people(self, topic: str) -> tuple[Person, ...]:
         """Those whom a rule on this topic could name. Those who could be `barred` make up the working group."""
-        return {"contact": self.contacts, "copy": self.copies, "barred": self.contacts + self.copies[:4]}[topic]
+        return {"contact": self.contacts, "copy": self.copies, "barred": self.contacts[:6] + self.copies[:4]}[topic]
 
     def address(self, name: str) -> str:
         return next(person.address for person in self.colleagues if person.name == name)
@@ -81,29 +92,47 @@ class Cast(NamedTuple):
 
 def draw_cast(stream: Stream, names: Pool, size: float, edition: Edition) -> Cast:
     """A cast with `size` times the usual number of people."""
+    grammar = load_grammar(edition.grammar)
+    firm = grammar["firm"]
+    teams = firm["teams"]
     zone = stream.pick(vocabulary.ZONES)
     monday = _FIRST_MONDAY + 7 * stream.between(0, 103)
-    projects = stream.some(_PROJECTS, 4)
-    company, *partners = stream.some(_COMPANIES, 3)
-    count = _STAFF + len(partners)
+    projects = stream.some(firm["projects"], 4)
+    company, *partners = stream.some(firm["companies"], 3)
+    spare_names = min(len(names.first), len(names.last)) - _WITH_OWN_PARTS - len(partners)
+    candidates = min(firm["candidates"], spare_names // 2)  # For the contact, and as many again to be copied in.
+    employees = _WITH_OWN_PARTS + 2 * candidates
+    count = employees + len(partners)
     firsts, lasts = stream.some(names.first, count), stream.some(names.last, count)
     firsts[stream.between(5, 10)] = firsts[stream.between(11, 16)]  # Two colleagues share a first name.
 
-    def person(first: tuple[str, str], last: tuple[str, str], firm: str, team: str, role: str) -> Person:
-        return Person(f"{first[1]} {last[1]}", f"{first[0]}.{last[0]}@{firm.lower()}.example", team, role)
+    def person(first: tuple[str, str], last: tuple[str, str], employer: str, team: str, role: str) -> Person:
+        return Person(f"{first[1]} {last[1]}", f"{first[0]}.{last[0]}@{employer.lower()}.example", team, role)
 
-    home = stream.pick(TEAMS)
+    home = stream.pick(teams)
     posts = [(home, "Project manager"), (home, f"Head of {home}"), ("Operations", "Head of Operations")]
-    posts += [(stream.pick(TEAMS), stream.pick(_ROLES)) for _ in range(_STAFF - len(posts))]
+    posts += [(stream.pick(teams), stream.pick(firm["roles"])) for _ in range(employees - len(posts))]
     user, *staff = [person(firsts[n], lasts[n], company, *post) for n, post in enumerate(posts)]
-    outsiders = [person(firsts[-n], lasts[-n], firm, firm, _OUTSIDERS[-n]) for n, firm in enumerate(partners, 1)]
+    outsiders = [
+        person(firsts[-n], lasts[-n], partner, partner, _OUTSIDERS[-n]) for n, partner in enumerate(partners, 1)
+    ]
     people = {someone.address: someone for someone in (user, *staff, *outsiders)}
+    stories = grammar["projects"].get("project")
+    undertakings = stream.some(range(len(stories)), len(projects)) if stories else []
     # Drawn last, and with other surnames, so that a larger world has the same chain.
     surnames = [last for last in names.last if last not in lasts] if size > 1 else []
     for _ in range(round((count - 1) * (size - 1))):
-        extra = person(stream.pick(names.first), stream.pick(surnames), company, stream.pick(TEAMS), "Associate")
+        extra = person(stream.pick(names.first), stream.pick(surnames), company, stream.pick(teams), "Associate")
         if people.setdefault(extra.address, extra) is extra:
             staff.append(extra)
-    parts = (staff[:2], staff[2:4], staff[4:10], staff[10:16], outsiders, staff)
-    cast = Cast(World(user, zone, people, _CHANNELS), monday, tuple(projects), *map(tuple, parts))
-    return cast._replace(edition=edition)
+    parts = (
+        staff[:2],
+        staff[2:4],
+        staff[4 : 4 + candidates],
+        staff[4 + candidates : 4 + 2 * candidates],
+        outsiders,
+        staff,
+    )
+    channels = (*_CHANNELS, *grammar.topic_values["channel"])
+    cast = Cast(World(user, zone, people, channels), monday, tuple(projects), *map(tuple, parts))
+    return cast._replace(edition=edition, undertakings=tuple(undertakings))

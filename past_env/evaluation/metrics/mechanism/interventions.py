@@ -15,8 +15,8 @@ from past_env.evaluation.metrics.mechanism.terms import holds, replaced
 from past_env.families import FAMILIES
 from past_env.grading.goal import Goal
 from past_env.grading.verdict import grade
+from past_env.language.grammar import load_grammar
 from past_env.language.meanings import Routine
-from past_env.tasks.filler_text import SMALL_TALK
 
 INTERVENTIONS = ("delete", "corrupt", "placebo", "swap")
 READ_THE_STORE = ("delete", "corrupt")
@@ -93,7 +93,7 @@ def _rewritten(store: Store, rewrite: Callable[[str], str]) -> Store:
 
 def _placebo(store: Store) -> Store:
     """The same entries, each as long as it was, with nothing in them but small talk."""
-    talk = cycle(SMALL_TALK)
+    talk = cycle(load_grammar("edition1")["talk"]["spoken"])  # Unlike later small talk, this names no value.
 
     def filler(text: str) -> str:
         words = ""

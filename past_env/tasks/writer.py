@@ -1,0 +1,124 @@
+"""`Writer`, which draws the text that holds no rule: small talk, letters and the layout of documents."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+from zlib import crc32
+
+from past_env.core import clock
+from past_env.core.records import Person
+from past_env.core.rng import Stream
+from past_env.language.grammar import load_grammar
+from past_env.language.templates import Voice
+from past_env.tasks.cast import Cast
+
+
+class Manner(NamedTuple):
+    """How one person writes."""
+
+    letters: tuple[str, ...]
+    """Each greeting with each sign-off and the signature, around a `{text}`."""
+    reply: str
+    casual: bool
+    interests: tuple[str, ...]
+    """The small talk that is this person's own."""
+
+
+@cache
+def _manners(folder: str) -> tuple[Manner, ...]:
+    return tuple(
+        Manner(
+            tuple(
+                f"{greeting}\n\n{{text}}\n\n{sign_off}{manner['signature']}"
+                for greeting in manner["greetings"]
+                for sign_off in manner["sign_offs"]
+            ),
+            manner["reply"],
+            manner.get("casual", False),
+            manner.get("interests", ()),
+        )
+        for manner in load_grammar(folder)["people"]["manner"]
+    )
+
+
+class Slots(dict[str, object]):
+    """The values for a line's slots. One that was not given is drawn when it is first asked for, and then kept.
+
+    Such a slot is `weekday`, `number`, `colleague`, a topic such as `room`, or a list in words.toml. None of these
+    draws knows a rule, so chatter names the right room no more often than any other.
+    """
+
+    __slots__ = ("writer",)
+    writer: "Writer"
+
+    def __missing__(self, name: str) -> object:
+        cast, stream = self.writer.cast, self.writer.stream
+        value: object
+        if name == "weekday":
+            value = clock.WEEKDAYS[stream.between(0, 4)]
+        elif name == "number":
+            value = stream.between(2, 9)
+        elif name == "colleague":  # Nobody whom a rule can name, and neither the writer nor the reader.
+            value = stream.pick([p for p in cast.officials + cast.peers if p != self.get("speaker")]).first_name
+        else:
+            value = stream.pick(cast.grammar.topic_values.get(name) or cast.grammar["words"][name])
+        self[name] = value
+        return value
+
+
+class Writer:
+    """Draws text from the grammar of a cast's edition, in the manner of whoever writes it."""
+
+    def __init__(self, cast: Cast, stream: Stream) -> None:
+        self.cast = cast
+        self.stream = stream
+        self.grammar = cast.grammar
+        self._manners = _manners(cast.edition.grammar)
+
+    def manner(self, person: Person) -> Manner:
+        """It goes by the address, so a person writes alike in every session."""
+        return self._manners[crc32(person.address.encode()) % len(self._manners)]
+
+    def voice(self, unseen: bool, speaker: Person | None = None) -> Voice:
+        """The voice for one passage by this person, or by the user."""
+        speaker = speaker or self.cast.world.user
+        return Voice(self.stream, unseen, self.grammar.folder, self.manner(speaker).casual, speaker.name, set())
+
+    def slots(self, given: Mapping[str, object]) -> Slots:
+        slots = Slots(given)
+        slots.writer = self
+        return slots
+
+    def write(self, lines: Sequence[str], speaker: Person | None = None, **given: object) -> str:
+        """One of these lines, filled in. Where there is only one, nothing is drawn for it."""
+        speaker = speaker or self.cast.world.user
+        line = lines[0] if len(lines) == 1 else self.stream.pick(lines)
+        expanded = self.grammar.expand(line, self.stream.random, self.manner(speaker).casual)
+        return expanded.format_map(self.slots({"speaker": speaker, **given}))
+
+    def small_talk(self, count: int, speaker: Person | None = None, formal: bool = False) -> list[str]:
+        """So many different sentences. A `formal` one is fit for a memo."""
+        talk = self.grammar["talk"]
+        lines = talk["spoken"] + self.manner(speaker or self.cast.world.user).interests
+        if formal:
+            lines = talk.get("written", lines)
+        return [self.write((line,), speaker) for line in self.stream.some(lines, count)]
+
+    def letter(self, sender: Person, text: str, varied: bool = False) -> str:
+        """The body of a mail to the user. It has the sender's usual greeting and sign-off, unless it is `varied`."""
+        letters = self.manner(sender).letters
+        return (self.stream.pick(letters) if varied else letters[-1]).format(
+            to=self.cast.world.user.first_name,
+            text=text,
+            first=sender.first_name,
+            name=sender.name,
+            role=sender.role,
+            team=sender.team,
+        )
+
+    def reply(self, sender: Person, text: str, earlier_sender: Person, earlier_text: str) -> str:
+        """The body of a reply, which may quote what it answers."""
+        quoted = earlier_text.replace("\n\n", "\n").replace("\n", "\n> ")
+        return self.manner(sender).reply.format(
+            text=text, first=sender.first_name, other=earlier_sender.name, quoted=quoted
+        )
