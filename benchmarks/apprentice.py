@@ -44,9 +44,15 @@ def play(job):
 
 
 @app.command()
-def curves(levels: str = "1,2,3,4,5", seeds: int = 10, split: str = "test", workers: int = 2) -> None:
+def curves(
+    levels: str = "1,2,3,4,5",
+    families: str = ",".join(FAMILIES),
+    seeds: int = 10,
+    split: str = "test",
+    workers: int = 2,
+) -> None:
     """Each baseline's share of cases in every session, over all probes, and in the last third of the chain."""
-    rows = [*product(map(int, levels.split(",")), FAMILIES, ("reference", "nearest", "forgetful"))]
+    rows = [*product(map(int, levels.split(",")), families.split(","), ("reference", "nearest", "forgetful"))]
     with ProcessPoolExecutor(workers) as pool:
         results = pool.map(play, [(*row, seed, split) for row in rows for seed in range(seeds)])
         for level, family, agent in rows:

@@ -16,6 +16,7 @@ from past_env.core.records import EMPTY_STORE, Store, Transcript
 from past_env.core.state import State
 from past_env.core.tool import Tool
 from past_env.engine.calls import Call
+from past_env.engine.events import with_events
 from past_env.engine.step import Outcome, notify, step
 from past_env.engine.toolbox import Offer, as_offered, toolbox
 from past_env.envs.settings import Settings
@@ -52,8 +53,8 @@ class Episode:
         self._transcript: tuple[tuple[Call | None, str], ...] = ()
 
         state = self._new_state(self.saved_store, previous=None)
-        for event in settings.events:
-            state = event.into(state)
+        if settings.events:
+            state = with_events(state, settings.events)
         self._open(Outcome(state, self._opening(state), "", None))
 
     @property
@@ -232,9 +233,7 @@ def _set_up(state: State, setup: Setup) -> State:
     permissions = Permissions(state.permissions.grants + setup.grants)
     faults = tuple([fault._replace(until=state.now + fault.until) for fault in setup.faults])
     state = state._replace(limits=state.limits._replace(**setup.limits), permissions=permissions, faults=faults)
-    for event in setup.events:
-        state = event.into(state)
-    return state
+    return with_events(state, setup.events)
 
 
 @lru_cache(maxsize=64)

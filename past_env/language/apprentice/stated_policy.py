@@ -11,7 +11,7 @@ from past_env.language.apprentice.attributes import Attribute, Job, Row
 _AND = ", and "
 _RULE = re.compile(r"^\d+\. If (.+): (.+)\.$", re.MULTILINE)
 _OTHERWISE = re.compile(r"^If no rule fits: (.+)\.$", re.MULTILINE)
-_POINTS = re.compile(r"^- ([+-]\d+|Veto) if (.+)\.$", re.MULTILINE)
+_POINTS = re.compile(r"^([+-]\d+|Veto) if (.+)\.$", re.MULTILINE)
 
 
 class Term(NamedTuple):
@@ -53,7 +53,7 @@ def write(job: Job, policy: StatedPolicy, answers: Sequence[str]) -> str:
         return "\n".join([*lines, f"If no rule fits: {answers[policy.fallback]}."])
     lines = [f"Here is how I choose. Each {job.offer} starts at 0 points, and every line that fits it counts."]
     for term in policy.terms:
-        lines.append(f"- {'Veto' if term.outcome is None else format(term.outcome, '+')} if {_conditions(job, term)}.")
+        lines.append(f"{'Veto' if term.outcome is None else format(term.outcome, '+')} if {_conditions(job, term)}.")
     if any(term.outcome is None for term in policy.terms):
         lines.append(f"Consider only the {job.offer}s with no veto, or if there are none, those with the fewest.")
     lines.append(
@@ -94,7 +94,8 @@ def _clause(attribute: Attribute, values: tuple[int, ...]) -> str:
     if values[0] > 0:
         bounds.append(f"at {low} or later" if is_time else f"at least {low}")
     if values[-1] < len(attribute.values) - 1:
-        bounds.append(f"before {high}" if is_time else f"less than {high}")
+        less = "fewer" if attribute.scale.unit.endswith("people") else "less"
+        bounds.append(f"before {high}" if is_time else f"{less} than {high}")
     return attribute.clause.format(" but ".join(bounds))
 
 

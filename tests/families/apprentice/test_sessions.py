@@ -13,6 +13,7 @@ from past_env.core.errors import UsageError
 from past_env.engine.step import LONGEST_OBSERVATION
 from past_env.envs.episode import with_rows
 from past_env.language.apprentice.briefing import read_feedback, read_opening
+from past_env.tasks.registry import REGISTRY
 
 from support import action, end_session, play, replay, verdicts
 
@@ -214,3 +215,14 @@ def test_chains_that_look_alike_and_are_graded_differently_have_different_digest
     envs = [make("claims", rules=rules) for rules in (4, 5)]
     assert len({env.reset(seed=0)[0]["text"] for env in envs}) == 1
     assert len({past_env.state_digest(env) for env in envs}) == 2
+
+
+def test_a_users_family_may_have_the_name_of_one_of_the_suite(monkeypatch):
+    monkeypatch.setitem(REGISTRY, "claims", REGISTRY["claims"])
+
+    @past_env.register_family("memory")
+    def claims(author):
+        author.chore("near", "book", author.projects[0], length=author.values("length")[0])
+
+    assert "expense claims" not in gym.make("PastBench-v0", family="claims").reset(seed=0)[0]["text"]
+    assert past_env.list_families("apprentice") == FAMILIES[1:]

@@ -18,8 +18,8 @@ _POINT = 8
 """A point outweighs any difference in the time of day, which settles ties."""
 _FULL = 64
 """Full agreement with a past answer."""
-_SLOPES = (1, 1, 1, 2, 2, 3, 4, 4)
-"""How fast agreement grows with an offer's lead, over the course of a round."""
+_SLOPES = (1, 1, 2, 2, 4, 8, 16, 32)
+"""How fast agreement grows with an offer's lead, over the course of a round. Each divides half of `_FULL`."""
 _VETO = -60
 _WEIGHTS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, _VETO], np.int16)
 _OUT_OF_REACH = np.int16(-20_000)
@@ -117,7 +117,8 @@ class TasteSearch:
 
     def _scores(self, leads: Array, slope: int) -> Array:
         """The score of each row of leads `[..., cases]` that the past answers would have."""
-        agreement = np.clip(leads * np.int16(slope) + np.int16(_FULL // 2), 0, _FULL).astype(np.float32)
+        reach = _FULL // 2 // slope
+        agreement = (np.clip(leads, -reach, reach) * slope + _FULL // 2).astype(np.float32)
         totals = agreement.reshape(-1, leads.shape[-1]) @ self._evidence.groups
         return self._evidence.score(totals.T, _FULL).reshape(leads.shape[:-1])
 
