@@ -90,7 +90,7 @@ def summarize_study(study: StudyFolder) -> Row:
         "format": FORMAT,
         "sealed_seed": study.header.sealed_seed,
         "findings": findings,
-        "warnings": list(_warnings(study, versions[0]["test"])),
+        "warnings": list(_warnings(study, versions)),
         "lift": [{"version": n, **{view: figures.lift(n, view) for view in SEALED}} for n in numbers],
         "end_points": {name: {key: row[key] for key in ("version", *SEALED)} for name, row in ends.items()},
         "versions": versions,
@@ -176,8 +176,7 @@ def _costs(study: StudyFolder) -> Row:
     return rows
 
 
-def _warnings(study: StudyFolder, first_test: Row) -> Iterator[str]:
-    """`first_test` is the test row of version 0, against which every gain is measured."""
+def _warnings(study: StudyFolder, versions: list[Row]) -> Iterator[str]:
     tasks = sorted(study.results.values(), key=lambda result: result.task)
     results: list[TaskResult | Query] = [*tasks, *study.queries.entries]
     if not any(attempt.wrote for attempt in study.finished_updates.values()):
@@ -188,7 +187,8 @@ def _warnings(study: StudyFolder, first_test: Row) -> Iterator[str]:
         yield f"The agent broke down in {len(errors)} tasks and queries. The first error: {errors[0].splitlines()[0]}"
     if broken := sum(not attempt.finished for attempt in study.attempts):
         yield f"{broken} of the updates broke off, and were made again. Their cost is counted, unless they were killed."
-    if round(first_test["raw"], 6) < IDLE_SCORE:
+    first, *later = (round(row["test"]["raw"], 6) for row in versions)
+    if first < min(IDLE_SCORE, max(later)):
         yield (
             f"Version 0 scores below doing nothing ({IDLE_SCORE:.2f}) on the test. That raises every gain without any "
             "learning. Go by the lift."
