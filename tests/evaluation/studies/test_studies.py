@@ -351,4 +351,6 @@ def test_a_study_folder_of_format_1_opens(tmp_path):
     stored = json.loads((folder / "summary.json").read_text())
     (folder / "summary.json").unlink()
     assert "Cheats." in past_env.report(folder).read_text("utf-8")
-    assert stored.items() <= json.loads((folder / "summary.json").read_text()).items()
+    again = json.loads((folder / "summary.json").read_text())
+    assert [key for key in stored if stored[key] != again[key]] == ["warnings"]
+    assert ["Version 0 scores below doing nothing" in warning for warning in again["warnings"]] == [True]
