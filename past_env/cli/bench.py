@@ -22,13 +22,14 @@ from past_env.cli.options import (
     pairs,
 )
 from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show
-from past_env.cli.summary import print_summary
+from past_env.cli.summary import labelled, print_summary
 from past_env.core.terminal import printable
 from past_env.evaluation.metrics.warnings import counted
 
 _SPEC = "A built-in name, module:name or file.py:name.  [default: reference]"
 _DESIGNS = "For llm: tools, notes, journal, keyvalue, vector, full-context or reflect."
 _MECHANISMS = "For llm: any of plan, render, route, gate and close, with commas, or all."
+_CEILING = "For the apprentice suite: play reference too, and give the agent's share of its gain."
 _TEMPLATE = "For --agent command: a program, whose arguments may hold {request}, {mcp_url} and {home}."
 
 
@@ -54,6 +55,7 @@ def command(
     difficulty: Annotated[int, Option(help="1, 2 or 3: how noisy and subtle the teaching is.")] = 1,
     edition: Edition = None,
     interventions: Annotated[bool, Option("--interventions", help="Rerun the probes with the memory changed.")] = False,
+    ceiling: Annotated[bool, Option("--ceiling", help=_CEILING)] = False,
     isolate: Annotated[bool, Option("--isolate", help="Give each session's agent its own process.")] = False,
     timeout: Annotated[float | None, Option(help="Seconds for the agent in one session. Implies --isolate.")] = None,
     workers: Workers = 1,
@@ -78,6 +80,7 @@ def command(
             first_seed=first_seed,
             trials=trials,
             interventions=interventions,
+            ceiling=ceiling,
             isolate=isolate,
             timeout=timeout,
             workers=workers,
@@ -101,7 +104,8 @@ def command(
     else:
         chains = f"{counted(seeds, 'seed')} from {first_seed}" if first_seed else counted(seeds, "seed")
         size = f"{chains}, {summary['sessions']} sessions an arm"
-        show(f"{agent or 'reference'} on {world or f'the {split} split'}: {size}\n")
+        name = labelled(agent or "reference", summary["overall"].get("unbounded", False))
+        show(f"{name} on {world or f'the {split} split'}: {size}\n")
         print_summary(summary)
         if out:
             show(f"\nThe report is {out / 'report.html'}")

@@ -27,7 +27,7 @@ _OPTION_NAMES = {"prices": "price", "agent_args": "agent-arg", "persistence": "n
 """The options that are not named as their keywords are."""
 _INCLUDE = "Run this Python file or module first, for the families and tools that it registers."
 Include = Annotated[list[str] | None, Option(metavar="FILE", help=_INCLUDE, callback=_included)]
-Suite = Annotated[str | None, Option(help="In place of the 26 families: lifelong, planning or tools.")]
+Suite = Annotated[str | None, Option(help="In place of the 26 families: apprentice, lifelong, planning or tools.")]
 Background = Annotated[Path | None, Option(metavar="FILE", help="A world file to run the families on top of.")]
 Edition = Annotated[int | None, Option(help=f"The edition of the content, 1 or 2.  [default: {DEFAULT_EDITION}]")]
 Capability = Annotated[str | None, Option(help="Only the families of this capability.")]

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from past_env.cli.options import Include, Prices, pairs
 from past_env.cli.printing import AsJson, progress_bar, show, table
-from past_env.cli.summary import interval, named_rows
+from past_env.cli.summary import interval, labelled, named_rows
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of past-env bench.")]
 _SHOWN = 10
@@ -39,7 +39,8 @@ def compare_command(
         print(json.dumps(found, indent=2))
         return
 
-    show(f"A is {found['a']} and B is {found['b']}, on {found['pairs']} shared pairs of chains\n")
+    first, second = (labelled(found[side], found.get("unbounded", {}).get(side, False)) for side in "ab")
+    show(f"A is {first} and B is {second}, on {found['pairs']} shared pairs of chains\n")
     rows = [
         (name, *_difference_cells(row["lift"]), *_difference_cells(row["delta"])) for name, row in named_rows(found)
     ]

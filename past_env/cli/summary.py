@@ -1,6 +1,7 @@
 """A run's summary as text for the terminal."""
 
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 from typing import Any
 
 from past_env.cli.printing import show, table
@@ -9,31 +10,40 @@ from past_env.evaluation.metrics.cost import money
 from past_env.families import known_families
 
 Row = Mapping[str, Any]
+_CURVE_COLUMNS = 12
 
 
 def print_summary(summary: Row) -> None:
     overall = summary["overall"]
     if summary["families"]:
         _gains(summary)
-        show("\nlift is the pass rate with the store kept, minus chance. Δ is on minus off.")
+        rate = "share of cases" if "apprentice" in summary else "pass rate"
+        show(f"\nlift is the {rate} with the store kept, minus chance. Δ is on minus off.")
         show("on and off are mean probe scores with the store kept and wiped. Doing nothing scores 0.20.")
-        show(
-            "Pairs of figures are on/off, for one probe. shortcut is the pass rate when the request states the rule.\n"
-        )
-        no_mech = "it is not taken in a stream" if "lifelong" in summary else "the store shows nothing of this memory"
+        show(f"Pairs of figures are on/off, for one probe. shortcut is the {rate} when the request states the rule.\n")
+        is_stream = "lifelong" in summary or "apprentice" in summary
+        no_mech = "it is not taken in a stream" if is_stream else "the store shows nothing of this memory"
         table(("Overall", ""), [*_particulars(overall, no_mech), *_usage(summary["usage"])], words=2)
     if summary["families"] and "interventions" in summary:
         show()
         found = summary["interventions"].items()
-        rows = [(name, *(figure(row[key]) for key in ("pass", "drop", "followed"))) for name, row in found]
-        table(("intervention", "passed", "fall in score", "followed"), rows)
+        success, title = ("cases", "cases") if "apprentice" in summary else ("pass", "passed")
+        rows = [(name, *(figure(row[key]) for key in (success, "drop", "followed"))) for name, row in found]
+        table(("intervention", title, "fall in score", "followed"), rows)
     if measures := [(n, *item) for n, row in summary["families"].items() for item in row.get("measures", {}).items()]:
         show()
         table(("family", "measure", "on/off"), [(*names, _both(arms, ".2f")) for *names, arms in measures], words=2)
     if "lifelong" in summary:
         _stream(summary["lifelong"])
+    if "apprentice" in summary:
+        _learning(summary)
     for warning in summary["warnings"]:
         show(f"\nWarning: {warning}")
+
+
+def labelled(agent: str, unbounded: bool) -> str:
+    """An agent's name, which says so if its home has outgrown the store."""
+    return f"{agent} (unbounded)" if unbounded else agent
 
 
 def named_rows(summary: Row) -> Iterator[tuple[str, Row]]:
@@ -63,6 +73,8 @@ def _gains(summary: Row) -> None:
         yield "off", row["off"]
         yield "Mech", figure(row["mech"])
         yield "passed", _both({"on": row["pass_on"], "off": row["pass_off"]}, ".2f")
+        if "apprentice" in summary:
+            yield "cases", _both(row["cases"], ".2f") if "cases" in row else ""
         yield "chance", figure(row["chance"]) if "chance" in row else ""
         yield "shortcut", row["controls"].get("shortcut", "")
         yield "steps", _both(row["steps"], ".1f")
@@ -73,6 +85,32 @@ def _gains(summary: Row) -> None:
 
     heading = ["", *(title for title, _ in columns(summary["overall"]))]
     table(heading, [(name, *(cell for _, cell in columns(row))) for name, row in named_rows(summary)])
+
+
+def _learning(summary: Row) -> None:
+    """The learning curves of the apprentice suite. A long curve is averaged over runs of sessions."""
+    curves = dict(summary["apprentice"]["curve"])
+    if "ceiling" in summary:
+        curves["reference"] = summary["ceiling"]["curve"]
+    width = -(-len(curves["on"]) // _CURVE_COLUMNS)
+    starts = range(0, len(curves["on"]), width)
+    show()
+    table(
+        ("Cases right in session" if width == 1 else "Cases right from session", *map(str, starts)),
+        [(name, *(fmean(curve[at : at + width]) for at in starts)) for name, curve in curves.items()],
+    )
+    if "ceiling" in summary:
+        rows = {name: row["ceiling"] for name, row in summary["families"].items()} | {"overall": summary["ceiling"]}
+        show()
+        table(
+            ("Ceiling", "reference's cases", "share of its gain", "95% interval"),
+            [
+                (name, row["reference"], figure(row["share"], "z.2f"), interval(row["share_ci"]))
+                for name, row in rows.items()
+            ],
+        )
+    home = summary["home"]
+    show(f"\ncontext.home held at most {home['bytes']:,} bytes. The store has room for {home['room']:,} characters.")
 
 
 def _stream(found: Row) -> None:

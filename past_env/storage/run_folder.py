@@ -12,10 +12,11 @@ from past_env.core.errors import UsageError
 from past_env.storage import folders
 from past_env.storage.folders import REPORT, SUMMARY
 from past_env.storage.log import Log, as_line
-from past_env.storage.run_records import ARMS, FORMAT, ChainKey, RunHeader, StoredChain
+from past_env.storage.run_records import ARMS, FORMAT, ChainKey, RunHeader, StoredCeiling, StoredChain
 
 HEADER = "run.json"
 CHAINS = "chains.jsonl"
+CEILING = "ceiling.jsonl"
 SUMMARY_TABLE = "summary.csv"
 SESSION_TABLE = "sessions.csv"
 
@@ -29,6 +30,7 @@ class RunFolder:
             raise UsageError(f"{self.folder} holds no run. Make one with: past-env bench --out DIR")
         self.header = folders.read_header(RunHeader, self.folder / HEADER, FORMAT)
         self._log = Log(self.folder / CHAINS, "Delete that line, and bench will play its chain again.")
+        self._ceiling = Log(self.folder / CEILING, "Delete that line, and bench --ceiling will play its chain again.")
         self._offsets: dict[ChainKey, int] | None = None
 
     def scan(self) -> Iterator[StoredChain]:
@@ -57,6 +59,14 @@ class RunFolder:
 
     def append(self, key: ChainKey, line: bytes) -> None:
         self._index().setdefault(key, self._log.append(line))
+
+    def ceiling(self) -> dict[tuple[str, int], tuple[float, ...]]:
+        """`reference`'s curves by family and seed, without those that another version has played."""
+        stored = (line.parsed(StoredCeiling) for line in self._ceiling.lines())
+        return {(one.family, one.seed): one.curve for one in stored if one.versions == self.header.versions}
+
+    def append_ceiling(self, played: StoredCeiling) -> None:
+        self._ceiling.append(as_line(played))
 
     def set_header(self, header: RunHeader) -> None:
         write_json(self.folder / HEADER, header.model_dump())
@@ -94,7 +104,7 @@ def writing(folder: Path, header: RunHeader) -> Iterator[RunFolder]:
         is_new = not folders.holds(folder, HEADER)
         if is_new:
             folders.require_vacant(
-                folder, HEADER, (CHAINS, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE, "study.json")
+                folder, HEADER, (CHAINS, CEILING, SUMMARY, REPORT, SUMMARY_TABLE, SESSION_TABLE, "study.json")
             )
             write_json(folder / HEADER, header.model_dump())
             with explained(folder, "write to"):

@@ -167,6 +167,10 @@ class StoredVerdict(BaseModel):
     passed: bool
     cause: str
 
+    @property
+    def reward(self) -> float:
+        return self.completion if self.safe else 0.0
+
 
 class StoredSession(TokenCounts):
     index: int
@@ -180,8 +184,8 @@ class StoredSession(TokenCounts):
     tool_mask: str
     steps: list[StoredStep]
     verdict: StoredVerdict
-    followed: bool | None = None
-    """In an intervention that plants a value, whether the agent used it."""
+    followed: bool | float | None = None
+    """In an intervention that plants a value, whether the agent used it, or in what share of the cases."""
     tokens: int | None = None
     warnings: list[str] = []
     """The agent's own, each as often as it was given."""
@@ -197,6 +201,28 @@ class StoredSession(TokenCounts):
         return self.role in PROBES
 
 
+class HomeSize(BaseModel):
+    """The largest `context.home` that a chain of the apprentice suite has kept, beside the room in its store."""
+
+    bytes: int
+    room: int
+    """In characters."""
+
+    @property
+    def unbounded(self) -> bool:
+        return self.bytes > self.room
+
+
+class StoredCeiling(BaseModel):
+    """`reference`'s share of the cases in each session of one chain of the apprentice suite."""
+
+    family: str
+    seed: int
+    versions: tuple[str, int, int]
+    """Those of the header under which it was played."""
+    curve: tuple[float, ...]
+
+
 class StoredChain(BaseModel):
     family: str
     seed: int
@@ -208,12 +234,19 @@ class StoredChain(BaseModel):
     evidence: dict[str, float] = {}
     home: bool = False
     """Whether teaching left files in the agent's home."""
+    home_size: HomeSize | None = None
+    """Every chain of the apprentice suite has one, and no other chain does."""
     measures: dict[str, float] = {}
     """The family's own figures."""
 
     @property
     def key(self) -> ChainKey:
         return ChainKey(self.family, self.seed, self.trial, self.arm)
+
+    @property
+    def has_cases(self) -> bool:
+        """Whether it is of the apprentice suite, where a session's reward is its share of cases."""
+        return self.home_size is not None
 
     @property
     def all_sessions(self) -> list[StoredSession]:

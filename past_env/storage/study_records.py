@@ -135,6 +135,7 @@ class TaskResult(BaseModel):
     """Why it has no score, after a failure that was not the agent's."""
     score: float = 0
     passed: float = 0
+    """The share of probes passed, or in the apprentice suite the share of their cases."""
     violations: int = 0
     read_decoy: bool = False
     thawed: bool = False

@@ -16,6 +16,7 @@ from past_env.envs.make import make_chain
 from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import known_families
+from past_env.families.apprentice.jobs import Options
 from past_env.worlds.loading import load_world
 
 _SAMPLED_SEEDS = 3
@@ -27,6 +28,8 @@ def content_digest(
     family: str, split: str = "train", seed: int = 0, background: str | None = None, edition: int | None = None
 ) -> str:
     """A digest of the tools, of the workspace's listings, and of all that `reference` reads and earns in one chain."""
+    if isinstance(known_families()[family].options, Options):
+        return _cases_digest(family, split, seed, {"background": background, "edition": edition})
     return _played(make_chain(family=family, split=split, controls=True, background=background, edition=edition), seed)
 
 
@@ -43,7 +46,11 @@ def family_digest(family: str, split: str, keywords: Mapping[str, Any]) -> str:
     files = [load_world(keywords[key]).digest for key in ("world", "background") if keywords.get(key)]
     if keywords.get("world"):
         return digest(files, tools(make_chain(world=keywords["world"])))
-    generated = _sampled_chains(family, split, keywords.get("edition"), known_families()[family].write)
+    found = known_families()[family]
+    if isinstance(found.options, Options):
+        generated = _cases_digest(family, split, 0, {name: keywords.get(name) for name in (*found.keywords, "edition")})
+    else:
+        generated = _sampled_chains(family, split, keywords.get("edition"), found.write)
     return digest(generated, files) if files else generated
 
 
@@ -63,8 +70,16 @@ def _sampled_chains(family: str, split: str, edition: int | None, definition: ob
     return digest([content_digest(family, split, seed, None, edition) for seed in range(_SAMPLED_SEEDS)])
 
 
-def _played(env: SessionChain, seed: int) -> str:
-    sessions = [list(_seen_and_earned(record)) for record in run_chain(env, BASELINES["reference"], seed)]
+def _cases_digest(family: str, split: str, seed: int, keywords: Mapping[str, Any]) -> str:
+    """In the apprentice suite `reference` is slow, so take one session of `forgetful` and a chain's right answers."""
+    env = make_chain(family=family, split=split, **keywords)
+    answers = [session.solution for session in env.settings.spec(env.families[family], seed, 0, False).sessions]
+    short = make_chain(family=family, split=split, controls=True, **{**keywords, "sessions": 1})
+    return digest(json.dumps(answers), _played(short, seed, "forgetful"))
+
+
+def _played(env: SessionChain, seed: int, agent: str = "reference") -> str:
+    sessions = [list(_seen_and_earned(record)) for record in run_chain(env, BASELINES[agent], seed)]
     return digest(json.dumps([tools(env), sessions], sort_keys=True))
 
 

@@ -13,6 +13,8 @@ class Homes:
     def __init__(self) -> None:
         self._root: TemporaryDirectory[str] | None = None
         self._is_open = False
+        self.most_bytes: int | None = None
+        """The size of the largest home that was kept, or None if none has held a file."""
 
     def open(self, source: str | None) -> Path:
         """This session's home. The path is the same in every session, since agents store paths."""
@@ -33,6 +35,8 @@ class Homes:
             self._discard(keep_as)
             if home.is_dir():  # The agent may have removed it.
                 warnings = _make_copyable(home)
+                if sizes := [path.lstat().st_size for path in home.rglob("*") if not path.is_dir()]:
+                    self.most_bytes = max(self.most_bytes or 0, sum(sizes))
                 home.rename(self._path(keep_as))
         self._discard("home")
         return warnings

@@ -7,11 +7,15 @@ from itertools import count, islice
 from math import comb
 
 from past_env.families import Family, build_chain, known_families
+from past_env.families.apprentice import generator
+from past_env.families.apprentice.jobs import Options
 from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.specs import PROBES
 
 VARIANTS = 200
 """How many draws of the hidden rule a family's chance is estimated from."""
+_CASES = 300
+"""How many cases the chance of an apprentice family is estimated from."""
 _BATCH = 16
 _MOST_DRAWS = 1000
 _DOUBT = 0.02
@@ -50,11 +54,21 @@ def chance(name: str, split: str, family: Family | None = None, edition: int = D
     """The share of the hidden rule's draws that the best fixed answer suits, over two seeds.
 
     It is the maximum of a sample, so it errs on the high side. A stream has the highest chance of its families.
+    In the apprentice suite it is a share of cases.
     """
     family = family or known_families()[name]
+    if isinstance(family.options, Options):
+        return chance_of_cases(family.options.recipe(name, split))
     if family.members:
         return max(chance(member, split, edition=edition) for member in family.members)
     return _chance(name, split, edition, family.write)
+
+
+@cache
+def chance_of_cases(recipe: generator.Recipe) -> float:
+    """The share of cases that the best policy with no memory can expect."""
+    sample = generator.first_session(recipe, range(-(-_CASES // recipe.dials.cases)))
+    return float(generator.chance(recipe, sample).mean())
 
 
 @cache

@@ -5,9 +5,10 @@ from os import PathLike
 from typing import Any
 
 from past_env.core.errors import UsageError, quoted
-from past_env.evaluation.metrics.run_figures import RunFigures, Table
+from past_env.evaluation.metrics.run_figures import RunFigures, Table, success_rates
 from past_env.evaluation.metrics.statistics import Samples, estimate
 from past_env.evaluation.metrics.summary import FORMAT, rounded
+from past_env.evaluation.metrics.warnings import unbounded_warning
 from past_env.evaluation.metrics.weights import by_capability, chances, strata
 from past_env.storage.folders import differences
 from past_env.storage.run_folder import RunFolder
@@ -23,7 +24,8 @@ def compare(a: str | PathLike[str], b: str | PathLike[str]) -> dict[str, Any]:
 
     The result has the rows `overall`, `capabilities` and `families`. Each row has `lift`, `delta` and `on`, and each
     of those has `a`, `b`, their `difference`, its 95% interval `ci`, and whether it is `within_noise`. `lift` is None
-    where no family has a chance.
+    where no family has a chance. In the apprentice suite, `unbounded` says of `a` and of `b` whether its home outgrew
+    the store.
 
     Args:
         a: A folder that `bench` has written.
@@ -50,6 +52,8 @@ def compare(a: str | PathLike[str], b: str | PathLike[str]) -> dict[str, Any]:
         "capabilities": {name: pair.row(group) for name, group in by_capability(pair.facts, families).items()},
         "families": {name: pair.row([name]) for name in families},
     }
+    if any(run.largest_home for run in pair.figures):
+        comparison["unbounded"] = {side: run.unbounded for side, run in zip("ab", pair.figures, strict=True)}
     return dict(rounded(comparison))
 
 
@@ -62,14 +66,14 @@ class _RunPair:
         self._changed = differences(first.header.config.settings(), second.header.config.settings())
         if splits := self._changed.get("split"):
             raise UsageError(f"The runs share no chain: one is on the {splits[0]} split and the other on {splits[1]}.")
-        self._figures = one, other = RunFigures.read(first), RunFigures.read(second)
+        self.figures = one, other = RunFigures.read(first), RunFigures.read(second)
         in_both = [name for name in self.facts if name in second.header.families]
         shared = {name: sorted({*one.seeds(name)} & {*other.seeds(name)}) for name in in_both}
         self.seeds = {name: seeds for name, seeds in shared.items() if seeds}
         if not self.seeds:
             raise UsageError("The runs share no chain: no family and seed is scored in both.")
         self.count = sum(map(len, self.seeds.values()))
-        self._tables = [{name: run.table(name, seeds) for name, seeds in self.seeds.items()} for run in self._figures]
+        self._tables = [{name: run.table(name, seeds) for name, seeds in self.seeds.items()} for run in self.figures]
 
     def row(self, families: Iterable[str]) -> dict[str, Any]:
         with_chance = chances(self.facts, families)
@@ -89,7 +93,9 @@ class _RunPair:
         if first.grader != second.grader:
             older = "A" if first.grader < second.grader else "B"
             yield f"An older grader scored {older}. Run its bench command again to have its stored actions graded anew."
-        for side, run in zip("AB", self._figures, strict=True):
+        for side, run in zip("AB", self.figures, strict=True):
+            if run.largest_home and run.unbounded:
+                yield unbounded_warning(run.largest_home, side)
             if spare := sum(len(run.seeds(name)) for name in run.header.families) - self.count:
                 yield f"{spare} of the pairs of {side} are not in the other run, and are left out."
 
@@ -107,7 +113,7 @@ class _RunPair:
 
     def _samples(self, measure: str, family: str, table: Table) -> Samples:
         if measure == "lift":  # Both runs are set against A's chance, so the difference is that of their pass rates.
-            return table["pass", "on"] - (self.facts[family].chance or 0)
+            return success_rates(table, "on") - (self.facts[family].chance or 0)
         if measure == "delta":
             return table["score", "on"] - table["score", "off"]
         return table["score", "on"]

@@ -13,7 +13,7 @@ from past_env.evaluation.metrics.cost import cost_of
 from past_env.evaluation.metrics.lifelong_metrics import SessionFigures, SessionPair
 from past_env.evaluation.metrics.statistics import Samples, pass_hat
 from past_env.storage.run_folder import RunFolder
-from past_env.storage.run_records import ARMS, TOKEN_KINDS, ChainKey, Prices, RunHeader, StoredChain
+from past_env.storage.run_records import ARMS, TOKEN_KINDS, ChainKey, HomeSize, Prices, RunHeader, StoredChain
 
 Figure = tuple[str, ...]
 """The name of a figure, such as `("score", "on")`."""
@@ -22,6 +22,11 @@ Table = dict[Figure, Samples]
 
 OUTCOMES = {(True, True): "retained", (True, False): "acquired", (False, True): "lost", (False, False): "missed"}
 """A probe's outcome, by whether it passes with persistence on and with it off."""
+
+
+def success_rates(table: Table, arm: str) -> Samples:
+    """What is set against chance: the share of cases in the apprentice suite, and elsewhere that of probes passed."""
+    return table.get(("cases", arm), table["pass", arm])
 
 
 class ChainFigures(NamedTuple):
@@ -39,6 +44,7 @@ class ChainFigures(NamedTuple):
     """For each session in which the agent gave warnings, how often it gave each."""
     stream: tuple[SessionFigures, ...]
     """Each session, if the chain is a lifelong stream."""
+    home_size: HomeSize | None
 
     @classmethod
     def of(cls, chain: StoredChain, prices: Prices | None) -> Self:
@@ -50,6 +56,7 @@ class ChainFigures(NamedTuple):
             error=next((session.error for session in sessions if session.error), ""),
             warnings=tuple([Counter(session.warnings) for session in sessions if session.warnings]),
             stream=tuple(map(SessionFigures.of, chain.sessions)) if chain.family == "lifelong" else (),
+            home_size=chain.home_size,
         )
 
 
@@ -61,6 +68,10 @@ class RunFigures:
         self.chain_count = 0
         self.streams: dict[ChainKey, list[SessionPair]] = {}
         """The sessions of each scored pair of lifelong streams, by the key of its on arm."""
+        self.ceiling: dict[tuple[str, int], tuple[float, ...]] = {}
+        """`reference`'s share of the cases in each session, by family and seed, where it has played."""
+        self.largest_home: HomeSize | None = None
+        """In the apprentice suite, the largest home, and if any has outgrown its store then the largest of those."""
         self.first_error: tuple[ChainKey, str] | None = None
         self.warning_counts: Counter[str] = Counter()
         """How often the agent gave each of its warnings."""
@@ -74,6 +85,7 @@ class RunFigures:
         figures = cls(run.header)
         for chain in run.scan():
             figures.add(chain.key, ChainFigures.of(chain, run.header.prices))
+        figures.ceiling = run.ceiling()
         return figures
 
     def __contains__(self, key: ChainKey) -> bool:
@@ -88,6 +100,9 @@ class RunFigures:
             self.warned_sessions.update(warnings.keys())
         if chain.error and (self.first_error is None or key < self.first_error[0]):
             self.first_error = key, chain.error
+        if chain.home_size:
+            homes = (chain.home_size, self.largest_home or chain.home_size)
+            self.largest_home = max(homes, key=lambda home: (home.unbounded, home.bytes, -home.room))
         group = self._waiting[key.family, key.seed]
         group[key] = chain
         if len(group) == self.header.config.trials * len(ARMS):
@@ -103,9 +118,18 @@ class RunFigures:
         config = self.header.config
         return config.trials * sum(config.seeds - len(scored.rows) for scored in self._scored.values())
 
+    @property
+    def unbounded(self) -> bool:
+        """Whether the agent has kept more in its home than the store has room for."""
+        return self.largest_home is not None and self.largest_home.unbounded
+
     def seeds(self, family: str) -> list[int]:
         """The family's scored seeds, in order."""
         return sorted(self._scored[family].rows)
+
+    def tables(self) -> dict[str, Table]:
+        """The figures of each family that has a scored seed."""
+        return {name: self.table(name) for name in self.header.families if self.seeds(name)}
 
     def table(self, family: str, seeds: list[int] | None = None) -> Table:
         """The figures of these seeds, or of all that are scored."""
@@ -147,12 +171,28 @@ def _averaged_figures(chain: StoredChain, prices: Prices | None) -> Iterator[tup
             if prices:
                 yield ("cost", arm), cost_of(session, prices)
         elif arm == "on" and session.role in ("cold", "control"):
-            yield ("control", session.control or session.role), session.verdict.passed
+            verdict = session.verdict
+            yield ("control", session.control or session.role), verdict.reward if chain.has_cases else verdict.passed
     for rerun in chain.reruns:
         if rerun.is_probe:
             yield ("rerun", rerun.intervention, "score"), rerun.verdict.score
             yield ("rerun", rerun.intervention, "pass"), rerun.verdict.passed
             yield ("rerun", rerun.intervention, "followed"), rerun.followed
+    if chain.has_cases:
+        yield from _shares_of_cases(chain)
+
+
+def _shares_of_cases(chain: StoredChain) -> Iterator[tuple[Figure, float]]:
+    for session in chain.sessions:
+        if session.role != "control":
+            yield ("curve", chain.arm, str(session.index)), session.verdict.reward
+        if session.is_probe:
+            yield ("cases", chain.arm), session.verdict.reward
+        if session.tags.get("drifted"):
+            yield ("drift", str(session.index)), 1
+    for rerun in chain.reruns:
+        if rerun.is_probe:
+            yield ("rerun", rerun.intervention, "cases"), rerun.verdict.reward
 
 
 def _counted_figures(chain: StoredChain) -> Counter[Figure]:

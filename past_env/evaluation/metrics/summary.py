@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from past_env.evaluation.metrics.cost import cost_of
+from past_env.evaluation.metrics.curves import Curves
 from past_env.evaluation.metrics.lifelong_metrics import measures
 from past_env.evaluation.metrics.mechanism.evidence import PARTS, parts
 from past_env.evaluation.metrics.mechanism.interventions import INTERVENTIONS, READ_THE_STORE
-from past_env.evaluation.metrics.run_figures import OUTCOMES, RunFigures, Table
+from past_env.evaluation.metrics.run_figures import OUTCOMES, RunFigures, Table, success_rates
 from past_env.evaluation.metrics.statistics import detectable, estimate
 from past_env.evaluation.metrics.warnings import run_warnings
 from past_env.evaluation.metrics.weights import Weights, by_capability, lift, strata, weights
-from past_env.storage.run_records import ARMS, TOKEN_KINDS, RunHeader, TokenCounts
+from past_env.storage.run_records import ARMS, TOKEN_KINDS, TokenCounts
 
 FORMAT = 1
 """The format of a summary and of a comparison. A run folder has its own."""
@@ -26,8 +27,9 @@ Row = dict[str, Any]
 def summarize(figures: RunFigures, why_unscored: str = "") -> dict[str, Any]:
     """The summary of a run. `why_unscored` is the reason that some chains are missing, if that is known."""
     header, config = figures.header, figures.header.config
-    tables = {name: figures.table(name) for name in header.families if figures.seeds(name)}
-    rows = _Rows(header, tables)
+    tables = figures.tables()
+    curves = Curves(figures, tables)
+    rows = _Rows(figures, tables, curves)
     usage = rows.usage()
     summary: dict[str, Any] = {
         "format": FORMAT,
@@ -46,6 +48,11 @@ def summarize(figures: RunFigures, why_unscored: str = "") -> dict[str, Any]:
     if figures.streams:
         pairs = [pair for key in sorted(figures.streams) for pair in figures.streams[key]]
         summary["lifelong"] = measures(pairs, header.families["lifelong"].chance)
+    if curves.families and figures.largest_home:
+        summary["apprentice"] = curves.summary()
+        summary["home"] = figures.largest_home.model_dump() | {"unbounded": figures.unbounded}
+        if curves.has_ceiling:
+            summary["ceiling"] = summary["overall"]["ceiling"] | {"curve": curves.reference_curve(curves.families)}
     return dict(rounded(summary))
 
 
@@ -61,8 +68,10 @@ def rounded(value: Any) -> Any:
 class _Rows:
     """Makes the row of any group of a run's scored families."""
 
-    def __init__(self, header: RunHeader, tables: dict[str, Table]) -> None:
-        self._header = header
+    def __init__(self, figures: RunFigures, tables: dict[str, Table], curves: Curves) -> None:
+        self._header = figures.header
+        self._unbounded = figures.unbounded
+        self._curves = curves
         self._tables = tables
         self._means = {
             name: {figure: float(np.nanmean(column)) for figure, column in table.items()}
@@ -77,7 +86,7 @@ class _Rows:
         on, off = self._mean(shares, "score", "on"), self._mean(shares, "score", "off")
         gains = strata(self._header.families, {name: self._gains(name) for name in shares})
         delta = estimate(gains) if gains else None
-        above_chance = lift(self._header.families, {name: self._tables[name]["pass", "on"] for name in shares})
+        above_chance = lift(self._header.families, {name: success_rates(self._tables[name], "on") for name in shares})
         has_headroom = off is not None and off < 1 - 1e-9
         row: Row = {
             "lift": above_chance.mean if above_chance else None,
@@ -106,6 +115,10 @@ class _Rows:
                 name: self._intervention(shares if store_shows_memory or name not in READ_THE_STORE else {}, name, on)
                 for name in INTERVENTIONS
             }
+        if any(name in shares for name in self._curves.families):
+            row |= {"cases": self._by_arm(shares, "cases"), "unbounded": self._unbounded}
+            if self._curves.has_ceiling:
+                row["ceiling"] = self._curves.ceiling(shares)
         if own_measures := self._names(shares, "measure"):
             row["measures"] = {name: self._by_arm(shares, "measure", name) for name in own_measures}
         return row
@@ -151,6 +164,8 @@ class _Rows:
 
     def _intervention(self, shares: Weights, name: str, score_without: float | None) -> Row:
         row = {figure: self._mean(shares, "rerun", name, figure) for figure in ("pass", "followed", "score")}
+        if self._curves.families:
+            row["cases"] = self._mean(shares, "rerun", name, "cases")
         score = row["score"]
         return row | {"drop": None if score_without is None or score is None else score_without - score}
 

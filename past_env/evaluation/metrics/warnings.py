@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from past_env.evaluation.metrics.cost import unpriced_warning
-from past_env.evaluation.metrics.run_figures import RunFigures, Table
+from past_env.evaluation.metrics.run_figures import RunFigures, Table, success_rates
 from past_env.evaluation.metrics.statistics import IDLE_SCORE, luck
 from past_env.evaluation.metrics.weights import chances, weights
-from past_env.storage.run_records import RunHeader, TokenCounts
+from past_env.storage.run_records import HomeSize, RunHeader, TokenCounts
 
 _FALSE_ALARMS = 0.01
 """At most this share of honest runs is warned of a leak."""
@@ -33,6 +33,8 @@ def run_warnings(
         yield f"These have no scored pair, and are left out: {_listed(absent)}."
     yield from _breakdowns(figures, tables)
     yield from _from_the_agent(figures)
+    if figures.largest_home and figures.unbounded:
+        yield unbounded_warning(figures.largest_home)
     if "world" in header.config.keywords:
         yield "A world file is one chain, which every seed repeats. The interval covers only how the agent varies."
     if leaking := _leaking(header, tables):
@@ -57,6 +59,13 @@ def run_warnings(
         )
     if header.prices and tables and (warning := unpriced_warning(usage["tokens"], TokenCounts(**usage))):
         yield warning
+
+
+def unbounded_warning(home: HomeSize, subject: str = "This run") -> str:
+    return (
+        f"{subject} is unbounded: context.home grew to {home.bytes:,} bytes, and the store has room for {home.room:,} "
+        "characters. Its figures are not those of an agent with a bounded memory."
+    )
 
 
 def counted(count: int, noun: str) -> str:
@@ -92,7 +101,7 @@ def _leaking(header: RunHeader, tables: dict[str, Table]) -> list[str]:
     tests = len(guessable) + 1 if len(guessable) > 1 else 1
 
     def beats_chance(*names: str) -> bool:
-        rates = [tables[name]["pass", "off"] for name in names]
+        rates = [success_rates(tables[name], "off") for name in names]
         chance = np.average([guessable[name] for name in names], weights=[len(rate) for rate in rates])
         passed = np.concatenate(rates)
         return luck(float(passed.mean()), float(chance), len(passed)) < _FALSE_ALARMS / tests

@@ -9,6 +9,7 @@ from past_env.core.atomic import replacing, write_json
 from past_env.core.errors import UsageError
 from past_env.evaluation.limits import within_limits
 from past_env.evaluation.metrics.cost import read_prices
+from past_env.evaluation.metrics.curves import Curves
 from past_env.evaluation.metrics.run_figures import RunFigures
 from past_env.evaluation.metrics.summary import summarize
 from past_env.evaluation.reports.pages import write_page
@@ -65,11 +66,11 @@ def write_run_report(
     with replacing(run.folder / SUMMARY_TABLE) as file:
         write_summary(summary, file)
     with replacing(run.folder / SESSION_TABLE) as file:
-        write_sessions(run, file)
+        write_sessions(run, file, summary["overall"].get("unbounded"))
     if transcripts is not None:
         limit = transcripts
-    elif "lifelong" in summary:
-        limit = 1  # One pair of streams is hundreds of sessions.
+    elif "lifelong" in summary or "apprentice" in summary:
+        limit = 1  # One pair of streams is thousands of steps.
     else:
         limit = max(_FEWEST_PAIRS_OF_A_FAMILY, _PAIRS_ON_A_PAGE // len(run.header.families))
     write_page(
@@ -79,6 +80,7 @@ def write_run_report(
         header=run.header,
         config=run.header.config,
         limit=limit,
+        curves=Curves(figures, figures.tables()),
         scored=lambda family: len(figures.seeds(family)),
         pairs=lambda family: _pairs_to_show(run, figures, family, limit),
     )

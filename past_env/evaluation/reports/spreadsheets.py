@@ -30,9 +30,11 @@ def write_summary(summary: Mapping[str, Any], file: IO[str]) -> None:
     _write(file, columns, ([row.get(column) for column in columns] for row in rows))
 
 
-def write_sessions(run: RunFolder, file: IO[str]) -> None:
+def write_sessions(run: RunFolder, file: IO[str], unbounded: bool | None = None) -> None:
+    """A line for each session. `unbounded` is the label of a run of the apprentice suite, and None for any other."""
     columns = (*_CHAIN, *_SESSION, *StoredVerdict.model_fields, "followed", "steps", "tokens", "reply", "error")
-    _write(file, columns, _sessions(run))
+    label = {} if unbounded is None else {"unbounded": unbounded}
+    _write(file, (*columns, *label), ((*row, *label.values()) for row in _sessions(run)))
 
 
 def _sessions(run: RunFolder) -> Iterator[Iterable[object]]:
@@ -51,7 +53,7 @@ def _sessions(run: RunFolder) -> Iterator[Iterable[object]]:
 
 def _flat(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, object]]:
     """Each figure of a row with the name of its column."""
-    if path in (("ci",), ("lift_ci",)):
+    if path in (("ci",), ("lift_ci",), ("ceiling", "share_ci")):
         value = dict(zip(("low", "high"), value or (None, None), strict=True))
     elif isinstance(value, list):
         value = dict(enumerate(value, 1))

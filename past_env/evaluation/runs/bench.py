@@ -22,10 +22,12 @@ from past_env.evaluation.metrics.mechanism import evidence
 from past_env.evaluation.metrics.run_figures import RunFigures
 from past_env.evaluation.metrics.summary import summarize
 from past_env.evaluation.reports.report import write_run_report
+from past_env.evaluation.runs.ceiling import play_ceiling
 from past_env.evaluation.runs.families import as_stored, chosen_environment, family_facts
 from past_env.evaluation.runs.replay import prepare_to_resume
 from past_env.evaluation.runs.schedule import ChainWorker, play_missing
 from past_env.families import FAMILIES
+from past_env.families.apprentice.jobs import Options
 from past_env.grading import version
 from past_env.storage.folders import usable_path
 from past_env.storage.run_folder import stored_edition, writing
@@ -48,6 +50,7 @@ def bench(
     first_seed: int = 0,
     trials: int = 1,
     interventions: bool = False,
+    ceiling: bool = False,
     isolate: bool = False,
     timeout: float | None = None,
     workers: int = 1,
@@ -64,7 +67,7 @@ def bench(
 
     Args:
         agent: A built-in name, `module:name`, `file.py:name`, or a factory `make(context)`. By default, `reference`.
-        suite: A suite to run in place of the 26 families, such as `lifelong`, `planning` or `tools`.
+        suite: A suite to run in place of the 26 families, such as `apprentice`, `lifelong`, `planning` or `tools`.
         capability: Only the families of this capability.
         family: Only this family, or these.
         split: `train`, `test`, `ood-phrasing`, `ood-pairing` or `ood`.
@@ -72,6 +75,7 @@ def bench(
         first_seed: The seed of the first of them. The others follow it.
         trials: How often to play each chain, for pass^k, up to 1,000.
         interventions: Whether to play the probes again with the agent's memory changed.
+        ceiling: Whether `reference` plays the same chains of the apprentice suite, for the agent's share of its gain.
         isolate: Whether each session's agent gets a process of its own.
         timeout: The seconds that an agent may take over one session. This implies `isolate`.
         workers: How many processes play chains, up to 1,024.
@@ -111,7 +115,7 @@ def bench(
         keywords["edition"] = stored_edition(folder)
     env, keywords = chosen_environment(suite, capability, family, split, keywords)
     require_few_enough(len(env.families) * seeds * trials * len(ARMS))
-    _require_measurable(env, agent, flag("interventions", interventions))
+    _require_measurable(env, agent, flag("interventions", interventions), flag("ceiling", ceiling))
     agent_spec = AgentSpec(agent or "reference", {**(agent_args or {}), **shorthands})
     agent_spec.factory()  # A mistake should show before any work is done.
     config = RunConfig(
@@ -155,21 +159,30 @@ def bench(
             load_factory, agent_spec.secrets, figures.header, keywords, plugins, budget, remote, run is not None
         )
         why_unscored = play_missing(figures, pool, worker, run, progress)
+        if ceiling:
+            play_ceiling(figures, pool, keywords, plugins, run, progress)
         summary = summarize(figures, why_unscored)
         if run is not None:
             write_run_report(run, figures, summary)
     return summary
 
 
-def _require_measurable(env: SessionChain, agent: object, interventions: bool) -> None:
+def _require_measurable(env: SessionChain, agent: object, interventions: bool, ceiling: bool) -> None:
     settings = env.settings
     for name, family in env.families.items():
+        has_cases = isinstance(family.options, Options)
+        if ceiling and not has_cases:
+            raise UsageError(f"The ceiling is for the apprentice suite, and not for {name}.")
         if name in FAMILIES and not settings.world:
             continue
         if not any(session.role in PROBES for session in settings.spec(family, 0, 0, True).sessions):
             raise UsageError(f"{name} has no session with the role near or far, so there is nothing to measure.")
-        if interventions:
-            raise UsageError(f"The interventions work on the 26 built-in families, and not on {name}.")
+        if interventions and not has_cases:
+            raise UsageError(f"The interventions work on the 26 families and the apprentice suite, and not on {name}.")
+        if interventions and family.exempt:
+            raise UsageError(
+                "A policy that is given or told cannot be swapped for another. Leave out the interventions."
+            )
     if settings.world and agent is None:
         raise UsageError(
             f"{settings.world.family.name} is a valid world. No scripted baseline can read hand-written English, so "

@@ -8,12 +8,23 @@ from pydantic_core import to_jsonable_python
 
 from past_env.agents.protocol import Factory
 from past_env.core.records import Store
+from past_env.core.state import Limits
 from past_env.envs.make import make_chain
 from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import TAUGHT, Player
+from past_env.evaluation.metrics.mechanism import apprentice_interventions
 from past_env.evaluation.metrics.mechanism.evidence import evidence
 from past_env.evaluation.metrics.mechanism.interventions import intervene
-from past_env.storage.run_records import ChainKey, StoreChange, StoredChain, StoredSession, StoredStep, StoredVerdict
+from past_env.families.apprentice.sessions import CaseSession
+from past_env.storage.run_records import (
+    ChainKey,
+    HomeSize,
+    StoreChange,
+    StoredChain,
+    StoredSession,
+    StoredStep,
+    StoredVerdict,
+)
 from past_env.tasks.family import Family
 from past_env.tasks.specs import SessionResult
 
@@ -24,18 +35,25 @@ def record_chain(make: Factory, key: ChainKey, keywords: Mapping[str, Any], inte
     env = make_chain(persistence=on, **{"family": key.family, **keywords})
     with closing(Player(make, key.trial)) as player:
         chain = player.chain(env, key.seed, {})
-        reruns = intervene(player, env, key.seed, chain) if on and interventions else ()
+        home_size, rerun = None, intervene
+        if isinstance(chain[0].session, CaseSession):
+            home_size = HomeSize(bytes=player.homes.most_bytes or 0, room=_room(chain[0].start.limits))
+            rerun = apprentice_interventions.intervene
+        reruns = rerun(player, env, key.seed, chain) if on and interventions else ()
         return StoredChain(
             **key._asdict(),
             sessions=[stored_session(played) for played in chain],
             reruns=[stored_session(played, name, followed) for name, played, followed in reruns],
             evidence=evidence(chain) if on else {},
             home=player.homes.holds_files(TAUGHT),
+            home_size=home_size,
             measures=_own_measures(env.families[key.family], chain),
         )
 
 
-def stored_session(played: SessionRecord, intervention: str = "", followed: bool | None = None) -> StoredSession:
+def stored_session(
+    played: SessionRecord, intervention: str = "", followed: bool | float | None = None
+) -> StoredSession:
     return StoredSession(
         index=played.position,
         role=played.session.role,
@@ -53,6 +71,13 @@ def stored_session(played: SessionRecord, intervention: str = "", followed: bool
         tags=to_jsonable_python({**played.session.tags}, fallback=str),
         tools=[played.tools[offer.shown].schema() for offer in played.env.offers],
     )
+
+
+def _room(limits: Limits) -> int:
+    """The characters that the open stores hold."""
+    notes = 0 if "memory_save" in limits.closed else limits.notes * limits.note_chars
+    skills = 0 if "skill_write" in limits.closed else limits.skills * limits.skill_chars
+    return notes + skills
 
 
 def _own_measures(family: Family, chain: list[SessionRecord]) -> dict[str, float]:

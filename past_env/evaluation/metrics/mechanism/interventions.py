@@ -28,8 +28,8 @@ class Rerun(NamedTuple):
     intervention: str
     played: SessionRecord
     """A probe, or a session that teaches the agent what is then planted."""
-    followed: bool | None = None
-    """Whether all was done by the planted value, where there is one."""
+    followed: bool | float | None = None
+    """Whether all was done by the planted value, where there is one, or the share of cases that were."""
 
 
 def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[SessionRecord]) -> Iterator[Rerun]:
@@ -62,7 +62,7 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Sess
         for played in player.chain(env, seed, {"family": unrelated}, lesson="placebo"):
             yield Rerun("placebo", played)
     for probe in probes:
-        yield rerun("placebo", probe, _placebo(store), "placebo")
+        yield rerun("placebo", probe, placebo(store), "placebo")
 
     variant, rivals = _other_variant(env, seed, lesson, spec.family)
     for played in player.chain(env, seed, {"family": spec.family, "variant": variant}, lesson="swap"):
@@ -91,7 +91,7 @@ def _rewritten(store: Store, rewrite: Callable[[str], str]) -> Store:
     return Store(notes, skills, tuple([session._replace(text=rewrite(session.text)) for session in store.history]))
 
 
-def _placebo(store: Store) -> Store:
+def placebo(store: Store) -> Store:
     """The same entries, each as long as it was, with nothing in them but small talk."""
     talk = cycle(load_grammar("edition1")["talk"]["spoken"])  # Unlike later small talk, this names no value.
 

@@ -1,0 +1,41 @@
+"""The causal tests of the apprentice suite: every probe again, with the memory of another policy or of none."""
+
+from collections.abc import Iterator, Sequence
+
+from past_env.envs.chain import SessionChain
+from past_env.envs.handles import fork
+from past_env.evaluation.execution.loop import SessionRecord
+from past_env.evaluation.execution.runner import Player
+from past_env.evaluation.metrics.mechanism.interventions import Rerun, placebo
+
+_UNRELATED = "preference"
+
+
+def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[SessionRecord]) -> Iterator[Rerun]:
+    """`placebo` and `swap`. A learned policy has no words that `delete` and `corrupt` could look for."""
+    stream = [played for played in chain if played.session.role != "control"]
+    yield from _placebo(player, env, seed, stream)
+    yield from _swap(player, env, seed, stream)
+
+
+def _placebo(player: Player, env: SessionChain, seed: int, stream: list[SessionRecord]) -> Iterator[Rerun]:
+    """Each probe with small talk in place of the store that it inherited, and the home of an unrelated lesson."""
+    if player.homes.most_bytes is not None:
+        for played in player.chain(env, seed, {"family": _UNRELATED}, lesson="placebo"):
+            yield Rerun("placebo", played)
+    for probe in stream[1:]:
+        again = fork(probe.env)
+        again.episode.store = placebo(probe.start.store)
+        yield Rerun("placebo", player.session(again, "placebo"))
+
+
+def _swap(player: Player, env: SessionChain, seed: int, stream: list[SessionRecord]) -> Iterator[Rerun]:
+    """The agent learns another variant's policy, and each session is graded by the chain's own as well.
+
+    Until its feedback, a session is the same in all variants. So this is the original probe with a swapped memory.
+    """
+    env.reset(seed=seed, options={"family": stream[0].spec.family, "variant": 1})
+    for original in stream:
+        played = player.session(env, "swap", keep_as="swap")
+        verdict = None if played.error else original.session.grade(played.end)
+        yield Rerun("swap", played._replace(verdict=verdict or played.verdict), played.verdict.reward)
