@@ -16,11 +16,13 @@ from past_env.evaluation.limits import within_limits
 from past_env.evaluation.metrics.chance import chance
 from past_env.evaluation.metrics.warnings import counted
 from past_env.families import SUITES, known_families
+from past_env.families.apprentice.dials import DEFAULT_LEVEL, FAMILIES
 from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.splits import SPLITS
 from past_env.worlds.loading import load_world
 
 _SHOWN = 3
+_LEVELS = f"A level of the apprentice suite. Repeat it for several.  [default: {DEFAULT_LEVEL}]"
 
 
 def command(
@@ -29,6 +31,7 @@ def command(
     seeds: Annotated[int, Option(help="Chains for each family and split.")] = 5,
     difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
     edition: Edition = None,
+    level: Annotated[list[int] | None, Option(help=_LEVELS)] = None,
     workers: Workers = 1,
     suite: Suite = None,
     world: Annotated[Path | None, Option(metavar="FILE", help="Carry out what this world file expects.")] = None,
@@ -48,13 +51,25 @@ def command(
     names = chosen_families(suite, family or None)
     splits = list(dict.fromkeys(split or SPLITS))
     edition = DEFAULT_EDITION if edition is None else edition
+    levels = [within_limits("level", one) for one in dict.fromkeys(level or [DEFAULT_LEVEL])]
+    if level and not {*names} <= {*FAMILIES}:
+        raise UsageError("Only the apprentice suite has levels. Give --suite apprentice, or leave out --level.")
     with progress_bar("Families and splits") as progress:
         faults = audit(
-            names, splits, seeds, difficulty, workers, progress, str(background) if background else None, edition
+            names,
+            splits,
+            seeds,
+            difficulty,
+            workers,
+            progress,
+            str(background) if background else None,
+            edition,
+            levels,
         )
+    families = [known_families()[name].with_options({"level": levels[0]} if level else {}) for name in names]
     rows = [
-        (name, chance(name, splits[0], edition=edition), sum(fault.family == name for fault in faults))
-        for name in names
+        (one.name, chance(one.name, splits[0], one, edition), sum(x.family == one.name for x in faults))
+        for one in families
     ]
     table(("family", "chance", "faults"), rows)
     show()

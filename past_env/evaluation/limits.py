@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from past_env.core.errors import UsageError
 from past_env.envs.base import whole_number
+from past_env.families.apprentice.dials import MAX_LEVEL
 
 MOST_CHAINS = 10_000_000
 """In one run or study: its families, seeds, trials, arms and rounds taken together."""
@@ -21,6 +22,7 @@ LIMITS = {
     "workers": Limit(1, 1_024),
     "concurrency": Limit(1, 4_096),
     "max_tokens_total": Limit(1, 10**15),
+    "level": Limit(1, MAX_LEVEL),
     "queries": Limit(0, 1_000_000),
     "transcripts": Limit(0, 100_000),
     "seed": Limit(0, 2**64 - 1),
@@ -35,6 +37,8 @@ def within_limits(option: str, value: object) -> int:
     least, most = LIMITS[option]
     number = whole_number(f"value of {option}", value)
     if number < least:
+        if option == "level":
+            raise UsageError(f"The lowest level is {least}.")
         raise UsageError(f"There must be at least one {_UNITS.get(option, option.removesuffix('s'))}.")
     if number > most:
         raise UsageError(f"The value of {option} can be at most {most:,}.")

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 from past_env.envs.chain import chosen_families
 from past_env.envs.make import make_chain
-from past_env.evaluation.audit import gates
+from past_env.evaluation.audit import apprentice_gates, gates
 from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.evaluation.execution.content import content_digest
 from past_env.evaluation.execution.plugins import Plugins
 from past_env.evaluation.execution.workers import Lost, Progress, executor, require_some
 from past_env.families import list_families
+from past_env.families.apprentice.dials import DEFAULT_LEVEL, FAMILIES
 from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.splits import SPLITS
 
@@ -48,14 +49,15 @@ def audit(
     progress: Progress | None = None,
     background: str | None = None,
     edition: int = DEFAULT_EDITION,
+    levels: Sequence[int] = (DEFAULT_LEVEL,),
 ) -> list[Fault]:
-    """Every fault that the gates find in these families, or by default in all."""
+    """Every fault that the gates find in these families, or by default in all. `levels` are the apprentice suite's."""
     require_some("seeds", seeds)
     names = chosen_families(None, family)
     keywords: dict[str, Any] = {"difficulty": difficulty, "background": background, "edition": edition}
     for split in splits:  # A mistake should show before any work is done.
         plugins = Plugins.of(make_chain(family=names, split=split, **keywords))
-    work = partial(_faults, plugins, seeds, partial(AuditedChain, **keywords))
+    work = partial(_faults, plugins, seeds, partial(AuditedChain, **keywords), levels)
     together = ["update"] if {*list_families("update")} <= {*names} else []
     jobs = [(name, split) for name in (*names, *together) for split in splits]
     faults = []
@@ -73,13 +75,21 @@ def audit(
     return faults + list(reproducible(chains, plugins))
 
 
-def _faults(plugins: Plugins, seeds: int, chain_of: Callable[..., AuditedChain], job: tuple[str, str]) -> list[Fault]:
+def _faults(
+    plugins: Plugins, seeds: int, chain_of: Callable[..., AuditedChain], levels: Sequence[int], job: tuple[str, str]
+) -> list[Fault]:
     name, split = job
     plugins.load()
     if name == "update":
         chains = [chain_of(family, split, seed) for family in list_families(name) for seed in range(seeds)]
         return [Fault(*job, "updating_matters", text) for text in gates.updating_matters(chains)]
     faults = []
+    if name in FAMILIES:
+        for level in levels:
+            audited = apprentice_gates.AuditedJob(chain_of(name, split, 0), seeds, level)
+            for title, check in apprentice_gates.GATES.items():
+                faults += [Fault(*job, title, f"Level {level}. {text}") for text in check(audited)]
+        return faults
     for seed in range(seeds):
         chain = chain_of(name, split, seed)
         for title, gate in gates.GATES.items():
