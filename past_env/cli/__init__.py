@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from past_env.cli import audit, bench, catalogue, evolve, importing, play, runs, serve
+from past_env.cli import audit, bench, catalogue, evolve, importing, play, rate, runs, serve
 from past_env.core.errors import Unavailable, UsageError, quoted
 from past_env.core.processes import INTERRUPTED, end_start_up
 from past_env.core.terminal import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("bench")(bench.command)
+app.command("rate")(rate.command)
 app.command("report")(runs.report_command)
 app.command("compare")(runs.compare_command)
 app.command("replay")(runs.replay_command)

@@ -16,6 +16,7 @@ COMMANDS = {
     "bench": ["--family", "preference", "--out", "DIR"],
     "evolve": ["--learner", LEARNER, "--family", "preference", "--out", "DIR"],
     "audit": ["--family", "preference"],
+    "rate": ["--agent", "forgetful"],
     "report": ["DIR"],
     "show": ["--family", "preference"],
     "play": ["DIR", "--family", "preference"],
