@@ -16,11 +16,16 @@ class Edition(NamedTuple):
     """The folder in `language/grammar/` that holds its text."""
     in_paragraphs: bool = False
     """Whether statements stand together, with the small talk before or after them."""
+    short_notes: bool = False
+    """Whether a note that a chain starts with is worded again until an agent could have saved it."""
     real_titles: bool = False
     """Whether chores take their titles from the mail of an imported background, so that searches meet it."""
 
 
 EDITIONS = {
     edition.number: edition
-    for edition in (Edition(1, "edition1"), Edition(2, "edition1", in_paragraphs=True, real_titles=True))
+    for edition in (
+        Edition(1, "edition1"),
+        Edition(2, "edition2", in_paragraphs=True, short_notes=True, real_titles=True),
+    )
 }

@@ -8,12 +8,17 @@ from past_env.core import clock
 from past_env.core.clock import DAY, HOUR
 from past_env.core.records import Store, Transcript
 from past_env.core.rng import Name, Stream
+from past_env.core.state import Limits
 from past_env.engine.calls import call
 from past_env.language import tool_output
 from past_env.language.meanings import Request, Statement
 from past_env.language.phrasebook import say
+from past_env.language.templates import Voice
 from past_env.tasks.cast import Cast
 from past_env.tasks.writer import Writer
+
+_NOTE_CHARS = Limits().note_chars
+_TRIES = 8
 
 
 class SeededStore:
@@ -56,7 +61,7 @@ class SeededStore:
             return store
         stream = Stream(*self._name, "backstory")  # Released seeds depend on the names of the streams.
         voice = Writer(self._cast, stream).voice(self._unseen)
-        notes = [note if isinstance(note, str) else say(note, voice) for note in self._notes]
+        notes = [note if isinstance(note, str) else self._note(note, voice) for note in self._notes]
         skills = {name: "\n".join([say(s, voice) for s in statements]) for name, statements in self._skills.items()}
         skills |= self._written
         weeks = range(-len(self._sessions), 0)
@@ -64,6 +69,12 @@ class SeededStore:
         return Store(
             with_notes(store.notes, notes), dict(sorted((skills | store.skills).items())), (*history, *store.history)
         )
+
+    def _note(self, statement: Statement, voice: Voice) -> str:
+        if not self._cast.edition.short_notes:
+            return say(statement, voice)
+        wordings = (say(statement, voice) for _ in range(_TRIES))
+        return next((text for text in wordings if len(text) <= _NOTE_CHARS), "") or say(statement)
 
     def _transcript(self, week: int, scope: str, statements: tuple[Statement, ...], stream: Stream) -> Transcript:
         user, zone, *_ = self._cast.world
