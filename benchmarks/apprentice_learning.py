@@ -64,7 +64,7 @@ def scored(run: Path, curves: list[dict[str, Any]], chains: int) -> dict[str, An
 def main(
     runs: list[Path],
     chains: Annotated[int, typer.Option(min=1, max=65_536, help="How many chains to play as arrays.")] = 100,
-    curves: Annotated[Path, typer.Option(help="The baselines' curves.")] = ROOT / "benchmarks/results/apprentice.jsonl",
+    curves: Annotated[Path, typer.Option(help="The baselines' curves.")] = ROOT / "benchmarks/results/apprentice-curves.jsonl",
 ) -> None:
     """Print the figures as JSON."""
     rows = [json.loads(line) for line in curves.read_text("utf-8").splitlines()]
