@@ -24,6 +24,14 @@ class Cohort:
     The store exists only in the observation, so it cannot hold anything that a policy has not seen.
     """
 
+    _session: Session
+    _answers: Ints
+    """`[chains, cases]`"""
+    _cases: Ints
+    """`[cases, chains]`, each case as one item of bytes."""
+    _outcomes: Ints
+    """The same for the outcomes, once the review has begun."""
+
     def __init__(
         self, recipe: Recipe, session: Session, envs: Ints, view: Arrays, layout: Layout, persistence: bool
     ) -> None:
@@ -125,7 +133,7 @@ class Cohort:
         return rewards
 
     def _padded(self, cases: Ints) -> Ints:
-        """The cases as `[cases, chains]`, each as one item: its lines of `case`, padded to the layout's width."""
+        """The cases as items, each padded to the lines that it takes in the observation."""
         chains, count, offers, attributes = cases.shape
         if (offers, attributes) != (self._lines, self._layout.attributes):
             padding = [(0, 0), (0, 0), (0, self._lines - offers), (0, self._layout.attributes - attributes)]
