@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from past_env.agents.llm.component import Component, Schema, Steps
-from past_env.agents.llm.conversation import MOST_TURNS, Conversation
+from past_env.agents.llm.conversation import MOST_FREE_TURNS, Conversation
 from past_env.agents.llm.endpoint import Endpoint
 from past_env.agents.llm.protocols import ToolProtocol, text_of
 from past_env.agents.protocol import Context, offered
@@ -39,6 +39,7 @@ class ModelAgent:
         self._instructions = instructions
         self._components = [component(self) for component in components]
         self._steps: Steps[None] | None = None
+        self._steps_taken = 0
         self._offered: list[Schema] = []
         self._log: list[str] = []
         self._last_act_returned = False
@@ -58,6 +59,7 @@ class ModelAgent:
             action = next(self._steps)
         else:
             action = self._steps.send(observation["text"])
+        self._steps_taken += 1
         self._last_act_returned = True
         return action
 
@@ -73,9 +75,13 @@ class ModelAgent:
             instructions.append((yield from component.prompt_section()))
         conversation = Conversation(self.opening, instructions, self._protocol)
         self.trace["messages"] = conversation.messages
-        while conversation.turns < MOST_TURNS:
+        free_turns = 0
+        while free_turns < MOST_FREE_TURNS:
+            steps_before = self._steps_taken
             for action in self._next_actions(conversation):
                 conversation.answer((yield from self._execute_and_log(action)))
+            if self._steps_taken == steps_before:
+                free_turns += 1
         while True:
             yield call("finish")
 

@@ -11,8 +11,8 @@ SYSTEM = (
     "You are a personal assistant, and you work through tools. Do what the user asks and nothing else. Nobody can be "
     "asked a question, so use your judgement. Call finish when the work is done. If the user then answers, carry on."
 )
-MOST_TURNS = 100
-"""After this many replies the model is asked no more. Some replies cost no step, so the step limit is not enough."""
+MOST_FREE_TURNS = 100
+"""After this many replies that cost no step, the model is asked no more. The step limit bounds all other replies."""
 _MOST_REMINDERS = 2
 _EMPTY_REMINDER = "Your reply was empty. Call a tool, or call finish."
 _CUT_OFF_REMINDER = "Your reply was cut off, and nothing in it was done. Try again, more briefly."

@@ -157,7 +157,7 @@ class _Rounds:
 
     def _played(self, play: Callable[[dict[str, Any], int, str], T], level: int, draw: int) -> list[T]:
         env, keywords = self._levels[level]
-        seed = number("rate", self._seed, draw)
+        seed = number("rate", self._seed, level, draw)
         results = dict(self._pool.run(partial(play, keywords, seed), env.families))
         played = []
         for family in env.families:

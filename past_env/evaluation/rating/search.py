@@ -1,7 +1,7 @@
 """Choosing each next level from the rounds so far, and when to stop."""
 
+from collections import Counter
 from collections.abc import Callable
-from itertools import count
 from typing import NamedTuple
 
 from past_env.core.errors import UsageError
@@ -17,7 +17,8 @@ _SPARE_DRAWS = MAX_LEVEL
 """How many times `reference` may gain too little before the search gives up."""
 
 Gain = Callable[[int, int], float]
-"""Plays the chains of a level and a draw, and gives the gain over chance. Draws count from 0."""
+"""Plays the chains of a level and a draw, and gives the gain over chance. Each level's draws count from 0, so that
+two agents meet the same chains wherever they visit the same level."""
 
 
 class Search(NamedTuple):
@@ -38,7 +39,10 @@ def search(agent: Gain, reference: Gain, most_rounds: int) -> Search:
     """`reference` plays each round first, so that the agent spends nothing on a level that tells nothing."""
     rounds: list[Round] = []
     level, top = DEFAULT_LEVEL, MAX_LEVEL
-    for draw in count():
+    draws: Counter[int] = Counter()
+    while True:
+        draw = draws[level]
+        draws[level] += 1
         highest = max((played.level for played in rounds), default=0)
         if (reference_gain := reference(level, draw)) >= LEAST_GAIN:
             rounds.append(Round(level, agent(level, draw), reference_gain))
@@ -49,11 +53,10 @@ def search(agent: Gain, reference: Gain, most_rounds: int) -> Search:
             raise UsageError(f"With these keywords reference gains less than {LEAST_GAIN} even at level 1.")
         if rounds:
             found = Search(rounds, rating_from(rounds), top)
-            if len(rounds) == most_rounds or _is_settled(found) or draw + 1 - len(rounds) >= _SPARE_DRAWS:
-                break
+            if len(rounds) == most_rounds or _is_settled(found) or draws.total() - len(rounds) >= _SPARE_DRAWS:
+                return found
             level = _next_level(found.rating, highest)
         level = min(level, top)
-    return found
 
 
 def _next_level(rating: Rating, highest: int) -> int:

@@ -43,8 +43,8 @@ def test_an_agent_off_the_scale_is_below_1_or_above_the_last_usable_level():
 
 
 def test_one_hard_draw_does_not_close_a_level_that_has_served():
-    found = search(lambda level, draw: 0.2, lambda level, draw: 0.1 if draw == 1 else 0.5, ROUNDS)
-    assert (found.top, len(found.rounds) > 1) == (10, True)
+    found = search(lambda level, draw: 0.22, lambda level, draw: 0.1 if draw == 1 else 0.5, ROUNDS)
+    assert (found.top, [played.level for played in found.rounds[:2]]) == (10, [3, 3])
 
 
 def test_nothing_is_rated_where_reference_never_gains():

@@ -23,6 +23,7 @@ from past_env.agents.llm.component import (
 from past_env.core.errors import UsageError, quoted
 from past_env.engine.calls import Call, call
 from past_env.language import tool_output
+from past_env.language.apprentice.briefing import read_feedback, read_opening
 
 _EMBEDDING = Lock()
 _LONGEST_FACT = 285
@@ -53,7 +54,7 @@ class Vector(Component):
 
     def handle(self, action: Call, call_next: CallNext) -> Steps[str]:
         """The store closes with the session, so extraction comes before each `finish`."""
-        if action.name == "finish" and self.session.offers("memory_save"):
+        if action.name == "finish" and self.session.offers("memory_save") and not self._awaits_feedback():
             transcript = self.session.transcript()
             fresh = transcript[self._read :]
             self._read = len(transcript)
@@ -61,6 +62,10 @@ class Vector(Component):
                 for piece in textwrap.wrap(fact, _LONGEST_FACT):
                     yield from self._keep(f"{self.session.today}. {piece}", call_next)
         return (yield from call_next(action))
+
+    def _awaits_feedback(self) -> bool:
+        """In the apprentice suite the cases and the feedback teach only together, so they are extracted together."""
+        return bool(read_opening(self.session.opening)) and not read_feedback(self.session.transcript())
 
     def _keep(self, note: str, call_next: CallNext) -> Steps[None]:
         """Save a note. In a full store it replaces the oldest extracted fact, since it may be a correction."""
