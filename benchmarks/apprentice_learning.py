@@ -21,6 +21,7 @@ import past_env
 from past_env.evaluation.execution.runner import run_chain
 
 ROOT = Path(__file__).parent.parent
+CURVES = ROOT / "benchmarks/results/apprentice-curves.jsonl"
 PPO = runpy.run_path(str(ROOT / "agents/ppo_apprentice.py"))
 
 
@@ -64,7 +65,7 @@ def scored(run: Path, curves: list[dict[str, Any]], chains: int) -> dict[str, An
 def main(
     runs: list[Path],
     chains: Annotated[int, typer.Option(min=1, max=65_536, help="How many chains to play as arrays.")] = 100,
-    curves: Annotated[Path, typer.Option(help="The baselines' curves.")] = ROOT / "benchmarks/results/apprentice-curves.jsonl",
+    curves: Annotated[Path, typer.Option(help="The baselines' curves.")] = CURVES,
 ) -> None:
     """Print the figures as JSON."""
     rows = [json.loads(line) for line in curves.read_text("utf-8").splitlines()]

@@ -11,6 +11,8 @@ Row = tuple[int, ...]
 """The value of each attribute of a case or an offer, as its place among the attribute's values."""
 LOOKED_UP = (8, 9)
 """In every family these attributes are not stated in the case, which names a person or thing to look up."""
+_REQUESTS = ("Please ", "Take ", "Expect ", "See ", "Keep ", "Whenever ")
+_ALWAYS_CAPITAL = ("I ", "VAT ", "Legal ")
 
 
 class Scale(NamedTuple):
@@ -92,10 +94,34 @@ def draw_picks(stream: Stream, row: Row) -> list[float]:
     return [stream.random() for _ in row]
 
 
-def paragraphs(stream: Stream, sentences: list[str]) -> str:
-    """The sentences in a random order, three or four to a paragraph."""
-    shuffled, length = stream.shuffled(sentences), stream.between(3, 4)
-    return "\n\n".join(" ".join(shuffled[at : at + length]) for at in range(0, len(shuffled), length))
+def sentences_by_name(
+    stream: Stream, attributes: Sequence[Attribute], row: Row, unseen: bool, figure: str
+) -> dict[str, str]:
+    """A sentence for each value that a case states. `figure` is the exact amount of the first attribute."""
+    by_place = phrases(attributes, row, draw_picks(stream, row), unseen, {0: figure})
+    return {attributes[place].name: sentence for place, sentence in by_place.items()}
+
+
+def paragraph(stream: Stream, sentences: dict[str, str], *themes: Sequence[str]) -> str:
+    """The sentences about each theme's attributes, joined in pairs. The themes come in a random order."""
+    written: list[str] = []
+    for theme in stream.shuffled(themes):
+        waiting = [sentences[name] for name in theme if name in sentences]
+        while waiting:
+            sentence = waiting.pop(0)
+            if waiting and _can_join(sentence) and _can_join(waiting[0]):
+                sentence = f"{sentence.removesuffix('.')}, and {_in_mid_sentence(waiting.pop(0))}"
+            written.append(sentence)
+    return " ".join(written)
+
+
+def _can_join(sentence: str) -> bool:
+    """Only plain statements read well with an "and" between them."""
+    return sentence.endswith(".") and ", " not in sentence and not sentence.startswith(_REQUESTS)
+
+
+def _in_mid_sentence(sentence: str) -> str:
+    return sentence if sentence.startswith(_ALWAYS_CAPITAL) else sentence[0].lower() + sentence[1:]
 
 
 def read_phrases(attributes: tuple[Attribute, ...], text: str) -> dict[int, int]:
@@ -112,13 +138,17 @@ def read_phrases(attributes: tuple[Attribute, ...], text: str) -> dict[int, int]
 
 @lru_cache(maxsize=4)
 def _reader(attributes: tuple[Attribute, ...]) -> tuple[re.Pattern[str], list[tuple[int, int]]]:
-    """A pattern with a group for each phrase, the longest first, and the attribute and value that each stands for."""
+    """A pattern with a group for each phrase, the longest first, and the attribute and value that each stands for.
+
+    A phrase that is a sentence also matches as one half of a longer sentence.
+    """
     meanings = {}
     for place, attribute in enumerate(attributes):
         for value, phrasings in enumerate(attribute.phrasings):
             slot = r"\d+(?:[.:,]\d+)?" if attribute.scale else re.escape(attribute.values[value])
             for phrase in re.split(r"\|+", phrasings):
-                meanings[slot.join(map(re.escape, phrase.split("{}")))] = place, value
+                pattern = slot.join(map(re.escape, phrase.removesuffix(".").split("{}")))
+                meanings[f"(?i:{pattern})[.,]" if phrase.endswith(".") else pattern] = place, value
     ordered = sorted(meanings, key=len, reverse=True)
     groups = "|".join(f"({phrase})" for phrase in ordered)
     return re.compile(rf"(?<![\w-])(?:{groups})(?!\w)"), [meanings[phrase] for phrase in ordered]

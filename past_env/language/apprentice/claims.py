@@ -7,11 +7,10 @@ from past_env.language.apprentice.attributes import (
     Row,
     Scale,
     choice,
-    draw_picks,
     either,
-    paragraphs,
-    phrases,
+    paragraph,
     quantity,
+    sentences_by_name,
 )
 
 FOLDER = "claims"
@@ -88,14 +87,21 @@ _LEADS = ("Here is an expense claim.", "Could you pass this claim on for approva
 _CLIENT = ("The client is {}.", "It was part of our work for {}.", "It belongs to the {} account.")
 _UNSEEN_CLIENT = ("I was on a job for {}.", "{} is the client concerned.")
 _SIGN_OFFS = ("Thanks,", "Best,", "Cheers,", "Many thanks,")
+_OCCASION = (("city", "occasion", "people", "frequency"), ("client", "billing"))
+_PAYMENT = (("receipt", "card", "vat", "order"), ("age", "approval"))
 
 
 def write(stream: Stream, number: int, row: Row, client: str, user: str, sender: str, unseen: bool) -> tuple[str, str]:
     """The subject and body of a claim. `user` and `sender` are first names."""
     amount = f"{max(12, 100 * row[0] + stream.between(1, 99))}.{stream.between(0, 99):02}"
-    sentences = [*phrases(_ATTRIBUTES, row, draw_picks(stream, row), unseen, {0: amount}).values()]
-    lead = f"{stream.pick(_LEADS)} {sentences.pop(1)} {sentences.pop(0)}"
+    sentences = sentences_by_name(stream, _ATTRIBUTES, row, unseen, amount)
     if client:
-        sentences.append(stream.pick(_UNSEEN_CLIENT if unseen else _CLIENT).format(client))
-    parts = [stream.pick(_GREETINGS).format(user), lead, paragraphs(stream, sentences)]
-    return stream.pick(_SUBJECTS).format(number), "\n\n".join([*parts, f"{stream.pick(_SIGN_OFFS)}\n{sender}"])
+        sentences["client"] = stream.pick(_UNSEEN_CLIENT if unseen else _CLIENT).format(client)
+    parts = [
+        stream.pick(_GREETINGS).format(user),
+        f"{stream.pick(_LEADS)} {sentences['category']} {paragraph(stream, sentences, *_OCCASION)}",
+        f"{sentences['amount']} {paragraph(stream, sentences, *_PAYMENT)}",
+        sentences.get("urgency", ""),
+        f"{stream.pick(_SIGN_OFFS)}\n{sender}",
+    ]
+    return stream.pick(_SUBJECTS).format(number), "\n\n".join(part.strip() for part in parts if part)

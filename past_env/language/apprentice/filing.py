@@ -7,11 +7,10 @@ from past_env.language.apprentice.attributes import (
     Row,
     Scale,
     choice,
-    draw_picks,
     either,
-    paragraphs,
-    phrases,
+    paragraph,
     quantity,
+    sentences_by_name,
 )
 
 INBOX = "/Inbox"
@@ -87,14 +86,21 @@ JOB = Job(
 _TITLES = ("Cover note for document {}", "Document {}: cover note", "Filing note for document {}")
 _CLIENT = ("The client is {}.", "It was prepared for {}.", "It belongs to the {} account.")
 _UNSEEN_CLIENT = ("We drew it up for {}.", "{} is the client concerned.")
+_MATTER = (("client", "topic"), ("value", "region", "invoice"))
+_STATUS = (("version", "language", "appendix"), ("signature", "review"))
+_HANDLING = (("access", "personal data"), ("retention", "original"))
 
 
 def write(stream: Stream, number: int, row: Row, client: str, author: str, unseen: bool) -> tuple[str, str]:
     """The path and content of a document."""
     value = str(10 * row[0] + stream.between(1, 9))
-    sentences = [*phrases(_ATTRIBUTES, row, draw_picks(stream, row), unseen, {0: value}).values()]
-    lead = sentences.pop(1)
+    sentences = sentences_by_name(stream, _ATTRIBUTES, row, unseen, value)
     if client:
-        sentences.append(stream.pick(_UNSEEN_CLIENT if unseen else _CLIENT).format(client))
-    heading = f"# {stream.pick(_TITLES).format(number)}\nAuthor: {author}"
-    return f"{INBOX}/Document {number}.md", f"{heading}\n\n{lead} {paragraphs(stream, sentences)}"
+        sentences["client"] = stream.pick(_UNSEEN_CLIENT if unseen else _CLIENT).format(client)
+    parts = [
+        f"# {stream.pick(_TITLES).format(number)}\nAuthor: {author}",
+        f"{sentences['kind']} {paragraph(stream, sentences, *_MATTER)}",
+        paragraph(stream, sentences, *_STATUS),
+        paragraph(stream, sentences, *_HANDLING),
+    ]
+    return f"{INBOX}/Document {number}.md", "\n\n".join(part for part in parts if part)
