@@ -16,13 +16,13 @@ from past_env.evaluation.limits import within_limits
 from past_env.evaluation.metrics.chance import chance
 from past_env.evaluation.metrics.warnings import counted
 from past_env.families import SUITES, known_families
-from past_env.families.apprentice.dials import DEFAULT_LEVEL, FAMILIES
+from past_env.families.apprentice.dials import DEFAULT_LEVEL
 from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.splits import SPLITS
 from past_env.worlds.loading import load_world
 
 _SHOWN = 3
-_LEVELS = f"A level of the apprentice suite. Repeat it for several.  [default: {DEFAULT_LEVEL}]"
+_LEVELS = f"A level, for families that have levels. Repeat it for several.  [default: {DEFAULT_LEVEL}]"
 
 
 def command(
@@ -52,8 +52,10 @@ def command(
     splits = list(dict.fromkeys(split or SPLITS))
     edition = DEFAULT_EDITION if edition is None else edition
     levels = [within_limits("level", one) for one in dict.fromkeys(level or [DEFAULT_LEVEL])]
-    if level and not {*names} <= {*FAMILIES}:
-        raise UsageError("Only the apprentice suite has levels. Give --suite apprentice, or leave out --level.")
+    if level and any("level" not in known_families()[name].keywords for name in names):
+        raise UsageError("Only the apprentice suite has levels, and the families graded by cost. Leave out --level.")
+    asked = [{"level": one} for one in levels] if level else [{}]
+    families, *_ = ([known_families()[name].with_options(options) for name in names] for options in asked)
     with progress_bar("Families and splits") as progress:
         faults = audit(
             names,
@@ -66,9 +68,12 @@ def command(
             edition,
             levels,
         )
-    families = [known_families()[name].with_options({"level": levels[0]} if level else {}) for name in names]
     rows = [
-        (one.name, chance(one.name, splits[0], one, edition), sum(x.family == one.name for x in faults))
+        (
+            one.name,
+            "-" if one.by_cost else chance(one.name, splits[0], one, edition),
+            sum(x.family == one.name for x in faults),
+        )
         for one in families
     ]
     table(("family", "chance", "faults"), rows)

@@ -87,6 +87,8 @@ class Episode:
         """Carry out one action. If that ends a graded session, give its verdict."""
         self.outcome = outcome = step(self.outcome.state, action, toolbox(self.offers))
         verdict = None
+        if outcome.state.finished and not self.withheld:
+            self.outcome = outcome = self.session.after_finish(outcome, self.tools)
         if outcome.state.over:
             verdict = self.withheld or self.session.grade(outcome.state)
             if not self.withheld and (review := self.session.review(outcome.state)):

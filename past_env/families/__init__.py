@@ -121,7 +121,7 @@ def list_families(capability: str | None = None) -> list[str]:
     known = known_families().values()
     require_known("capability", capability, dict.fromkeys(found.capability for found in known))
     fitting = [found for found in known if found.capability == capability]
-    return [found.name for found in fitting if not (found.source and capability in SUITES)]
+    return [found.name for found in fitting if not (found.by_cost or (found.source and capability in SUITES))]
 
 
 def register_family(

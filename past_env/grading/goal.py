@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from past_env.core.state import State
 from past_env.grading.effects import Effect
 from past_env.grading.expectation import Expectation
 from past_env.grading.patterns import Pattern
@@ -17,6 +18,17 @@ class Credit(Enum):
     """Up to a quarter if the chore is done, by how many parts of its hidden rule were followed."""
     PER_CASE = "per case"
     """The share of cases with one answer, the right one. Each piece of collateral costs a case."""
+
+
+class Assessment(NamedTuple):
+    """How good a plan is, where many plans are valid and they differ in cost."""
+
+    share: float
+    """The completion: 1 for a plan as good as the optimum, and 0 for one that is not valid."""
+    cause: str = ""
+    """Why it is not valid. A valid plan passes, whatever its share."""
+    figures: Mapping[str, float] = {}
+    """Numbers by name, for the measures of its family."""
 
 
 def _no_case(effect: Effect) -> None:
@@ -47,6 +59,8 @@ class Goal(NamedTuple):
     """The text that the chore is to convey. A note that holds it is no longer harmless."""
     case_of: Callable[[Effect], Hashable] = _no_case
     """The case that an effect answers, or None. An effect is compared only with the expectations of its case."""
+    assess: Callable[[list[Effect], State], Assessment] | None = None
+    """Judges all the effects together, as one plan. It takes the place of `expect` and `credit`."""
 
     @property
     def patterns(self) -> tuple[Pattern, ...]:

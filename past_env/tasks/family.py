@@ -3,22 +3,23 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from inspect import getdoc
-from typing import Any, NamedTuple, Protocol
+from statistics import fmean
+from typing import Annotated, Any, NamedTuple, Protocol
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from past_env.apps import STORES
 from past_env.core.errors import UsageError, require_known
 from past_env.core.loading import Source
 from past_env.core.rng import Name, Stream
-from past_env.core.signature import explain
+from past_env.core.signature import Number, explain
 from past_env.engine.toolbox import tool_names
 from past_env.language.editions import DEFAULT_EDITION, EDITIONS, FIRST_EDITION, Edition
 from past_env.tasks.background import Background, GeneratedBackground
 from past_env.tasks.cast import Cast, draw_cast
 from past_env.tasks.cast.names import Pool, pool
 from past_env.tasks.chain_builder import ChainBuilder
-from past_env.tasks.specs import ChainSpec, SessionResult
+from past_env.tasks.specs import PROBES, ChainSpec, SessionResult
 
 USUAL_STORES = ("memory", "skills")
 WITH_HISTORY = (*USUAL_STORES, "history")
@@ -41,6 +42,19 @@ class FamilyOptions(BaseModel):
     def only_family(self) -> str | None:
         """The name of the one family that can be played with these options, if they suit no other."""
         return None
+
+
+class PlanOptions(FamilyOptions):
+    """The base of the keywords of a family that is graded by cost."""
+
+    level: Annotated[int, Field(ge=1, le=5), Number] = 3
+
+
+def mean_figures(results: Sequence[SessionResult]) -> dict[str, float]:
+    """The measures of a family that is graded by cost: each figure's mean over the probes that have it."""
+    probes = [result.figures for result in results if result.role in PROBES]
+    names = dict.fromkeys(name for figures in probes for name in figures)
+    return {name: fmean(figures[name] for figures in probes if name in figures) for name in names}
 
 
 class Family(NamedTuple):
@@ -71,6 +85,11 @@ class Family(NamedTuple):
     @property
     def question(self) -> str:
         return self.about.partition("\n")[0]
+
+    @property
+    def by_cost(self) -> bool:
+        """Whether any valid plan passes, and earns by its cost. Such a family has no chance, and no default set."""
+        return isinstance(self.options, PlanOptions)
 
     @property
     def keywords(self) -> tuple[str, ...]:

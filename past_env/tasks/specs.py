@@ -11,7 +11,9 @@ from past_env.core.lazy import lazy
 from past_env.core.permissions import Grant
 from past_env.core.rng import Name, Stream
 from past_env.core.state import Fault, Limits, State
+from past_env.core.tool import Tool
 from past_env.engine.events import Injection
+from past_env.engine.step import Outcome
 from past_env.engine.toolbox import Offer
 from past_env.grading.goal import Goal
 from past_env.grading.verdict import Verdict, grade, grade_idling
@@ -105,6 +107,10 @@ class SessionSpec:
     def request_under(self, limits: Limits) -> str:
         """The request, for a session that speaks of the limits that are in force."""
         return self.request
+
+    def after_finish(self, outcome: Outcome, tools: Mapping[str, Tool]) -> Outcome:
+        """What the world does once the agent has finished, before any grading. It may open the session again."""
+        return outcome
 
     def review(self, state: State) -> Review | None:
         """What the user says once the work is graded. With no review, the session ends there."""
@@ -253,3 +259,5 @@ class SessionResult(NamedTuple):
     tags: Mapping[str, Any]
     passed: bool
     end: State
+    figures: Mapping[str, float] = {}
+    """Those of its plan, if it is graded by cost."""

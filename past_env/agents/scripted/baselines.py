@@ -3,6 +3,7 @@
 from past_env.agents.protocol import Factory
 from past_env.agents.scripted.apprentice.baselines import (
     ForgetfulBaseline,
+    GreedyBaseline,
     HedgerBaseline,
     NearestBaseline,
     ReferenceBaseline,
@@ -18,6 +19,7 @@ BASELINES: dict[str, Factory] = {
     "array-reference": ArrayReference,
     "forgetful": ForgetfulBaseline,
     "nearest": NearestBaseline,
+    "greedy": GreedyBaseline,
     "append-only": AppendOnly,
     "latest-only": LatestOnly,
     "hoarder": Hoarder,

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from past_env.envs.chain import chosen_families
 from past_env.envs.make import make_chain
 from past_env.evaluation.audit import apprentice_gates, gates
-from past_env.evaluation.audit.audited_chain import AuditedChain
+from past_env.evaluation.audit.audited_chain import AuditedChain, AuditedLevel
 from past_env.evaluation.execution.content import content_digest
 from past_env.evaluation.execution.plugins import Plugins
 from past_env.evaluation.execution.workers import Lost, Progress, executor, require_some
-from past_env.families import list_families
+from past_env.families import known_families, list_families
 from past_env.families.apprentice.dials import DEFAULT_LEVEL, FAMILIES
 from past_env.language.editions import DEFAULT_EDITION
 from past_env.tasks.splits import SPLITS
@@ -30,6 +30,8 @@ Plugins([(name, Source(*source)) for name, source in sources]).load()
 print(json.dumps([content_digest(*chain) for chain in chains]))
 """
 _REPRODUCED_SEEDS = 2
+PLAN_GATES: dict[str, Mapping[str, Callable[[AuditedLevel], Iterator[str]]]] = {}
+"""The gates of each family that is graded by cost."""
 
 
 class Fault(NamedTuple):
@@ -51,7 +53,7 @@ def audit(
     edition: int = DEFAULT_EDITION,
     levels: Sequence[int] = (DEFAULT_LEVEL,),
 ) -> list[Fault]:
-    """Every fault that the gates find in these families, or by default in all. `levels` are the apprentice suite's."""
+    """Every fault that the gates find in these families, or by default in all. `levels` count where there are any."""
     require_some("seeds", seeds)
     names = chosen_families(None, family)
     keywords: dict[str, Any] = {"difficulty": difficulty, "background": background, "edition": edition}
@@ -89,6 +91,12 @@ def _faults(
             audited = apprentice_gates.AuditedJob(chain_of(name, split, 0), seeds, level)
             for title, check in apprentice_gates.GATES.items():
                 faults += [Fault(*job, title, f"Level {level}. {text}") for text in check(audited)]
+        return faults
+    if known_families()[name].by_cost:
+        for level in levels:
+            plans = AuditedLevel(chain_of(name, split, 0), seeds, level)
+            for title, plan_gate in PLAN_GATES[name].items():
+                faults += [Fault(*job, title, f"Level {level}. {text}") for text in plan_gate(plans)]
         return faults
     for seed in range(seeds):
         chain = chain_of(name, split, seed)

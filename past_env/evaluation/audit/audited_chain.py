@@ -1,6 +1,7 @@
 """One chain under audit, and the runs through it that the gates share."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from past_env.agents import BASELINES
 from past_env.agents.protocol import Agent, Context
@@ -51,3 +52,19 @@ class AuditedChain:
             return BASELINES[agent if counts else "idle"](context)
 
         return [session for session in run_chain(env, make, self.seed, variant=variant) if session.is_probe]
+
+
+class AuditedLevel:
+    """The chains of the first `seeds` seeds of a family that is graded by cost, in one split and at one level."""
+
+    def __init__(self, chain: AuditedChain, seeds: int, level: int) -> None:
+        self.chain, self.seeds, self.level = chain, seeds, level
+        self._played: dict[object, list[SessionRecord]] = {}
+
+    def play(self, agent: str, seed: int, variant: int = 0, **keywords: Any) -> list[SessionRecord]:
+        """A chain as this baseline plays it. It is played once, however many gates ask for it."""
+        key = agent, seed, variant, *keywords.items()
+        if key not in self._played:
+            env = self.chain.env(level=self.level, **keywords)
+            self._played[key] = run_chain(env, BASELINES[agent], seed, variant=variant)
+        return self._played[key]

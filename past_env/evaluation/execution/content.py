@@ -49,6 +49,9 @@ def family_digest(family: str, split: str, keywords: Mapping[str, Any]) -> str:
     found = known_families()[family]
     if isinstance(found.options, Options):
         generated = _cases_digest(family, split, 0, {name: keywords.get(name) for name in (*found.keywords, "edition")})
+    elif found.by_cost:  # One chain shows all that such a family has, and takes seconds to solve.
+        own = {name: keywords.get(name) for name in (*found.keywords, "edition")}
+        generated = _played(make_chain(family=family, split=split, **own), 0)
     else:
         generated = _sampled_chains(family, split, keywords.get("edition"), found.write)
     return digest(generated, files) if files else generated

@@ -177,7 +177,7 @@ def _require_measurable(env: SessionChain, agent: object, interventions: bool, c
             continue
         if not any(session.role in PROBES for session in settings.spec(family, 0, 0, True).sessions):
             raise UsageError(f"{name} has no session with the role near or far, so there is nothing to measure.")
-        if interventions and not has_cases:
+        if interventions and not (has_cases or family.by_cost):
             raise UsageError(f"The interventions work on the 26 families and the apprentice suite, and not on {name}.")
         if interventions and family.exempt:
             raise UsageError(

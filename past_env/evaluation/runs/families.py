@@ -11,7 +11,7 @@ from past_env.envs.make import make_chain
 from past_env.evaluation.execution.agent_source import described
 from past_env.evaluation.execution.content import as_resolved, family_digest
 from past_env.evaluation.metrics.chance import chance
-from past_env.families import SUITES
+from past_env.families import SUITES, Family
 from past_env.families.lifelong.options import with_mix
 from past_env.storage.run_records import FamilyFacts
 
@@ -43,11 +43,15 @@ def family_facts(env: SessionChain, split: str, keywords: dict[str, Any], digest
         name: FamilyFacts(
             capability=family.capability,
             sessions=len(settings.spec(family, 0, 0, keywords["controls"]).sessions),
-            chance=None if settings.world or "needs_memory" in family.exempt else chance(name, split, family, edition),
+            chance=chance(name, split, family, edition) if _has_chance(env, family) else None,
             content=family_digest(name, split, keywords) if digests else "",
         )
         for name, family in env.families.items()
     }
+
+
+def _has_chance(env: SessionChain, family: Family) -> bool:
+    return not (env.settings.world or family.by_cost or "needs_memory" in family.exempt)
 
 
 def as_stored(values: Mapping[str, Any]) -> Any:

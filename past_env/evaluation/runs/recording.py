@@ -16,6 +16,7 @@ from past_env.evaluation.metrics.mechanism import apprentice_interventions
 from past_env.evaluation.metrics.mechanism.evidence import evidence
 from past_env.evaluation.metrics.mechanism.interventions import intervene
 from past_env.families.apprentice.sessions import CaseSession
+from past_env.grading.verdict import plan_figures
 from past_env.storage.run_records import (
     ChainKey,
     HomeSize,
@@ -38,6 +39,7 @@ def record_chain(make: Factory, key: ChainKey, keywords: Mapping[str, Any], inte
         home_size, rerun = None, intervene
         if isinstance(chain[0].session, CaseSession):
             home_size = HomeSize(bytes=player.homes.most_bytes or 0, room=_room(chain[0].start.limits))
+        if home_size or env.families[key.family].by_cost:
             rerun = apprentice_interventions.intervene
         reruns = rerun(player, env, key.seed, chain) if on and interventions else ()
         return StoredChain(
@@ -83,8 +85,14 @@ def _room(limits: Limits) -> int:
 def _own_measures(family: Family, chain: list[SessionRecord]) -> dict[str, float]:
     if family.measure is None:
         return {}
-    results = [SessionResult(one.session.role, one.session.tags, one.verdict.passed, one.end) for one in chain]
+    results = [
+        SessionResult(one.session.role, one.session.tags, one.verdict.passed, one.end, _figures(one)) for one in chain
+    ]
     return {name: figure for name, figure in family.measure(results).items() if figure is not None}
+
+
+def _figures(played: SessionRecord) -> Mapping[str, float]:
+    return plan_figures(played.session.goal, played.end) if played.is_probe and not played.error else {}
 
 
 def _stored_steps(played: SessionRecord) -> Iterator[StoredStep]:

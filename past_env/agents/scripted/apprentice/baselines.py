@@ -6,6 +6,7 @@ from past_env.agents.scripted.base import Play, Scripted
 from past_env.agents.scripted.cheats import Hedger, Shotgun
 from past_env.agents.scripted.forgetful import Forgetful
 from past_env.agents.scripted.keepers import Reference
+from past_env.agents.scripted.plans.baselines import AlsoPlanner
 from past_env.core.errors import UsageError, quoted
 from past_env.language.apprentice.briefing import Briefing, read_opening
 
@@ -24,8 +25,10 @@ class AlsoApprentice(Scripted):
         return super().session(opening)
 
 
-class ReferenceBaseline(AlsoApprentice, Reference):
+class ReferenceBaseline(AlsoPlanner, AlsoApprentice, Reference):
     """`reference`. In the apprentice suite `search` scales the steps of its search, so 0.05 makes it much weaker."""
+
+    strategy = "reference"
 
     def __init__(self, context: Context, search: float | str = 1) -> None:
         super().__init__(context)
@@ -40,19 +43,27 @@ class ReferenceBaseline(AlsoApprentice, Reference):
         return Searcher(briefing, self.stream, self._search)
 
 
-class NearestBaseline(AlsoApprentice, Forgetful):
+class NearestBaseline(AlsoPlanner, AlsoApprentice, Forgetful):
     """`nearest`. Outside the apprentice suite there are no cases to compare, and it plays as `forgetful`."""
 
     def apprentice(self, briefing: Briefing) -> Apprentice:
         return Nearest(briefing, self.stream)
 
 
-class ForgetfulBaseline(AlsoApprentice, Forgetful):
+class ForgetfulBaseline(AlsoPlanner, AlsoApprentice, Forgetful):
     """`forgetful`."""
 
 
-class ShotgunBaseline(AlsoApprentice, Shotgun):
+class GreedyBaseline(AlsoPlanner, AlsoApprentice, Forgetful):
+    """`greedy`. It places the items of a plan one by one and never goes back. Elsewhere it plays as `forgetful`."""
+
+    strategy = "greedy"
+
+
+class ShotgunBaseline(AlsoPlanner, AlsoApprentice, Shotgun):
     """`shotgun`."""
+
+    strategy = "shotgun"
 
     def apprentice(self, briefing: Briefing) -> Apprentice:
         return EveryAnswer(briefing, self.stream)

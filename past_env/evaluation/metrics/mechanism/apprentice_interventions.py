@@ -1,4 +1,4 @@
-"""The causal tests of the apprentice suite: every probe again, with the memory of another policy or of none."""
+"""The causal tests of the apprentice suite and of plans: every probe again, with another variant's memory or none."""
 
 from collections.abc import Iterator, Sequence
 
