@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from past_env.evaluation.shaping import StoreReward
     from past_env.evaluation.studies.batch import Learner
     from past_env.evaluation.studies.evolve import evolve
+    from past_env.evaluation.training.rollout import rollout
     from past_env.families import list_families, register_family
     from past_env.integrations.trl import trl_arguments
     from past_env.language.lexicon import Chore, Fact
@@ -55,6 +56,7 @@ __all__ = [
     "register_tool",
     "replay",
     "report",
+    "rollout",
     "state_digest",
     "tools",
     "trl_arguments",
@@ -82,6 +84,7 @@ _HOMES = {
     "register_tool": "engine.toolbox",
     "replay": "evaluation.runs.replay",
     "report": "evaluation.reports.report",
+    "rollout": "evaluation.training.rollout",
     "state_digest": "envs.handles",
     "tools": "envs.handles",
     "trl_arguments": "integrations.trl",

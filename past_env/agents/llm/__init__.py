@@ -30,7 +30,7 @@ class Options(BaseModel):
     mechanisms: str | list[str] = ""
     instructions: Annotated[str, Field(max_length=1_000_000)] = ""
     api: Api = "auto"
-    protocol: Literal["native", "text"] = "native"
+    protocol: Literal["native", "text", "compact"] = "native"
     request_timeout: Annotated[float, Field(gt=0, le=86_400)] = 120
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     temperature: Annotated[float, Field(ge=0, le=100)] | None = None

@@ -1,13 +1,15 @@
-"""The two ways to offer tools to a model and read its calls: the API's own tool calls, or JSON in plain text."""
+"""The ways to offer tools to a model and read its calls: the API's own tool calls, JSON in text, or short lines."""
 
 import json
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from past_env.agents.llm.compact import HOW_TO_CALL, line_calls, short_signature
 from past_env.agents.llm.component import Schema
 from past_env.agents.llm.replies import RESPONSE_ITEMS, Message, content_text, objects
 from past_env.agents.llm.written_calls import written_calls
+from past_env.apps import TOOLS
 from past_env.engine.calls import Call, Garbled, as_data
 
 REASONING_KEYS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", RESPONSE_ITEMS)
@@ -62,17 +64,40 @@ class TextProtocol:
 
     def read(self, message: Message, turn: int, tools: Sequence[Schema] = ()) -> ParsedReply:
         text = text_of(message).partition("\nResult:")[0]  # What follows a result that the model made up is void.
+        calls = self._calls(text, tools)
+        if given := [as_data(tool_call) for tool_call in objects(message.get("tool_calls"))]:
+            # A server has taken the calls out of the text, or a script gave them as data.
+            calls, text = given, "\n".join(filter(None, [text, *map(self._written, given)]))
         kept: Message = {"role": "assistant", "content": text}
         if RESPONSE_ITEMS in message:
             kept[RESPONSE_ITEMS] = message[RESPONSE_ITEMS]
-        return ParsedReply(kept, [("", action) for action in written_calls(text, tools)], text)
+        return ParsedReply(kept, [("", action) for action in calls], text)
 
     def results(self, results: list[tuple[str, str]]) -> list[Message]:
         return [{"role": "user", "content": "\n\n".join(f"Result: {text}" for _, text in results)}]
 
+    def _calls(self, text: str, tools: Sequence[Schema]) -> list[Call | Garbled]:
+        return written_calls(text, tools)
+
+    def _written(self, action: Call | Garbled) -> str:
+        return action.json() if isinstance(action, Call) else f"{action.name}(?)"
+
+
+class CompactProtocol(TextProtocol):
+    """The shortest prompt: a built-in tool is only its signature, and the model writes a call as a line of Python."""
+
+    def offer(self, tools: list[Schema]) -> tuple[str, list[Schema] | None]:
+        return "\n".join([HOW_TO_CALL, *(_compact_signature(tool["function"]) for tool in tools)]), None
+
+    def _calls(self, text: str, tools: Sequence[Schema]) -> list[Call | Garbled]:
+        return line_calls(text, tools) or written_calls(text, tools)
+
+    def _written(self, action: Call | Garbled) -> str:
+        return str(action) if isinstance(action, Call) else super()._written(action)
+
 
 ToolProtocol = NativeProtocol | TextProtocol
-PROTOCOLS: dict[str, ToolProtocol] = {"native": NativeProtocol(), "text": TextProtocol()}
+PROTOCOLS: dict[str, ToolProtocol] = {"native": NativeProtocol(), "text": TextProtocol(), "compact": CompactProtocol()}
 
 
 def text_of(message: Message) -> str:
@@ -95,3 +120,10 @@ def _signature(function: Schema) -> str:
         hint = schema.get("description") or ", ".join(schema.get("enum", ()))
         arguments.append(f"{shown} ({hint})" if hint else shown)
     return f"{function['name']}({', '.join(arguments)}): {function['description']}"
+
+
+def _compact_signature(function: Schema) -> str:
+    """A family's or a user's tool keeps its description, since its name alone may say nothing."""
+    built_in = TOOLS.get(function["name"])
+    is_built_in = built_in is not None and built_in.signature.summary == function["description"]
+    return short_signature(function) if is_built_in else _signature(function)

@@ -1,0 +1,1 @@
+"""Whole chains as rollouts for a trainer of language models."""

@@ -1,0 +1,27 @@
+"""Credit that follows the store: which probes a session can help, and what they earned."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from past_env.envs.episode import Episode
+from past_env.evaluation.execution.loop import SessionRecord
+
+
+def passes_store_on(episode: Episode) -> bool:
+    """Whether later sessions get what the open session stores."""
+    return episode.persistence and episode.session.saves_store
+
+
+def future_rewards(records: Sequence[SessionRecord]) -> list[float]:
+    """For each session of a chain, the mean reward of the later probes that its store reaches, or 0 with none."""
+    totals: dict[int, float] = defaultdict(float)
+    probes: dict[int, int] = defaultdict(int)
+    found = []
+    for record in reversed(records):
+        store = record.session.store_index  # In a stream, each agent may have a store of its own.
+        reaches = probes[store] and passes_store_on(record.env.episode)
+        found.append(totals[store] / probes[store] if reaches else 0.0)
+        if record.is_probe and record.session.inherits:
+            totals[store] += record.verdict.reward
+            probes[store] += 1
+    return found[::-1]
