@@ -1,6 +1,7 @@
 """Families and tools of a user's own."""
 
 import pickle
+import json
 import subprocess
 import sys
 
@@ -32,7 +33,7 @@ def test_other_processes_get_them_too_and_so_does_the_report(tmp_path):
     assert "order_lunch" in (tmp_path / "report.html").read_text("utf-8")
     assert past_env.replay(tmp_path)["mismatches"] == []
     assert past_env.export(tmp_path).read_text("utf-8").count("Order lunch for today") == 8
-    assert '"pass_on": 1.0' in (tmp_path / "summary.json").read_text("utf-8").partition('"caterer"')[2][:200]
+    assert json.loads((tmp_path / "summary.json").read_text("utf-8"))["families"]["caterer"]["pass_on"] == 1
 
 
 def test_registering_changes_no_built_in_env():
@@ -126,7 +127,7 @@ def test_a_mistake_in_registering_is_named():
         (lambda: past_env.Chore("Get {a}.", "Get {b}.", solve=print), "slots of the first"),
         (lambda: gym.make("PastBench-v0", family="misspelt").reset(), "Session 0 of misspelt.*Did you mean 'to'"),
         (lambda: gym.make("PastBench-Numeric-v0", family="caterer"), "only the built-in families"),
-        (lambda: past_env.bench(family="caterer", interventions=True), "26 built-in families"),
+        (lambda: past_env.bench(family="caterer", interventions=True), "26 families.*not on caterer"),
     ]:
         with pytest.raises(ValueError, match=cause):
             attempt()

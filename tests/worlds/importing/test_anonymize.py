@@ -109,6 +109,10 @@ def test_each_hiding_place_is_searched(place, imported, tmp_path):
     assert survivors(imported, tmp_path, [("Søren", "Kettle", place)]) == []
 
 
+def test_an_unknown_name_in_a_note_is_swapped_where_it_is_written_as_one_word(imported):
+    assert "aaaa" not in anonymized(imported, ['"Wiki (Bdaaaa Łøaaaa)" <w@x.example>'], "See BdaaaaŁøaaaa.")
+
+
 def anonymized(imported, senders, body):
     mails = [mail(body=number, sender=sender) for number, sender in enumerate(senders)]
     return imported({"a.mbox": "".join([*mails, mail(body=body)])}, "--anonymize").archive.records.mail[-1].body

@@ -34,7 +34,11 @@ def opened(world):
 YAML_MARKS = ["...", "---", ": ", "- ", " #x", "\n", "\n\n", " ", "\t", "|", "'", '"', "\\", "~", "null", "<<", "From "]
 CONTROLS = ["\0", "\x07", "\x1b[0m", "\x7f", "\x85", "\u2028", "\u2029", "\ufeff", "\ufffe"]
 PIECES = st.sampled_from(YAML_MARKS + CONTROLS) | st.text(st.characters(codec="utf-8", exclude_characters="\r"))
-TEXTS = st.lists(PIECES, max_size=12).map(lambda pieces: "".join(pieces)[:400].strip())
+TEXTS = (
+    st.lists(PIECES, max_size=12)
+    .map(lambda pieces: "".join(pieces)[:400].strip())
+    .filter(lambda text: not text.startswith("\ufeff"))  # At the start it is a byte order mark, and not text.
+)
 
 
 @settings(max_examples=25)

@@ -205,7 +205,9 @@ def _is_person(keys: list[str], address: str, is_note: bool) -> bool:
         return False
     if keys[0] in known_names("first") and (len(keys) > 1 or not is_note):
         return True
-    if is_note or SERVICE_WORDS.intersection(re.findall(r"[a-z]+", address.partition("@")[0])):
+    if is_note:
+        return len(keys) > 1 and not any(map(is_ordinary, keys))
+    if SERVICE_WORDS.intersection(re.findall(r"[a-z]+", address.partition("@")[0])):
         return False
     return any(key in known_names("last") or not is_ordinary(key) for key in keys)
 
