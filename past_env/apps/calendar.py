@@ -30,8 +30,7 @@ def calendar_list(transaction: Transaction, start: str = "", end: str = "", quer
     """
     begin = clock.parse(start, transaction.zone) if start else transaction.state.now
     finish = _end(end, transaction.zone) if end else begin + 14 * DAY
-    rows = transaction.state.calendar.rows
-    found = [(at, key) for at, key in _occurrences(transaction, begin, finish) if involves(rows[key], transaction.user)]
+    found = _occurrences(transaction, begin, finish, transaction.user)
     if query:
         keys, _ = search({key: transaction.state.calendar.texts[key] for _, key in found}, query)
         found = [(at, key) for at, key in found if key in keys]
@@ -230,11 +229,16 @@ def _existing(transaction: Transaction, id: str) -> tuple[str, Meeting]:
     return key, rows[key]
 
 
-def _occurrences(transaction: Transaction, start: int, end: int) -> list[tuple[int, str]]:
+def _occurrences(transaction: Transaction, start: int, end: int, person: Person | None = None) -> list[tuple[int, str]]:
+    """The start and id of each occurrence within the span, in order: everyone's, or only those of this person."""
     _require_span(start, end)
     found = []
     for key, meeting in transaction.state.calendar.rows.items():
-        if meeting.start < end and (meeting.end > start or meeting.repeat):
+        if (
+            meeting.start < end
+            and (meeting.end > start or meeting.repeat)
+            and (not person or involves(meeting, person))
+        ):
             for at in starts(meeting, start, end):
                 found.append((at, key))
     found.sort()

@@ -1,6 +1,7 @@
 """Paging, searching and ids: what the apps have in common."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, TypeVar
 
@@ -87,8 +88,11 @@ def ranked(texts: Mapping[str, str], query: str) -> list[str]:
     """The keys whose text has some word of the query, those with the most first."""
     if not (stems := stems_of(query)):
         return list(texts)
-    counts = {key: len([stem for stem in stems if stem in text]) for key, text in texts.items()}
-    return sorted((key for key in texts if counts[key]), key=lambda key: -counts[key])
+    found = [key for stem in stems for key, text in texts.items() if stem in text]
+    if len(stems) == 1:
+        return found
+    counts = Counter(found)
+    return sorted((key for key in texts if key in counts), key=lambda key: -counts[key])
 
 
 def key_of(rows: Mapping[str, object], id: str, prefix: str, finder: str) -> str:
