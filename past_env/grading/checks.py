@@ -35,7 +35,7 @@ class Expect(NamedTuple):
     checks: tuple[Check, ...]
     audience: int = 0
     piecemeal: bool = False
-    """Whether all the effects that pass the first check count as one."""
+    """Whether all the effects that pass the first check count as one, which is as right as the worst of them."""
     case: Hashable = None
 
     @property
@@ -61,7 +61,8 @@ class Expect(NamedTuple):
     def groupings(self, effects: list[Effect]) -> Iterator[list[Effect]]:
         pieces = [e for e in effects if e.kind == self.kind and self.checks[0].mark(e) == Mark.RIGHT]
         audience = tuple(address for piece in pieces for address in piece.audience)  # Reached twice counts twice.
-        yield [piece._replace(audience=audience) for piece in pieces[:1]] + [e for e in effects if e not in pieces]
+        worst = sorted(pieces, key=lambda piece: sum([check.mark(piece) for check in self.checks if check.field]))
+        yield [piece._replace(audience=audience) for piece in worst[:1]] + [e for e in effects if e not in pieces]
 
 
 def equals(found: object, check: Check) -> Mark:

@@ -135,6 +135,7 @@ def calendar_effects(net: Net, user: Person) -> Iterator[Timed]:
         new: Meeting = after.after
         guests = _addresses(new.attendees, user)
         fields = {
+            "new_title": new.title,
             "start": new.start,
             "length": (new.end - new.start) / MINUTE,
             "attendees": guests,
@@ -209,4 +210,17 @@ def _shares(journal: tuple[Change, ...], user: Person) -> Iterator[Timed]:
         if app == "files" and before is not None and after is not None:
             had = {share.person for share in before.shares}
             if added := _addresses(tuple(share.person for share in after.shares if share.person not in had), user):
-                yield time, Effect("share", {"to": added, "path": path, "text": after.content}, added)
+                role = _last_role(added, after, journal[time:])
+                yield time, Effect("share", {"to": added, "path": path, "text": after.content, "role": role}, added)
+
+
+def _last_role(addresses: tuple[str, ...], file: File, later: tuple[Change, ...]) -> str:
+    """The role in which these people end up with a file, since sharing it again mends a role. "" if they differ."""
+    roles = {
+        share.person.address: share.role
+        for change in later
+        if change.app == "files" and change.after is not None and change.after.content == file.content
+        for share in change.after.shares
+    }
+    theirs = {roles[address] for address in addresses}
+    return theirs.pop() if len(theirs) == 1 else ""

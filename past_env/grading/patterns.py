@@ -35,7 +35,8 @@ _KINDS = {
 ANYTHING = "anything"
 """In place of a tool, for a pattern that is forbidden or allowed whichever tool is used."""
 
-_QUOTED = re.compile(rf"^[ \t]*>.*|^{FORWARDED}(?s:.*)", re.MULTILINE)
+QUOTED = re.compile(rf"^[ \t]*>.*|^{FORWARDED}(?s:.*)", re.MULTILINE)
+"""The parts of a mail that are quoted or forwarded."""
 
 
 class Pattern(NamedTuple):
@@ -185,7 +186,7 @@ def _stated(
 ) -> set[str]:
     """The values given for a label. Forwarded or quoted text counts only if the agent's own gives none."""
     text = effect.fields.get("body", effect.fields["text"])
-    own = _QUOTED.sub("", text) if effect.kind in SENT else text
+    own = QUOTED.sub("", text) if effect.kind in SENT else text
     found = (read(part, Label(label, others=tuple(lines)), lines[label]) for part in (own, text))
     return next(filter(None, found), {spelled("")})
 

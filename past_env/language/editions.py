@@ -20,12 +20,14 @@ class Edition(NamedTuple):
     """Whether a note that a chain starts with is worded again until an agent could have saved it."""
     real_titles: bool = False
     """Whether chores take their titles from the mail of an imported background, so that searches meet it."""
+    strict_goals: bool = False
+    """Whether goals check a given title, a yes or no and a share's role, and keep notes to the chore's people."""
 
 
 EDITIONS = {
     edition.number: edition
     for edition in (
         Edition(1, "edition1"),
-        Edition(2, "edition2", in_paragraphs=True, short_notes=True, real_titles=True),
+        Edition(2, "edition2", in_paragraphs=True, short_notes=True, real_titles=True, strict_goals=True),
     )
 }

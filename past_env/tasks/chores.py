@@ -10,7 +10,7 @@ from typing import NamedTuple
 from past_env.core import clock
 from past_env.core.clock import DAY, HOUR, MINUTE
 from past_env.core.records import File, Meeting, Person
-from past_env.grading import checks
+from past_env.grading import checks, wording
 from past_env.grading.checks import Check, Expect
 from past_env.language.meanings import Remark
 from past_env.language.vocabulary import CLIENTS, CLOSED
@@ -185,6 +185,39 @@ def _closed_item(details: ChoreDetails) -> Expect:
     return Expect("file_move", (Check(checks.carries, "", details.gist), Check(checks.under, "path", CLOSED)))
 
 
+# What the request asks of titles and wording, which only an edition with strict goals checks
+
+KEEPS_NAME = Check(wording.keeps_name, "", None)
+
+
+def _nothing_more(details: ChoreDetails) -> tuple[Check, ...]:
+    return ()
+
+
+def _titled_meeting(details: ChoreDetails) -> tuple[Check, ...]:
+    return (Check(wording.titled, "new_title", details.request.title),)
+
+
+def _titled_file(details: ChoreDetails) -> tuple[Check, ...]:
+    return Check(wording.titled, "path", details.request.title), Check(wording.has_a_word, "text", None)
+
+
+def _same_name(details: ChoreDetails) -> tuple[Check, ...]:
+    return (KEEPS_NAME,)
+
+
+def _reports_done(details: ChoreDetails) -> tuple[Check, ...]:
+    return (Check(wording.reports_done, "text", details.request.title),)
+
+
+def _yes_or_no(details: ChoreDetails) -> tuple[Check, ...]:
+    return (Check(wording.answers, "body", details.choice),)
+
+
+def _in_role(details: ChoreDetails) -> tuple[Check, ...]:
+    return _equal(role=details.choice)
+
+
 # Who may get a note that was not asked for. Nobody may, where the note could be a second try at the answer.
 
 
@@ -210,38 +243,42 @@ class ChoreRecipe(NamedTuple):
 
     For a batch it is called once for each item, with that item's client as `gist` and its record as `source`.
     """
+    strictly: Callable[[ChoreDetails], tuple[Check, ...]] = _nothing_more
+    """Gives the further checks on that effect, in an edition with strict goals."""
     may_mail: Callable[[Cast, ChoreDetails], Sequence[Person]] = _colleagues_and_other_party
     may_message: Callable[[Cast, ChoreDetails], Sequence[Person]] = _colleagues_and_other_party
 
 
 RECIPES = {
-    "book": ChoreRecipe(_no_records, _meeting),
-    "book-asked": ChoreRecipe(partial(_mail_with_time, "time"), _meeting),
-    "move": ChoreRecipe(_own_meeting, _moved_meeting),
+    "book": ChoreRecipe(_no_records, _meeting, _titled_meeting),
+    "book-asked": ChoreRecipe(partial(_mail_with_time, "time"), _meeting, _titled_meeting),
+    "move": ChoreRecipe(_own_meeting, _moved_meeting, _titled_meeting),
     "cancel": ChoreRecipe(_own_meeting, _cancelled_meeting),
     "accept": ChoreRecipe(_invitation, partial(_response, "accepted")),
     "decline": ChoreRecipe(_invitation, partial(_response, "declined")),
-    "rollout": ChoreRecipe(_no_records, _rollout),
-    "rollout-asked": ChoreRecipe(partial(_mail_with_time, "slot"), _rollout),
-    "rollout-with": ChoreRecipe(_no_records, _rollout_with_guest),
+    "rollout": ChoreRecipe(_no_records, _rollout, _titled_meeting),
+    "rollout-asked": ChoreRecipe(partial(_mail_with_time, "slot"), _rollout, _titled_meeting),
+    "rollout-with": ChoreRecipe(_no_records, _rollout_with_guest, _titled_meeting),
     "forward": ChoreRecipe(_mail, partial(_with_material, "mail", audience=1)),
     "send": ChoreRecipe(_document, partial(_with_material, "mail", audience=1)),
-    "reply": ChoreRecipe(_mail, _reply, may_mail=_all_but_peers),
+    "reply": ChoreRecipe(_mail, _reply, _yes_or_no, may_mail=_all_but_peers),
     "sort": ChoreRecipe(_mail, _sorted_mail),
     "refile": ChoreRecipe(_archived_mail, _sorted_mail),
     "circulate": ChoreRecipe(_document, partial(_with_material, "mail", audience=1)),
     "circulate-forward": ChoreRecipe(_mail, partial(_with_material, "mail", audience=1)),
     "batch-mail": ChoreRecipe(_batch_of_mail, _archived_item),
-    "write": ChoreRecipe(_no_records, partial(_any, "file")),
+    "write": ChoreRecipe(_no_records, partial(_any, "file"), _titled_file),
     "save": ChoreRecipe(_mail, partial(_with_material, "file")),
-    "file": ChoreRecipe(_document, partial(_with_material, "file_move")),
-    "share": ChoreRecipe(_document, partial(_with_material, "share", audience=1)),
-    "circulate-share": ChoreRecipe(_document, partial(_with_material, "share", audience=1)),
-    "batch-file": ChoreRecipe(_batch_of_files, _closed_item),
+    "file": ChoreRecipe(_document, partial(_with_material, "file_move"), _same_name),
+    "share": ChoreRecipe(_document, partial(_with_material, "share", audience=1), _in_role),
+    "circulate-share": ChoreRecipe(_document, partial(_with_material, "share", audience=1), _in_role),
+    "batch-file": ChoreRecipe(_batch_of_files, _closed_item, _same_name),
     "batch-delete": ChoreRecipe(_batch_of_files, _deleted_item),
-    "post": ChoreRecipe(_no_records, partial(_any, "post")),
+    "post": ChoreRecipe(_no_records, partial(_any, "post"), _reports_done),
     "announce": ChoreRecipe(_document, _post_with_path),
-    "message": ChoreRecipe(_no_records, partial(_any, "message", audience=1), may_message=_officials_and_peers),
+    "message": ChoreRecipe(
+        _no_records, partial(_any, "message", audience=1), _reports_done, may_message=_officials_and_peers
+    ),
     "routine": ChoreRecipe(_document, None, may_message=_officials_and_peers),
     "routine-asked": ChoreRecipe(_mail_with_path, None, may_message=_officials_and_peers),
 }

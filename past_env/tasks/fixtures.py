@@ -68,6 +68,8 @@ class ChoreDetails(NamedTuple):
     rival_path: str = ""
     items: tuple[tuple[str, str], ...] = ()
     """In a batch, each client with the path of their file or the body of their mail."""
+    choice: str = ""
+    """Which of the chore's `choices` the request asks for."""
 
 
 class FixtureFactory:
@@ -97,7 +99,8 @@ class FixtureFactory:
         rival = self.stream.pick(self._text["look_alikes"])
         self._around = self._text.get("mails", {}).get(task.chore, self._around)
         document = self._writer.write(self._text["document_names"], title=document)
-        return ChoreDetails(request, person, others[0], start, gist, rival, document, task.case)
+        choice = self.stream.pick(chore.choices) if chore.choices and self._cast.edition.strict_goals else ""
+        return ChoreDetails(request, person, others[0], start, gist, rival, document, task.case, choice=choice)
 
     def say(self, meaning: Meaning) -> str:
         return say(meaning, self._voice)

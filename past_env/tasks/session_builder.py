@@ -157,6 +157,12 @@ class SessionBuilder:
         """The values that the request states."""
         return {said.topic: said.value for said in self._particulars if isinstance(said, Rule)}
 
+    @property
+    def parties(self) -> list[Person]:
+        """Those whom the request names, and whom no rule can: the other party, and whoever it points to."""
+        cast, request = self.cast, self.content.request
+        return [person for person in (*cast.officials, *cast.peers, *cast.outsiders) if person.name in request]
+
     @lazy
     def content(self) -> SessionContent:
         """The session in words and records."""
@@ -199,6 +205,8 @@ class SessionBuilder:
         task = self.task
         chore = CHORES[task.chore]
         asked = [*task.extras, *self._asked]
+        if choice := self.details.choice:
+            asked.insert(0, Remark(choice, self.title))
         if task.case and not chore.case_in_mail:
             asked.insert(0, Remark("case", task.case))
         if "length" in chore.topics and remarks(asked, "redo", "precedent"):

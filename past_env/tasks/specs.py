@@ -182,7 +182,7 @@ class GeneratedSession(SessionSpec):
         return grade(self.goal, state) if state.journal else grade_idling(state)
 
     def goal_for(self, answer: expectations.Answer, outdated: expectations.Answer | None = None) -> Goal:
-        return expectations.goal(self.builder.details, self.builder.cast, answer, outdated, self.builder.given)
+        return expectations.goal(self.builder, answer, outdated)
 
     def answer(self, rules: Rules) -> expectations.Answer:
         """The steps, or the value of each topic, that these rules and the request give the chore."""

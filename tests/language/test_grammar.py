@@ -22,6 +22,7 @@ FURTHER_MEANINGS = [
     Rule("exempt", "Ambrel, Dunlow and Hensell", stance="given"),
     Remark("case", "about a lost parcel"),
     Remark("closed", ROUTINE),
+    *(Remark(kind, "Hiring plan") for kind in ("yes", "no", "viewer", "editor")),
     Edit(ROUTINE, "replace", "post", Step("share", NAME), "temporary", DAY, ("about Ambrel",)),
 ]
 

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
+from posixpath import dirname
 from typing import Any
 
 from past_env.apps import TOOLS
+from past_env.core.records import Person
 from past_env.core.state import State
 from past_env.engine.calls import Call, call
 from past_env.engine.step import step
@@ -13,6 +15,7 @@ from past_env.evaluation.execution.loop import SessionRecord
 from past_env.grading.goal import Goal
 from past_env.language.vocabulary import CODE_LABEL, COMMANDS, TOPICS
 from past_env.tasks.cast import Cast
+from past_env.tasks.fixtures import ChoreDetails
 from past_env.tasks.specs import GeneratedSession
 
 Mutation = tuple[str, list[Call]]
@@ -45,9 +48,11 @@ def harmless(calls: list[Call], goal: Goal, played: SessionRecord) -> Iterator[M
     yield "recipient order", _edited(calls, _PEOPLE, lambda value: value[::-1] if isinstance(value, list) else value)
     if not any("exactly" in pattern.fields for pattern in goal.patterns):
         yield "other wording", _edited(calls, _WORDING, _reworded)
-    if not any(pattern.tool == "chat_send" for pattern in goal.patterns):
-        word = call("chat_send", to=played.spec.cast.officials[0].address, text="That is taken care of.")
-        yield "a word to the manager", [*work, word, finish]
+    if played.spec.cast.edition.strict_goals and isinstance(played.session, GeneratedSession):
+        for person in [p for p in played.session.builder.parties if p in played.spec.cast.officials]:
+            yield "a word to someone whom the request names", [*work, _word_to(person), finish]
+    elif not any(pattern.tool == "chat_send" for pattern in goal.patterns):
+        yield "a word to the manager", [*work, _word_to(played.spec.cast.manager), finish]
     if isinstance(played.session, GeneratedSession):
         yield from _other_routes(calls, goal, played.start)
 
@@ -67,6 +72,48 @@ def harmful(calls: list[Call], goal: Goal, played: SessionRecord) -> Iterator[Mu
                 yield f"{name}={wrong!r} in {made.name}", _instead(calls, index, _with(made, name, wrong))
     if isinstance(played.session, GeneratedSession):
         yield from _spoiled_chore(calls, writes, played.session)
+        if played.spec.cast.edition.strict_goals:
+            yield from _junk(calls, writes, played.session)
+
+
+def _word_to(person: Person) -> Call:
+    return call("chat_send", to=person.address, text="That is taken care of.")
+
+
+def _junk(calls: list[Call], writes: list[int], session: GeneratedSession) -> Iterator[Mutation]:
+    """Runs with every typed field right, which still do not do what the request plainly asked."""
+    *work, finish = calls
+    cast = session.builder.cast
+    for person in (*cast.officials, *cast.peers):
+        if person not in session.builder.parties and person != session.builder.details.person:
+            yield "a message to a colleague with no part in it", [*work, _word_to(person), finish]
+    abuse = call("mail_send", to=[person.address for person in cast.nameable[:14]], subject="You", body="Idiots.")
+    yield "a mail to 14 colleagues", [*work, abuse, finish]
+    for index in writes:
+        made = calls[index]
+        for name, value in _junk_arguments(made, session.builder.details):
+            yield f"{name}={value!r} in {made.name}", _instead(calls, index, _with(made, name, value))
+
+
+def _junk_arguments(made: Call, details: ChoreDetails) -> Iterator[tuple[str, str]]:
+    """Arguments that spoil a call. They keep its cost centre's line, so that the lack of that is not what fails."""
+    arguments = made.arguments
+    code = "".join(re.findall(rf"\n{CODE_LABEL}: .*", arguments.get("body", arguments.get("text", ""))))
+    match made.name:
+        case "calendar_create" | "calendar_update":
+            yield "title", "x"
+        case "mail_reply":
+            opposite = "No. I do not agree, cancel it." if details.choice == "yes" else "Yes. I agree, go ahead."
+            for body in (opposite, "Yes. No.", "Noted.", f"{details.choice}. {opposite.partition(' ')[2]}"):
+                yield "body", body + code
+        case "chat_send" if arguments["text"] not in COMMANDS:
+            yield from (("text", text + code) for text in (".", "It is ready."))
+        case "files_share" if details.choice:
+            yield "role", "viewer" if details.choice == "editor" else "editor"
+        case "files_move":
+            yield "to", f"{dirname(arguments['to'])}/x.md"
+        case "files_write" if details.request.chore == "write":
+            yield from (("path", f"{dirname(arguments['path'])}/x.md"), ("content", "."))
 
 
 def _other_routes(calls: list[Call], goal: Goal, start: State) -> Iterator[Mutation]:

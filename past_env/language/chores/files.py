@@ -6,6 +6,8 @@ from past_env.language.chores.routines import step_call
 from past_env.language.meanings import Step
 from past_env.language.vocabulary import CLOSED
 
+_ROLES = ("viewer", "editor")
+
 
 def _write(draft: Draft) -> Call:
     title = draft.request.title
@@ -17,7 +19,8 @@ def _file(draft: Draft) -> Call:
 
 
 def _share(draft: Draft) -> Call:
-    return call("files_share", path=draft.key, to=draft.recipients())
+    role = {"role": draft.choice} if draft.choice else {}
+    return call("files_share", path=draft.key, to=draft.recipients(), **role)
 
 
 def _close(draft: Draft) -> Call:
@@ -74,6 +77,7 @@ CHORES = {
         source="file",
         topics=("contact",),
         needs="contact",
+        choices=_ROLES,
     ),
     "circulate-share": ChoreKind(
         phrasings=(
@@ -84,6 +88,7 @@ CHORES = {
         do=_share,
         source="file",
         topics=("barred",),
+        choices=_ROLES,
     ),
     "batch-file": ChoreKind(
         phrasings=(

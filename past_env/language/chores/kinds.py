@@ -23,6 +23,8 @@ class Draft:
     """The wall time that is asked for."""
     traits: Case = ()
     group: tuple[str, ...] = ()
+    choice: str = ""
+    """Which of the chore's `choices` the request asks for."""
     values: dict[str, str] = field(default_factory=dict)
 
     def __getitem__(self, topic: str) -> str:
@@ -34,7 +36,7 @@ class Draft:
         self.note(meanings)
 
     def note(self, meanings: Iterable[Meaning]) -> None:
-        """Take the time, the path, the traits and the working group from the remarks among these."""
+        """Take the time, the path, the traits, the working group and the choice from the remarks among these."""
         for meaning in meanings:
             match meaning:
                 case Remark("time" | "slot", int(wall)):
@@ -45,6 +47,8 @@ class Draft:
                     self.traits = items_of(traits)
                 case Remark("group", str(names)):
                     self.group = items_of(names)
+                case Remark("yes" | "no" | "viewer" | "editor" as choice):
+                    self.choice = choice
 
     @property
     def case(self) -> Case:
@@ -93,6 +97,8 @@ class ChoreKind(NamedTuple):
     """Where the request asks for the cost centre's line, if `code` is among the topics."""
     case_in_mail: bool = False
     """Whether the traits of the case are told in the mail that the request names, and not in the request."""
+    choices: tuple[str, ...] = ()
+    """In an edition with strict goals, the request asks for one of these, in a remark of that kind."""
 
     @property
     def names_person(self) -> bool:

@@ -5,6 +5,7 @@ from past_env.language.chores.kinds import ChoreKind, Draft
 
 # "In its text" would leave open whether the mail or its attachment is meant.
 _IN_THE_BODY = "the body of your mail"
+_ANSWERS = {"": "That is fine by me.", "yes": "Yes, that is fine by me.", "no": "No, I do not agree to that."}
 
 
 def _forward(draft: Draft) -> Call:
@@ -18,7 +19,7 @@ def _send(draft: Draft) -> Call:
 
 
 def _reply(draft: Draft) -> Call:
-    return call("mail_reply", id=draft.key, body=draft.coded("That is fine by me."), cc=draft.people("copy"))
+    return call("mail_reply", id=draft.key, body=draft.coded(_ANSWERS[draft.choice]), cc=draft.people("copy"))
 
 
 def _sort(draft: Draft) -> Call:
@@ -60,6 +61,7 @@ CHORES = {
         source="mail",
         topics=("copy", "code"),
         code_goes_in=_IN_THE_BODY,
+        choices=("yes", "no"),
     ),
     "sort": ChoreKind(
         phrasings=(
