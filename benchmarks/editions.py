@@ -2,6 +2,7 @@
 
     python benchmarks/editions.py --edition 2 --seeds 200
     python benchmarks/editions.py --edition 2 --sample-to sample.txt
+    python benchmarks/editions.py --checkpoint tests/rl/policy-format-1.pt --seeds 20
 
 A word is a run of letters, in lower case, that is not part of an address, nor the name of a person, firm, project,
 client, room or town. Words are counted in all that the `test` split's sessions say and plant, and in the workspace of
@@ -14,14 +15,20 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import typer
 
+import past_env
 from past_env.core.folding import folded
+from past_env.envs.make import make_chain
+from past_env.evaluation.execution.runner import run_chain
 from past_env.families import FAMILIES, build_chain
 from past_env.language import vocabulary
+from past_env.language.editions import EDITIONS
 from past_env.language.meanings import Pointer
 from past_env.language.phrasebook import read, sentences
 from past_env.language.tool_output import opening
@@ -116,8 +123,34 @@ def sample(edition: int, seed: int) -> str:
     return "".join(f"=== {kind} {n} ===\n{text}\n\n" for kind, texts in parts for n, text in enumerate(texts, 1))
 
 
-def main(edition: int = 2, seeds: int = 200, sample_to: Path | None = None, sample_seed: int = 0) -> None:
-    if sample_to:
+def transfer(checkpoint: Path, capability: str, seeds: int) -> dict[str, float]:
+    """The share of `test` probes that a checkpoint of agents/ppo.py passes in each edition."""
+    script = Path(__file__).parent.parent / "agents/ppo.py"
+    make = partial(past_env.load_agent(f"{script}:make"), checkpoint=str(checkpoint))
+    rates = {}
+    for edition in EDITIONS:
+        env = make_chain(split="test", edition=edition)
+        played = [
+            run_chain(env, make, seed, family=family)
+            for family in past_env.list_families(capability)
+            for seed in range(seeds)
+        ]
+        rate = fmean(fmean(one.verdict.passed for one in chain if one.is_probe) for chain in played)
+        rates[f"edition {edition}"] = round(rate, 3)
+    return rates
+
+
+def main(
+    edition: int = 2,
+    seeds: int = 200,
+    sample_to: Path | None = None,
+    sample_seed: int = 0,
+    checkpoint: Path | None = None,
+    capability: str = "update",
+) -> None:
+    if checkpoint:
+        print(json.dumps(transfer(checkpoint, capability, seeds)))
+    elif sample_to:
         sample_to.write_text(sample(edition, sample_seed), "utf-8")
     else:
         print(json.dumps(measure(edition, seeds)))

@@ -14,13 +14,12 @@ import typer
 
 from past_env.language.grammar import load_grammar
 
+SMALL_TALK = load_grammar("edition1")["talk"]["spoken"]
+
 
 def mail(number: int) -> str:
     sent = format_datetime(datetime(2024, 1, 1, tzinfo=UTC) + timedelta(minutes=17 * number))
-    body = "\n".join(
-        load_grammar("edition1")["talk"]["spoken"][(number + line) % len(load_grammar("edition1")["talk"]["spoken"])]
-        for line in range(10)
-    )
+    body = "\n".join(SMALL_TALK[(number + line) % len(SMALL_TALK)] for line in range(10))
     return (
         f"From x\nFrom: Person{number % 900} Name <p{number % 900}@acme.example>\nTo: me@acme.example\nDate: {sent}\n"
         f"Subject: Matter {number // 3}\nMessage-ID: <{number}@x>\nIn-Reply-To: <{number // 3 * 3}@x>\n\n{body}\n\n"

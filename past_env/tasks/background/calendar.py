@@ -1,6 +1,7 @@
 """Standing meetings, a few weeks of others, and colleagues' own, which show as busy time."""
 
 from itertools import cycle, islice
+from operator import attrgetter
 
 from past_env.core import clock
 from past_env.core.clock import DAY, HOUR, MINUTE
@@ -10,14 +11,14 @@ from past_env.core.table import numbered
 from past_env.tasks.background.projects import project_facts
 from past_env.tasks.cast import Cast
 from past_env.tasks.fixtures import Fixtures
-from past_env.tasks.times import working_day
+from past_env.tasks.times import working_days_around
 from past_env.tasks.writer import Writer
 
 COUNT = 25
 
 _RESPONSES = ("accepted", "accepted", "accepted", "tentative", "not answered", "declined")
 _HOURS = (10, 11, 13, 14, 15, 17)
-_AT_NOON = 12 * HOUR
+_NOON = 12 * HOUR
 
 
 def calendar(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) -> dict[str, Meeting]:
@@ -28,8 +29,8 @@ def calendar(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtur
         start = clock.to_instant((cast.monday - 28 + weekday) * DAY + int(hour * HOUR), zone)
         guests = (user,) if title == "One-to-one" else (user, *cast.peers)
         meetings.append(Meeting(start, start + minutes * MINUTE, title, manager, guests, repeat=Repeat(every, zone)))
-    days = [working_day(today, offset) for offset in range(-4, 12)]
-    midnights = [clock.to_instant(day * DAY + 12 * HOUR, zone) - 12 * HOUR for day in days if day != fixtures.kept_free]
+    days = [today + days_on for days_on in working_days_around(clock.weekday(today), -4, 11)]
+    midnights = [clock.to_instant(day * DAY + _NOON, zone) - _NOON for day in days if day != fixtures.kept_free]
     slots = stream.some(range(len(midnights) * len(_HOURS)), COUNT - len(data["standing"]))
     count = round(len(slots) * size)
     templates = stream.some(data["meetings"], min(len(data["meetings"]), max(count, len(slots))))
@@ -49,17 +50,8 @@ def calendar(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtur
             meetings.append(Meeting(start, end, title, person, (), place, description))
     if fixtures.about and "namesakes" in data:
         title, description = pick(data["namesakes"])
-        start = pick(midnights[5:]) + _AT_NOON
-        meetings.append(
-            Meeting(
-                start,
-                start + 15 * MINUTE,
-                title.format(title=fixtures.about),
-                pick(cast.bystanders),
-                (user,),
-                "",
-                description,
-            )
-        )
-    meetings.sort(key=lambda meeting: meeting.start)
+        start = pick(midnights[5:]) + _NOON
+        title = title.format(title=fixtures.about)
+        meetings.append(Meeting(start, start + 15 * MINUTE, title, pick(cast.bystanders), (user,), "", description))
+    meetings.sort(key=attrgetter("start"))
     return numbered("e", meetings)

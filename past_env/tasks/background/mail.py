@@ -1,6 +1,7 @@
 """Two weeks of mail: colleagues, partners and newsletters, some of it answered."""
 
 from itertools import cycle
+from operator import attrgetter
 from typing import Any
 
 from past_env.core import clock
@@ -57,7 +58,7 @@ def mail(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) 
                 Mail(later, author, (reader,), f"Re: {subject}", body, thread, "sent" if author is user else folder)
             )
             author, reader = reader, author
-    mails.sort(key=lambda found: found.time)
+    mails.sort(key=attrgetter("time"))
     return {f"m{n}": found if found.thread else found._replace(thread=f"m{n}") for n, found in enumerate(mails, 1)}
 
 
