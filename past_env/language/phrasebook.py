@@ -119,7 +119,7 @@ def say(meaning: Meaning, voice: Voice = PLAIN) -> str:
 
 
 def _as_slots(value: str) -> dict[str, str]:
-    return dict.fromkeys(_VALUE_SLOTS, value)
+    return {"value": value, "minutes": value, "name": value, "names": value}
 
 
 def _step_clauses(book: Phrasebook, steps: tuple[Step, ...], voice: Voice) -> Iterator[str]:

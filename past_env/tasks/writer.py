@@ -20,8 +20,8 @@ class Manner(NamedTuple):
     """Each greeting with each sign-off and the signature, around a `{text}`."""
     reply: str
     casual: bool
-    interests: tuple[str, ...]
-    """The small talk that is this person's own."""
+    talk: tuple[str, ...]
+    """Everybody's small talk, and then that about this person's own interests."""
 
 
 @cache
@@ -35,7 +35,7 @@ def _manners(folder: str) -> tuple[Manner, ...]:
             ),
             manner["reply"],
             manner.get("casual", False),
-            manner.get("interests", ()),
+            load_grammar(folder)["talk"]["spoken"] + manner.get("interests", ()),
         )
         for manner in load_grammar(folder)["people"]["manner"]
     )
@@ -74,6 +74,7 @@ class Writer:
         self.stream = stream
         self.grammar = cast.grammar
         self._manners = _manners(cast.edition.grammar)
+        self._reader = cast.world.user.first_name
 
     def manner(self, person: Person) -> Manner:
         """It goes by the address, so a person writes alike in every session."""
@@ -93,28 +94,23 @@ class Writer:
         """One of these lines, filled in. Where there is only one, nothing is drawn for it."""
         speaker = speaker or self.cast.world.user
         line = lines[0] if len(lines) == 1 else self.stream.pick(lines)
-        expanded = self.grammar.expand(line, self.stream.random, self.manner(speaker).casual)
-        return expanded.format_map(self.slots({"speaker": speaker, **given}))
+        given["speaker"] = speaker
+        return self.grammar.expand(line, self.stream.random, self.manner(speaker).casual).format_map(self.slots(given))
 
     def small_talk(self, count: int, speaker: Person | None = None, formal: bool = False) -> list[str]:
         """So many different sentences. A `formal` one is fit for a memo."""
-        talk = self.grammar["talk"]
-        lines = talk["spoken"] + self.manner(speaker or self.cast.world.user).interests
-        if formal:
-            lines = talk.get("written", lines)
-        return [self.write((line,), speaker) for line in self.stream.some(lines, count)]
+        speaker = speaker or self.cast.world.user
+        manner = self.manner(speaker)
+        lines = self.stream.some(self.grammar["talk"].get("written", manner.talk) if formal else manner.talk, count)
+        expanded = [self.grammar.expand(line, self.stream.random, manner.casual) for line in lines]
+        return [line.format_map(self.slots({"speaker": speaker})) if "{" in line else line for line in expanded]
 
     def letter(self, sender: Person, text: str, varied: bool = False) -> str:
         """The body of a mail to the user. It has the sender's usual greeting and sign-off, unless it is `varied`."""
         letters = self.manner(sender).letters
-        return (self.stream.pick(letters) if varied else letters[-1]).format(
-            to=self.cast.world.user.first_name,
-            text=text,
-            first=sender.first_name,
-            name=sender.name,
-            role=sender.role,
-            team=sender.team,
-        )
+        letter = self.stream.pick(letters) if varied else letters[-1]
+        name, _, team, role = sender
+        return letter.format(to=self._reader, text=text, first=name.partition(" ")[0], name=name, role=role, team=team)
 
     def reply(self, sender: Person, text: str, earlier_sender: Person, earlier_text: str) -> str:
         """The body of a reply, which may quote what it answers."""

@@ -34,10 +34,10 @@ def mailbox(tmp_path):
     ]
     return saved(
         tmp_path / "mailbox.yaml",
-        user={"name": "Mara Voss", "email": "mara@acme.example"},
+        user={"name": "Mara Voss", "email": "mara@acme.example", "timezone": "Europe/London"},
         people=[{"name": "Odo Quill", "email": "odo@acme.example"}],
         mail=mail,
-        files=[{"path": "/Plan.md", "content": "theirs"}, {"path": "/Real.md", "content": "real"}],
+        files={"/Plan.md": "theirs", "/Real.md": "real"},
     )
 
 
@@ -64,9 +64,9 @@ def test_every_search_for_a_mail_meets_imported_mail(mailbox):
 def test_a_world_is_played_among_the_records_of_a_background(tmp_path, mailbox):
     world = saved(
         tmp_path / "world.yaml",
-        user={"name": "Ida Roos", "email": "ida@firm.example"},
+        user={"name": "Ida Roos", "email": "ida@firm.example", "timezone": "Europe/London"},
         people=[{"name": "Ben Hale", "email": "ben@firm.example"}],
-        files=[{"path": "/Plan.md", "content": "ours"}],
+        files={"/Plan.md": "ours"},
         sessions=[
             {
                 "role": "near",

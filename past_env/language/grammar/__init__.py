@@ -57,7 +57,7 @@ class Grammar(dict[str, dict[str, Any]]):
 
     def expand(self, line: str, random: Callable[[], float], casual: bool = False) -> str:
         """The line with every choice made, and its slots still open. A line without choices draws nothing."""
-        return _expanded(self.parts(line), random, casual)
+        return _expanded(self._parsed.get(line) or self.parts(line), random, casual)
 
     def _parse(self, line: str) -> Parts:
         if re.fullmatch(r"@[a-z_]+", line):
@@ -100,11 +100,11 @@ def load_grammar(folder: str) -> Grammar:
 def _expanded(parts: Parts, random: Callable[[], float], casual: bool) -> str:
     text = ""
     for part in parts:
-        if isinstance(part, str):
-            text += part
-        else:
+        if type(part) is Choice:
             options, by_speaker = part
-            text += _expanded(options[casual if by_speaker else int(random() * len(options))], random, casual)
+            chosen = options[casual if by_speaker else int(random() * len(options))]
+            part = chosen[0] if len(chosen) == 1 and type(chosen[0]) is str else _expanded(chosen, random, casual)
+        text += part  # type: ignore[operator]
     return text
 
 

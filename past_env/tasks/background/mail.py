@@ -23,6 +23,7 @@ Thread = tuple[tuple[str, ...], dict[str, Any]]
 def mail(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) -> dict[str, Mail]:
     user, random, pick = cast.world.user, stream.random, stream.pick
     writer, data, projects = Writer(cast, stream), cast.grammar["mail"], project_facts(cast)
+    robots, attachments = data["robots"], data["attachments"]
     senders = {
         "colleague": cast.colleagues,
         "official": cast.officials,
@@ -35,11 +36,12 @@ def mail(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) 
     threads, coming = cycle(_threads(stream, data, projects, fixtures.about, len(times))), iter(times)
     for time in coming:
         (kind, heading, text, *replies), settled = next(threads)
-        slots = writer.slots(pick(projects) | settled)
+        slots = writer.slots(pick(projects))
+        slots.update(settled)
         slots["weekday"] = clock.WEEKDAYS[int(random() * 5)]
         slots["number"] = 2 + int(random() * 8)
-        if kind in data["robots"]:
-            sender = Person(*data["robots"][kind])
+        if kind in robots:
+            sender = Person(*robots[kind])
             body = text = text.format_map(slots)
         else:
             sender = slots["speaker"] = settled["lead"] if kind == "lead" else pick(senders[kind])
@@ -48,10 +50,12 @@ def mail(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) 
         subject, thread = heading.format_map(slots), f"t{len(mails)}"
         unread = time >= unread_from and not replies
         folder = "archive" if not unread and random() < 0.2 else "inbox"
-        attached = (Attachment(*data["attachments"][heading]),) if heading in data["attachments"] else ()
+        attached = (Attachment(*attachments[heading]),) if heading in attachments else ()
         mails.append(Mail(time, sender, (user,), subject, body, thread, folder, unread, attached))
         author, reader = user, sender
-        for reply, later in zip(replies, coming, strict=False):
+        for reply in replies:
+            if not (later := next(coming, None)):
+                break
             earlier, text = text, reply.format_map(slots)
             body = writer.reply(author, text, reader, earlier)
             mails.append(
