@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-DEFAULT_EDITION = 1
+DEFAULT_EDITION = 2
 """The edition of an environment that names none."""
 FIRST_EDITION = 1
 """The edition of a stored folder that names none."""

@@ -188,7 +188,7 @@ def test_show_and_play_take_keywords_of_the_environment(run, tmp_path):
     assert "not permitted" in run("show", "--family", "preference", "--env-arg", 'deny=["memory_*"]')
     run("play", tmp_path, "--family", "preference", "--env-arg", 'deny=["chat_*"]')
     assert "not permitted" in run("play", tmp_path, action("chat_list"))
-    assert PlayFolder.open(tmp_path).header.keywords == {"deny": ["chat_*"]}
+    assert PlayFolder.open(tmp_path).header.keywords == {"deny": ["chat_*"], "edition": 2}
     assert "with no options" in run("play", tmp_path, FINISH, "--env-arg", "max_steps=3", status=2)
     assert "give --seed" in run("play", tmp_path / "new", "--env-arg", "seed=3", status=2)
     assert "Did you mean 'deny'" in run("play", tmp_path / "new", "--env-arg", "denny=x", status=2)

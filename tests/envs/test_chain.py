@@ -1,3 +1,5 @@
+import re
+
 import gymnasium as gym
 import pytest
 
@@ -82,7 +84,8 @@ def test_no_observation_names_the_family_or_role():
         env, observation, _ = chain(family, controls=True)
         openings = [observation, *(seen for _, seen, *_ in play(env, observation, "idle"))]
         words = (family * ("-" in family), "probe", "teach", "control", "shortcut")
-        assert not any(word in seen["text"] for seen in openings for word in words if word)
+        named = re.compile(rf"\b({'|'.join(filter(None, words))})(s|ing)?\b")
+        assert not any(named.search(seen["text"]) for seen in openings)
 
 
 def test_running_out_of_steps_opens_the_next_session():

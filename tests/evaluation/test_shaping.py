@@ -2,6 +2,8 @@ import gymnasium as gym
 import pytest
 
 import past_env
+from past_env.language.meanings import Rule
+from past_env.language.phrasebook import as_note, read
 from past_env.language.vocabulary import VALUES
 
 from support import FINISH, action
@@ -9,7 +11,8 @@ from support import FINISH, action
 
 def shaped(family="fact-correction", **keywords):
     env = past_env.StoreReward(gym.make("PastBench-v0", family=family, **keywords), weight=2)
-    return env, env.reset(seed=1)[0]["text"].rpartition("\n")[2][:190]
+    opening = env.reset(seed=1)[0]["text"]
+    return env, " ".join(as_note(said) for said in read(opening) if isinstance(said, Rule) and said.scope)[:190]
 
 
 def paid(env, name, /, **arguments):
@@ -49,10 +52,11 @@ def test_saving_again_earns_nothing_and_deleting_takes_it_back_even_in_a_later_s
 
 
 def test_writing_down_every_possible_value_earns_little():
-    env, _ = shaped("expiring-exception")
-    minutes = [f"{value} minutes" for value in (*VALUES["length"], *VALUES["reminder"])]
-    people = [person.name for person in env.unwrapped.episode.spec.cast.colleagues]
-    others = [value for topic in VALUES.keys() - {"length", "reminder"} for value in VALUES[topic]]
+    env, _ = shaped("expiring-exception", store_limits={"skill_chars": 4000})
+    cast = env.unwrapped.episode.spec.cast
+    minutes = [f"{value} minutes" for value in (*cast.values("length"), *cast.values("reminder"))]
+    people = [person.name for person in cast.colleagues]
+    others = [value for topic in VALUES.keys() - {"length", "reminder"} for value in cast.values(topic)]
     assert 0 < paid(env, "skill_write", name="all", content="; ".join([*minutes, *people, *others])) < 1
 
 

@@ -136,10 +136,11 @@ def test_a_repeated_meeting_says_that_the_earlier_guest_is_not_invited():
 
 
 @pytest.mark.parametrize("size", [1, 10])
-def test_a_world_has_the_size_asked_for(size):
-    spec = build_chain(MIGRATION, 0, size=size)
+@pytest.mark.parametrize(("edition", "usual"), [(1, (30, 25, 25, 40, 18)), (2, (30, 25, 30, 40, 30))])
+def test_a_world_has_the_size_asked_for(edition, usual, size):
+    spec = build_chain(MIGRATION, 0, size=size, edition=edition)
     counts = [len(table.rows) for table in tables(spec, spec.sessions[2])] + [len(spec.cast.world.people)]
-    assert counts == pytest.approx([size * count for count in (30, 25, 25, 40, 18)], rel=0.16)
+    assert counts == pytest.approx([size * count for count in usual], rel=0.16)
 
 
 @pytest.mark.parametrize("locale", [None, "de_DE", "ja_JP", "pl_PL"])
@@ -147,7 +148,7 @@ def test_a_cast_has_namesakes_outsiders_and_only_example_addresses(locale):
     for seed in range(20):
         cast = build_chain(MIGRATION, seed, locale=locale).cast
         people = cast.world.people.values()
-        assert len({person.name for person in people}) == len(people) == 19
+        assert len({person.name for person in people}) == len(people) == 31
         assert max(Counter(person.first_name for person in people).values()) == 2
         assert all(person.address.endswith(".example") for person in people)
         assert all(person.domain != cast.world.user.domain for person in cast.outsiders)
@@ -158,17 +159,16 @@ def test_an_unknown_locale_is_named():
         build_chain(MIGRATION, 0, locale="de_XX")
 
 
-def test_the_background_is_in_the_past_and_holds_no_answer_or_title():
+@pytest.mark.parametrize("edition", [1, 2])
+def test_the_background_is_in_the_past_and_holds_no_title_and_at_first_held_no_value(edition):
     for seed in range(10):
-        spec = build_chain(MIGRATION, seed)
+        spec = build_chain(MIGRATION, seed, edition=edition)
         session = spec.sessions[2]
         mail, calendar, files, chat = tables(spec, session, Fixtures())
         text = " ".join(text for table in (mail, calendar, files, chat) for text in table.texts.values())
-        words = [
-            *CODES,
-            *(f"{room} room" for room in ROOMS),
-            *(title for title, _ in spec.cast.grammar["chores"]["work_items"]),
-        ]
+        words = [title for title, _ in spec.cast.grammar["chores"]["work_items"]]
+        if edition == 1:
+            words += [*CODES, *(f"{room} room" for room in ROOMS)]
         assert [word for word in words if word.casefold() in text] == []
         assert all(record.time < session.now for table in (mail, chat) for record in table.rows.values())
 

@@ -57,7 +57,7 @@ def test_a_half_finished_run_resumes_to_what_a_new_run_gives(released):
     kept = len(chains_of(released / "half-run"))
     summary, played = resumed("half-run", **HALF_RUN)
     assert 0 < played == 4 - kept
-    assert summary == past_env.bench(**HALF_RUN)
+    assert summary == past_env.bench(edition=1, **HALF_RUN)
     first_release = read(released / "half-run-when-finished.json")["overall"]
     assert [summary["overall"][key] for key in NOT_CORRECTED] == [first_release[key] for key in NOT_CORRECTED]
 
@@ -123,7 +123,7 @@ def test_a_half_finished_study_resumes_with_one_grader(released):
     lines = log.read_bytes().splitlines(keepends=True)
     log.write_bytes(kept := b"".join(lines[:-2]))
     summary = past_env.evolve(out="study", sealed_seed=5, **STUDY)
-    assert summary["versions"] == past_env.evolve(out="new study", sealed_seed=5, **STUDY)["versions"]
+    assert summary["versions"] == past_env.evolve(out="new study", sealed_seed=5, edition=1, **STUDY)["versions"]
     added = [json.loads(line) for line in log.read_bytes().removeprefix(kept).splitlines()]
     assert len(added) == 2 * 4  # Both versions play each of the four views again, and none trains again.
     assert {task["grader"] for task in added} == {read(released / "study/study.json")["grader"]} != {1}

@@ -1,7 +1,7 @@
 """Families and tools of a user's own."""
 
-import pickle
 import json
+import pickle
 import subprocess
 import sys
 

@@ -24,7 +24,7 @@ def saved(path, **keys):
 def mailbox(tmp_path):
     mail = [
         {
-            "from": "Odo Quill",
+            "sender": "Odo Quill",
             "subject": f"Re: {subject} {n % 5}",
             "body": "Real text.",
             "time": f"2027-03-{1 + n:02}T10:00",

@@ -1,7 +1,8 @@
 """The token view's own tokenizer, whose ids are frozen because checkpoints depend on them.
 
-Id 0 is padding. Each word in words.txt has its line number as its id. Any other word is hashed to one of the remaining
-ids, so it gets the same id wherever it occurs, and never that of a listed word. Never edit or extend the list.
+Id 0 is padding. Each word in words.txt has its line number as its id. Any other word is hashed to the upper half of the
+ids, so it gets the same id wherever it occurs, and never that of a listed word. Never change a line of the list.
+scripts/make_vocabulary.py adds a new edition's words at its end, which leaves every other word's id as it was.
 """
 
 import re
@@ -11,6 +12,7 @@ from functools import cache
 from importlib.resources import files
 
 SIZE = 2**14
+_FIRST_HASHED = SIZE // 2
 _WORD = re.compile(r"\w+|[^\w\s]")
 
 
@@ -25,6 +27,10 @@ def split(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def _hashed(word: str) -> int:
+    return _FIRST_HASHED + zlib.crc32(word.encode(errors="replace")) % (SIZE - _FIRST_HASHED)
+
+
 class WordTokenizer:
     """One id for each word, number or punctuation mark."""
 
@@ -33,8 +39,7 @@ class WordTokenizer:
 
     def encode(self, text: str) -> list[int]:
         ids = _ids()
-        first, count = len(ids) + 1, SIZE - len(ids) - 1
-        return [ids.get(word) or first + zlib.crc32(word.encode(errors="replace")) % count for word in split(text)]
+        return [ids.get(word) or _hashed(word) for word in split(text)]
 
     def decode(self, ids: Iterable[int]) -> str:
         """The words again, without padding. A hashed word shows as its id, such as `<9041>`."""

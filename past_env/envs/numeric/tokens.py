@@ -36,7 +36,7 @@ from past_env.envs.numeric.tokenizer import WordTokenizer
 from past_env.envs.numeric.view import View
 from past_env.envs.numeric.wording import row_text
 
-ROW_TOKENS = 160
+ROW_TOKENS = 224
 MOST_ROW_TOKENS = 4096
 MARKS = (*(f"chose_{verb}" for verb in ROW_VERBS), "gone", "failed")
 """The columns of `"marks"`: the verbs that the policy has chosen for a row, and two things that can come of them."""

@@ -24,6 +24,8 @@ Mutation = tuple[str, list[Call]]
 _RECORD = "/Records/Board resolutions.md"
 _PEOPLE = ("to", "cc", "attendees")
 _CASELESS = (*_PEOPLE, "location", "folder", "add_labels", "path")
+_TOPICS_IN = {"path": ("folder",)}
+"""The topics whose values count in an argument. A file's name may hold a word that is also a label, say."""
 _BODIES = ("description", "body", "text", "content")
 _WORDING = ("title", "subject", *_BODIES)
 _UNASKED = {
@@ -182,7 +184,7 @@ def _rivals(name: str, value: Any, cast: Cast) -> Iterator[Any]:
         for index, item in enumerate(value):
             yield from ([*value[:index], wrong, *value[index + 1 :]] for wrong in _rivals(name, item, cast))
     elif name in _CASELESS or CODE_LABEL in str(value):
-        for topic in TOPICS if name in _CASELESS else ("code",):
+        for topic in _TOPICS_IN.get(name, TOPICS if name in _CASELESS else ("code",)):
             values = cast.values(topic)
             for index, right in enumerate(values):
                 if not right.isdigit() or topic == "code":

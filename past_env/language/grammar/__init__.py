@@ -1,4 +1,4 @@
-"""The text of each edition, which is kept as TOML files in the folders here. docs/editions.md describes the files.
+"""The text of each edition, which is kept as TOML files in the folders here.
 
 A line of text may hold:
 

@@ -27,8 +27,17 @@ class _Spelling(NamedTuple):
     usable: bool = True
 
 
-_NUMBERS = {5: "five", 10: "ten", 15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty"}
-_PARTS_OF_AN_HOUR = {15: ("quarter of an hour", "quarter-hour"), 30: ("half an hour", "half-hour")}
+_BELOW_TWENTY = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
+    *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+)
+_TENS = dict(enumerate(("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"), start=2))
+_IN_HOURS = {
+    15: ("quarter of an hour", "quarter-hour"),
+    30: ("half an hour", "half-hour"),
+    60: ("one hour", "1 hour"),
+    90: ("hour and a half", "1.5 hours"),
+}
 _UNIT = (
     r"(\s*(to|-+>|=>|→)\s*[\w-]+)?[\s*_(-]*(m|mins?|minutes?)(?![a-z])"
     r"|\W+(\w+\W*[:=][^\d{}\n]*?\W+){0,3}?(unit|topic|kind|type)\W*[:=]\W*(min|length|duration|reminder)"
@@ -48,10 +57,9 @@ def _spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
     match kind:
         case "minutes":
             count = int(value)
-            words = _NUMBERS.get(count) or f"{_NUMBERS[count - 5]}-five"
-            idioms = _PARTS_OF_AN_HOUR.get(count, (f"{count} minutes", f"{count}-minute"))
-            others = [_Spelling(idiom, usable=count in _PARTS_OF_AN_HOUR) for idiom in idioms]
-            return _Spelling(value, _TIMED, _UNIT), _Spelling(words, "", _UNIT), *others
+            idioms = _IN_HOURS.get(count, (f"{count} minutes", f"{count}-minute"))
+            others = [_Spelling(idiom, usable=count in _IN_HOURS) for idiom in idioms]
+            return _Spelling(value, _TIMED, _UNIT), _Spelling(_in_words(count), "", _UNIT), *others
         case "person":
             return _names(value, cast)
         case "folder":
@@ -68,6 +76,14 @@ def _spellings(term: Term, cast: Cast) -> tuple[_Spelling, ...]:
             written = time_words(int(value))
             return tuple(map(_Spelling, (written, written.partition(" ")[2], f"{day}T{time}", f"{day} {time}")))
     return (_Spelling(value.removeprefix("the ")),)
+
+
+def _in_words(count: int) -> str:
+    """A number below 100, such as `forty-five`."""
+    if count < len(_BELOW_TWENTY):
+        return _BELOW_TWENTY[count]
+    tens, units = divmod(count, 10)
+    return f"{_TENS[tens]}-{_BELOW_TWENTY[units]}" if units else _TENS[tens]
 
 
 def _names(name: str, cast: Cast) -> tuple[_Spelling, ...]:
