@@ -13,16 +13,12 @@ from inspect_ai.solver import solver
 from inspect_ai.tool import ToolCall, ToolInfo
 
 from past_env.agents.llm.component import Schema
-from past_env.agents.llm.conversation import Conversation
 from past_env.agents.llm.endpoint import Refused
+from past_env.agents.llm.policy_agent import Prompt
 from past_env.agents.llm.replies import Message
-from past_env.agents.protocol import offered
-from past_env.engine.calls import Call, Garbled
-from past_env.envs.base import Observation
-from past_env.envs.handles import tools
 from past_env.envs.make import make_chain
-from past_env.evaluation.execution.loop import LiveSession
 from past_env.evaluation.execution.workers import require_some
+from past_env.evaluation.training.rollout import play_session
 from past_env.storage.run_records import ARMS
 from past_env.tasks.specs import PROBES
 
@@ -30,19 +26,20 @@ _SCORES = ("delta", "on", "off", "pass_on", "pass_off")
 
 
 @task  # type: ignore[untyped-decorator]
-def past_bench(seeds: int = 5, split: str = "test", **keywords: Any) -> Any:
+def past_bench(seeds: int = 5, split: str = "test", protocol: str = "native", **keywords: Any) -> Any:
     """A sample is one family and seed, played with persistence on and off. Other keywords go to the environment."""
     keywords["split"] = split
+    Prompt(protocol)  # This refuses an unknown protocol before any sample starts.
     samples = [
         Sample(input=f"{name}, seed {seed}", id=f"{name}-{seed}", metadata={"family": name, "seed": seed})
         for name in make_chain(**keywords).families
         for seed in range(require_some("seeds", seeds))
     ]
-    return Task(dataset=samples, solver=both_arms(keywords), scorer=gain())
+    return Task(dataset=samples, solver=both_arms(keywords, protocol), scorer=gain())
 
 
 @solver  # type: ignore[untyped-decorator]
-def both_arms(keywords: dict[str, Any]) -> Any:
+def both_arms(keywords: dict[str, Any], protocol: str = "native") -> Any:
     """Plays the sample's chain with persistence on and then off, and keeps each arm's verdicts in the metadata."""
 
     async def solve(state: Any, generate: Any) -> Any:
@@ -51,62 +48,46 @@ def both_arms(keywords: dict[str, Any]) -> Any:
             env.reset(seed=state.metadata["seed"], options={"family": state.metadata["family"]})
             verdicts = []
             while env.episode.running:
-                place = {"session": env.episode.index, "role": env.episode.session.role}
-                session = LiveSession(env)
-                policy = _Policy(session.observation["text"], tools(env))
-                try:
-                    await session.play_async(policy.act)
-                except Refused as refusal:
-                    session.forfeit("agent_error", str(refusal))
-                verdicts.append(place | session.record().verdict._asdict())
+                model = _Model()
+                record, messages, _ = await play_session(env, model.reply, Prompt(protocol))
+                verdicts.append({"session": record.position, "role": record.session.role, **record.verdict._asdict()})
                 if not env.episode.running:  # Before the messages are added, which may pass a limit and end the sample.
                     state.metadata[arm] = verdicts
-                state.messages += policy.messages()
+                state.messages += model.for_inspect(messages)
         return state
 
     return solve
 
 
-class _Policy:
+class _Model:
     """Inspect's model as the policy of one session. Inspect's own loop would refuse a bad call at no cost in steps."""
 
-    def __init__(self, opening: str, schemas: list[Schema]) -> None:
-        self._conversation = Conversation(opening)
-        self._schemas = schemas
-        self._actions: list[Call | Garbled] = []
-        """The actions of the last reply that have not been taken yet."""
+    def __init__(self) -> None:
         self._replies: dict[int, Any] = {}
         """Inspect's own messages, by their place in the conversation. They hold the reasoning to send back."""
 
-    async def act(self, observation: Observation) -> Call | Garbled:
-        if self._conversation.turns:
-            self._conversation.answer(observation["text"])
-        while not self._actions:
-            self._actions = await self._ask(offered(self._schemas, observation["tool_mask"]))
-        return self._actions.pop(0)
-
-    def messages(self) -> list[Any]:
-        """The conversation as Inspect's messages."""
-        messages = self._conversation.messages
-        names = {call["id"]: call["function"]["name"] for message in messages for call in message.get("tool_calls", ())}
-        return [self._replies.get(place) or _for_inspect(message, names) for place, message in enumerate(messages)]
-
-    async def _ask(self, schemas: list[Schema]) -> list[Call | Garbled]:
-        self._conversation.offer(schemas)
-        output = await get_model().generate(self.messages(), [ToolInfo(**tool["function"]) for tool in schemas])
+    async def reply(self, messages: list[Message], schemas: list[Schema] | None) -> Message:
+        tools = [ToolInfo(**tool["function"]) for tool in schemas or ()]
+        output = await get_model().generate(self.for_inspect(messages), tools)
         if output.stop_reason == "model_length":
             raise Refused("The conversation is longer than the model's context.")
+        self._replies[len(messages)] = output.message
         calls = [
             {"id": given.id, "name": given.function, "arguments": "{" if given.parse_error else given.arguments}
             for given in output.message.tool_calls or ()
         ]
-        place = len(self._conversation.messages)
         cut_off = output.stop_reason in ("max_tokens", "content_filter")
-        actions = self._conversation.read({"content": output.message.text, "tool_calls": calls}, cut_off)
-        kept = self._conversation.messages[place].get("tool_calls", ())
-        if calls and [call["id"] for call in kept] == [call["id"] for call in calls]:
-            self._replies[place] = output.message
-        return actions
+        return {"content": output.message.text, "tool_calls": calls, "finish_reason": "length" if cut_off else "stop"}
+
+    def for_inspect(self, messages: list[Message]) -> list[Any]:
+        """The conversation as Inspect's messages."""
+        names = {call["id"]: call["function"]["name"] for message in messages for call in message.get("tool_calls", ())}
+        return [self._own(place, message) or _for_inspect(message, names) for place, message in enumerate(messages)]
+
+    def _own(self, place: int, message: Message) -> Any:
+        """Inspect's message at this place, if the conversation has kept its calls."""
+        own, kept = self._replies.get(place), [call["id"] for call in message.get("tool_calls", ())]
+        return own if own and kept and kept == [call.id for call in own.tool_calls or ()] else None
 
 
 def _for_inspect(message: Message, tool_names: dict[str, str]) -> Any:

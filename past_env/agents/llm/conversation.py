@@ -20,6 +20,11 @@ _NO_REPLY = "(no reply)"
 """Stands for a reply that was empty or cut off. Servers refuse an empty message, and some refuse a missing one."""
 
 
+def system_message(instructions: Sequence[str]) -> Message:
+    """The system prompt, with further paragraphs."""
+    return {"role": "system", "content": "\n\n".join(filter(None, [SYSTEM, *instructions]))}
+
+
 class Conversation:
     """One session's messages. For each turn call `offer`, ask the model, call `read`, and `answer` each action.
 
@@ -58,10 +63,7 @@ class Conversation:
         """Set the tools for the next request."""
         self._offered = tools
         listing, self.tools = self._protocol.offer(tools)
-        self.messages[0] = {
-            "role": "system",
-            "content": "\n\n".join(filter(None, [SYSTEM, *self._instructions, listing])),
-        }
+        self.messages[0] = system_message([*self._instructions, listing])
 
     def read(self, message: Message, cut_off: bool = False) -> list[Call | Garbled]:
         """Add the model's reply, and give the actions to take, with `finish` last. With none, ask the model again."""

@@ -3,58 +3,74 @@
 import copy
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
 from past_env.agents.llm.component import Schema
-from past_env.agents.llm.conversation import MOST_TURNS, Conversation
+from past_env.agents.llm.conversation import MOST_FREE_TURNS, Conversation
 from past_env.agents.llm.designs.in_store import Tools
-from past_env.agents.llm.protocols import ToolProtocol
+from past_env.agents.llm.protocols import PROTOCOLS
 from past_env.agents.llm.replies import Message
 from past_env.agents.protocol import offered
-from past_env.core.errors import UsageError, quoted
+from past_env.core.errors import UsageError, quoted, require_known
 from past_env.engine.calls import Call, Garbled, call
 
 Policy = Callable[[list[Message], list[Schema] | None], Awaitable[Any]]
 """`policy(messages, tools)` gives the model's next message."""
+_LONGEST_INSTRUCTIONS = 1_000_000
 _MESSAGE_KEYS = {"role", "content", "tool_calls"}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """How tools are offered to a policy, and any further text for its system prompt."""
+
+    protocol: str = "native"
+    instructions: str = ""
+
+    def __post_init__(self) -> None:
+        require_known("protocol", self.protocol, PROTOCOLS)
+        if not isinstance(self.instructions, str) or len(self.instructions) > _LONGEST_INSTRUCTIONS:
+            raise UsageError(f"The instructions should be text of at most {_LONGEST_INSTRUCTIONS:,} characters.")
 
 
 class PolicyAgent:
     """Its prompt is that of the `llm` agent with the default memory design."""
 
-    def __init__(self, policy: Policy, schemas: list[Schema], protocol: ToolProtocol, instructions: str = "") -> None:
-        self._policy, self._schemas, self._protocol = policy, schemas, protocol
-        self._instructions = [Tools.instructions, instructions]
+    def __init__(self, policy: Policy, schemas: list[Schema], prompt: Prompt) -> None:
+        self._policy, self._schemas, self._protocol = policy, schemas, PROTOCOLS[prompt.protocol]
+        self._instructions = [Tools.instructions, prompt.instructions]
         self._conversation: Conversation | None = None
         self._actions: list[Call | Garbled] = []
         """The actions of the last reply that have not been taken yet."""
-        self._sent: set[str] = set()
+        self._free_turns = 0
+        self._offered: set[str] = set()
 
-    @property
-    def messages(self) -> list[Message]:
-        return self._conversation.messages if self._conversation else []
-
-    @property
-    def tools(self) -> list[Schema] | None:
-        """The schemas that were sent at any turn."""
-        return [tool for tool in self._schemas if tool["function"]["name"] in self._sent] or None
+    def transcript(self) -> tuple[list[Message], list[Schema] | None]:
+        """The messages so far and their schemas. Every tool that was open at some turn is listed, to fit every call."""
+        if self._conversation is None:
+            return [], None
+        self._conversation.offer([tool for tool in self._schemas if tool["function"]["name"] in self._offered])
+        return self._conversation.messages, self._conversation.tools
 
     async def act(self, observation: dict[str, Any]) -> Call | Garbled:
         if self._conversation is None:
             self._conversation = Conversation(observation["text"], self._instructions, self._protocol)
-        elif self._actions or self._conversation.turns < MOST_TURNS:
+        elif self._free_turns < MOST_FREE_TURNS:
             self._conversation.answer(observation["text"])
         while not self._actions:
-            if self._conversation.turns >= MOST_TURNS:
+            if self._free_turns >= MOST_FREE_TURNS:
                 return call("finish")
             self._actions = await self._ask(self._conversation, offered(self._schemas, observation["tool_mask"]))
+            if not self._actions:
+                self._free_turns += 1
         return self._actions.pop(0)
 
     async def _ask(self, conversation: Conversation, schemas: list[Schema]) -> list[Call | Garbled]:
         conversation.offer(schemas)
-        self._sent.update(tool["function"]["name"] for tool in conversation.tools or ())
+        self._offered.update(tool["function"]["name"] for tool in schemas)
         # The policy gets its own copy, since many keep the messages or add their reply to them.
         reply = self._policy(copy.deepcopy(conversation.messages), conversation.tools)
         message = _as_message(await reply if inspect.isawaitable(reply) else reply)

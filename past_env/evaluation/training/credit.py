@@ -12,15 +12,15 @@ def passes_store_on(episode: Episode) -> bool:
     return episode.persistence and episode.session.saves_store
 
 
-def future_rewards(records: Sequence[SessionRecord]) -> list[float]:
-    """For each session of a chain, the mean reward of the later probes that its store reaches, or 0 with none."""
+def future_rewards(records: Sequence[SessionRecord]) -> list[float | None]:
+    """For each session of a chain, the mean reward of the later probes that its store reaches, if there are any."""
     totals: dict[int, float] = defaultdict(float)
     probes: dict[int, int] = defaultdict(int)
     found = []
     for record in reversed(records):
         store = record.session.store_index  # In a stream, each agent may have a store of its own.
         reaches = probes[store] and passes_store_on(record.env.episode)
-        found.append(totals[store] / probes[store] if reaches else 0.0)
+        found.append(totals[store] / probes[store] if reaches else None)
         if record.is_probe and record.session.inherits:
             totals[store] += record.verdict.reward
             probes[store] += 1

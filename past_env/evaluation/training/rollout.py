@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium as gym
 from gymnasium.error import ResetNeeded
 
 from past_env.agents.llm.component import Schema
 from past_env.agents.llm.endpoint import Refused
-from past_env.agents.llm.policy_agent import Policy, PolicyAgent
-from past_env.agents.llm.protocols import PROTOCOLS
+from past_env.agents.llm.policy_agent import Policy, PolicyAgent, Prompt
 from past_env.agents.llm.replies import Message
-from past_env.core.errors import UsageError, quoted, require_known
+from past_env.core.errors import UsageError, quoted
 from past_env.envs.base import whole_number
 from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork, tools, unwrapped
@@ -22,7 +21,11 @@ from past_env.evaluation.execution.loop import LiveSession, SessionRecord
 from past_env.evaluation.training.credit import future_rewards
 from past_env.grading.verdict import Verdict
 
-_LONGEST_INSTRUCTIONS = 1_000_000
+
+class PlayedSession(NamedTuple):
+    record: SessionRecord
+    messages: list[Message]
+    tools: list[Schema] | None
 
 
 @dataclass(frozen=True)
@@ -101,19 +104,44 @@ async def rollout(
         >>> [(session.role, session.reward, session.future_reward) for session in chain.sessions]
         [('teach', 0.0, 0.0), ('update', 0.0, 0.0), ('near', 0.0, 0.0), ('far', 0.0, 0.0)]
     """
-    require_known("protocol", protocol, PROTOCOLS)
+    prompt = Prompt(protocol, instructions)
     if not callable(policy):
         raise UsageError(f"The policy should be an async function of messages and tools, not {quoted(policy)}.")
-    if not isinstance(instructions, str) or len(instructions) > _LONGEST_INSTRUCTIONS:
-        raise UsageError(f"The instructions should be text of at most {_LONGEST_INSTRUCTIONS:,} characters.")
     if max_sessions is not None and not whole_number("max_sessions", max_sessions):
         raise UsageError("max_sessions should be 1 or more. Leave it out to play the whole chain.")
     chain = _opened_copy(env, seed, options)
-    records, agents = [], []
-    while chain.episode.running and len(records) != max_sessions:
-        agents.append(PolicyAgent(policy, tools(chain), PROTOCOLS[protocol], instructions))
-        records.append(await _play_session(chain, agents[-1]))
-    return Rollout(chain.episode.spec.family, chain.episode.seed, _sessions(records, agents))
+    played: list[PlayedSession] = []
+    while chain.episode.running and len(played) != max_sessions:
+        played.append(await play_session(chain, policy, prompt))
+    return Rollout(chain.episode.spec.family, chain.episode.seed, with_credit(played))
+
+
+async def play_session(chain: SessionChain, policy: Policy, prompt: Prompt) -> PlayedSession:
+    """Play the open session in a fresh context, and move the chain on to the next."""
+    agent, live = PolicyAgent(policy, tools(chain), prompt), LiveSession(chain)
+    try:
+        await live.play_async(agent.act)
+    except Refused as refusal:  # An adapter's policy raises this when the session outgrows the model's context.
+        live.forfeit("agent_error", str(refusal))
+    return PlayedSession(live.record(), *agent.transcript())
+
+
+def with_credit(played: Sequence[PlayedSession]) -> list[SessionRollout]:
+    """A chain's sessions, each with what its store earned in those after it."""
+    later = future_rewards([session.record for session in played])
+    return [
+        SessionRollout(
+            record.position,
+            record.session.role,
+            record.verdict.reward,
+            future_reward or 0.0,
+            record.verdict,
+            messages,
+            schemas,
+            record.env,
+        )
+        for (record, messages, schemas), future_reward in zip(played, later, strict=True)
+    ]
 
 
 def _opened_copy(env: gym.Env[Any, Any], seed: int | None, options: Mapping[str, Any] | None) -> Any:
@@ -136,28 +164,3 @@ def _has_been_reset(env: SessionChain | WorkspaceEnv) -> bool:
         return bool(env.episode)
     except ResetNeeded:
         return False
-
-
-async def _play_session(chain: SessionChain, agent: PolicyAgent) -> SessionRecord:
-    live = LiveSession(chain)
-    try:
-        await live.play_async(agent.act)
-    except Refused as refusal:  # An adapter's policy raises this when the session outgrows the model's context.
-        live.forfeit("agent_error", str(refusal))
-    return live.record()
-
-
-def _sessions(records: Sequence[SessionRecord], agents: Sequence[PolicyAgent]) -> list[SessionRollout]:
-    return [
-        SessionRollout(
-            record.position,
-            record.session.role,
-            record.verdict.reward,
-            future_reward,
-            record.verdict,
-            agent.messages,
-            agent.tools,
-            record.env,
-        )
-        for record, agent, future_reward in zip(records, agents, future_rewards(records), strict=True)
-    ]
