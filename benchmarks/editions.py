@@ -14,7 +14,7 @@ that a request points to.
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -23,7 +23,9 @@ from statistics import fmean
 import typer
 
 import past_env
+from past_env.core.clock import MINUTE
 from past_env.core.folding import folded
+from past_env.core.records import Message
 from past_env.envs.make import make_chain
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import FAMILIES, build_chain
@@ -99,8 +101,21 @@ def measure(edition: int, seeds: int) -> dict[str, object]:
     }
 
 
+def exchanges(posts: Sequence[Message]) -> list[str]:
+    """Chat messages, with those together that follow one another in a channel within minutes."""
+    shown: list[str] = []
+    for before, post in zip((None, *posts), posts, strict=False):
+        if not (before and before.channel == post.channel and 0 <= post.time - before.time <= 2 * MINUTE):
+            shown.append("Chat")
+        shown[-1] += f"\n{post.sender.name}: {post.text}"
+    return shown
+
+
 def sample(edition: int, seed: int) -> str:
-    """Openings and messages from random chains. Half of the messages are planted, and half are from the background."""
+    """Openings and messages from random chains. Half of the messages are planted, and half are from the background.
+
+    A chat message is shown with the rest of its exchange, as it stands in its channel.
+    """
     draw = Random(seed)
     openings, messages = [], []
     while len(messages) < _SAMPLED:
@@ -113,9 +128,9 @@ def sample(edition: int, seed: int) -> str:
         memos = [(path, file) for path, file in session.fixtures.files if path.startswith("/Memos/")]
         if len(messages) % 2:
             mail, _, _, chat = chain.background.tables(session.now, Fixtures())
-            mails, posts, memos = tuple(mail.rows.values()), tuple(m for m in chat.rows.values() if not m.thread), []
+            mails, posts, memos = tuple(mail.rows.values()), tuple(chat.rows.values()), []
         shown = [f"Mail from {one.sender.name}\nSubject: {one.subject}\n\n{one.body}" for one in mails]
-        shown += [f"Chat message from {one.sender.name}: {one.text}" for one in posts]
+        shown += exchanges(posts)
         shown += [f"File {path}\n\n{file.content}" for path, file in memos]
         if shown:
             messages.append(draw.choice(shown))

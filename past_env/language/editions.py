@@ -15,7 +15,7 @@ class Edition(NamedTuple):
     grammar: str
     """The folder in `language/grammar/` that holds its text."""
     in_paragraphs: bool = False
-    """Whether statements stand together, with the small talk before or after them."""
+    """Whether statements stand together, with the small talk around them."""
     short_notes: bool = False
     """Whether a note that a chain starts with is worded again until an agent could have saved it."""
     real_titles: bool = False

@@ -239,12 +239,7 @@ class SessionBuilder:
         told = [say(statement, voice) for statement in said]
         if not self.cast.edition.in_paragraphs:
             return separator.join(stream.shuffled(told + talk) + afterthought)
-        before = 0 if app == "answer" else stream.between(0, len(talk))  # An answer comes to its point first.
-        business = separator.join(stream.shuffled(told) + afterthought)
-        paragraphs = [" ".join(talk[:before]), business, " ".join(talk[before:])]
-        if paragraphs[-1] and app != "file":
-            paragraphs[-1] = stream.pick(writer.grammar["talk"]["asides"]) + paragraphs[-1]
-        return ("\n\n" if app in ("mail", "file") else "\n").join(filter(None, paragraphs))
+        return writer.message(separator.join(stream.shuffled(told) + afterthought), talk, app)
 
     def _plant(
         self, relay: _Relay, fixtures: Fixtures, pointers: list[Pointer], factory: FixtureFactory, writer: Writer

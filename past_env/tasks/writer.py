@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain, repeat
 from typing import NamedTuple
 from zlib import crc32
 
@@ -104,6 +105,22 @@ class Writer:
         lines = self.stream.some(self.grammar["talk"].get("written", manner.talk) if formal else manner.talk, count)
         expanded = [self.grammar.expand(line, self.stream.random, manner.casual) for line in lines]
         return [line.format_map(self.slots({"speaker": speaker})) if "{" in line else line for line in expanded]
+
+    def message(self, business: str, talk: Sequence[str], app: str) -> str:
+        """The text of a mail, a memo, some chat or what the user says: its business, and small talk around that."""
+        lines = self.grammar["talk"]
+        if app == "file":
+            return f"{business}\n\n{self.stream.pick(lines['headings'])}{' '.join(talk)}"
+        opening = self.stream.between(0, 1) if app in ("mail", "chat") else 0  # The user comes to the point first.
+        leads = chain([self.stream.pick(lines["asides"])], self.stream.shuffled(lines["further"]), repeat(""))
+        after = " ".join([self._led_in(lead, sentence) for sentence, lead in zip(talk[opening:], leads, strict=False)])
+        return ("\n\n" if app == "mail" else "\n").join(filter(None, (*talk[:opening], business, after)))
+
+    def _led_in(self, lead: str, sentence: str) -> str:
+        first_word = sentence.partition(" ")[0].removesuffix("'s")
+        names = [person.first_name for person in self.cast.officials + self.cast.peers]
+        keeps_capital = not lead or first_word in names or first_word.partition("'")[0] == "I"
+        return lead + (sentence if keeps_capital else sentence[0].lower() + sentence[1:])
 
     def letter(self, sender: Person, text: str, varied: bool = False) -> str:
         """The body of a mail to the user. It has the sender's usual greeting and sign-off, unless it is `varied`."""

@@ -70,6 +70,23 @@ def test_every_line_reads_back_as_what_was_meant_and_held_out_lines_stay_apart()
     assert [key for key, lines in keys if not used[False] & {*lines} or not used[True] & {*lines}] == []
 
 
+def test_no_wording_has_a_wrong_article_or_a_doubled_word():
+    stream = Stream("test")
+    lines = [line for name in ("requests", "statements", "remarks", "talk") for line in texts_in(GRAMMAR[name])]
+    texts = {GRAMMAR.expand(line, stream.random, n % 2 == 0) for line in lines for n in range(20)}
+    wrong = re.compile(r"\b(a (?!one)[aeio]|an [^aeiouh{]|(\w+) \2\b)|  | [,.]", re.IGNORECASE)
+    assert [text for text in texts if wrong.search(text)] == []
+
+
+def test_small_talk_follows_what_the_user_asks_and_is_led_into():
+    cast = build_chain(FAMILIES["preference"], 0, edition=2).cast
+    name = cast.peers[0].first_name
+    talk = ["We won.", "I'm tired.", f"{name}'s cat is back."]
+    business, after = Writer(cast, Stream("test")).message("Do it.", talk, "").split("\n")
+    assert business == "Do it."
+    assert re.fullmatch(rf"[A-Z][\w ,]+ we won\. [A-Z][\w ,]+ I'm tired\. [A-Z][\w ,]+ {name}'s cat is back\.", after)
+
+
 def test_users_point_to_their_own_memo_without_naming_themselves():
     for sentence in phrasings(Pointer("file", "/Memos/A b.md", NAME), False, speaker=NAME):
         assert NAME not in sentence

@@ -12,8 +12,8 @@ import past_env
 from past_env.agents.scripted.keepers import Reference
 from past_env.engine.calls import call
 from past_env.envs.make import make_chain
-from past_env.evaluation.execution import schedule
 from past_env.evaluation.execution.runner import run_chain
+from past_env.evaluation.runs import schedule
 
 from support import ODD, chains_of
 
