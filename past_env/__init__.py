@@ -103,6 +103,8 @@ register(
 )
 for _part in ("Lifelong", "Planning", "Tools", "Apprentice"):
     register(f"PastBench-{_part}-v0", "past_env.envs.make:make_chain", kwargs={"capability": _part.lower()}, **_BARE)
+for _part in ("Schedule", "Itinerary"):
+    register(f"PastBench-{_part}-v0", "past_env.envs.make:make_chain", kwargs={"family": _part.lower()}, **_BARE)
 register(
     "PastBench-Apprentice-Numeric-v0",
     "past_env.envs.batched.env:ApprenticeArrayEnv",

@@ -74,6 +74,8 @@ _SUITE_MODULES = (
     "tools.renamed",
     "tools.improving",
     "apprentice.jobs",
+    "plans.schedule",
+    "plans.itinerary",
 )
 """These are loaded when they are first asked for. A family here whose capability is none of `SUITES` joins no default
 set, and is run by its name."""

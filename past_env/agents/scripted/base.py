@@ -8,10 +8,12 @@ from past_env.agents.protocol import Context, offered
 from past_env.apps import TOOLS
 from past_env.core.rng import Stream
 from past_env.engine.calls import Call, call
+from past_env.language import tool_output
 
 T = TypeVar("T")
 Play = Generator[Call, str, T]
 
+NOTICES = "\n\nNotification: "
 _FAULT = re.compile(r'Error: .* did nothing\. (?:Wait (\d+) min)?|\{"status"')
 _ATTEMPTS = 4
 
@@ -55,3 +57,14 @@ def call_with_retry(wanted: Call) -> Play[str]:
         if fault[1]:
             yield call("wait", minutes=int(fault[1]))
     return text
+
+
+def all_pages(tool: str, **arguments: Any) -> Play[str]:
+    """A whole listing, without its headings. A long text is cut in the middle of a line, and is joined again."""
+    whole, page, more = "", 1, True
+    while more:
+        text = (yield from call_with_retry(call(tool, **arguments, page=page))).partition(NOTICES)[0]
+        heading, _, body = text.partition("\n")
+        whole += body if heading.startswith("Long text") else f"{body}\n"
+        page, more = page + 1, tool_output.has_more(text)
+    return whole

@@ -96,7 +96,7 @@ def no_leak(job: AuditedJob) -> Iterator[str]:
     kind = job.recipe.dials.feedback
     for seed in range(job.seeds):
         one, other = (job.play("forgetful", seed, variant) for variant in range(2))
-        if [*map(_before_feedback, one)] != [*map(_before_feedback, other)]:
+        if [*map(before_feedback, one)] != [*map(before_feedback, other)]:
             yield f"Seed {seed}: a session differs between two variants before its feedback."
         said = [found[1] for exchange in one[0].exchanges if (found := read_feedback(exchange.text))]
         outcomes = [outcome for outcomes in said for outcome in outcomes.values()]
@@ -191,7 +191,8 @@ def _best_fixed_guess(job: AuditedJob, policies: Policy) -> float:
     return float((unknown == guesses).mean())
 
 
-def _before_feedback(played: SessionRecord) -> list[object]:
+def before_feedback(played: SessionRecord) -> list[object]:
+    """All that a session has shown, or could have, before its first `finish`."""
     names = [exchange.action.name for exchange in played.exchanges]
     results = [(exchange.text, exchange.tool_mask) for exchange in played.exchanges[: names.index("finish")]]
     return [with_rows(played.start), played.opening, played.observation["tool_mask"].tobytes(), results]

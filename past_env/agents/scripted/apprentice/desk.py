@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from past_env.agents.scripted.base import Play, call_with_retry
+from past_env.agents.scripted.base import NOTICES, Play, all_pages, call_with_retry
 from past_env.engine.calls import Call, call
 from past_env.language import tool_output
 from past_env.language.apprentice import bookings, claims, directory, filing, invitations
@@ -14,7 +14,6 @@ from past_env.language.apprentice.briefing import Briefing
 _NUMBER = re.compile(r"(?:claim|document|trip) (\d+)", re.IGNORECASE)
 _LINE = re.compile(r"^\[([ce]\d+)\] (.*)", re.MULTILINE)
 _AUTHOR = re.compile(r"^(?:From|Author): ([^<\n]+?)(?: <|$)", re.MULTILINE)
-_NOTICES = "\n\nNotification: "
 
 Facts = dict[str, list[str]]
 """What has been looked up about each name."""
@@ -50,13 +49,13 @@ def answering(briefing: Briefing, case: Case, answers: Sequence[int]) -> list[Ca
 
 
 def _claims(briefing: Briefing) -> Play[list[Case]]:
-    listed = yield from _all_pages("mail_list", folder=claims.FOLDER)
+    listed = yield from all_pages("mail_list", folder=claims.FOLDER)
     keys = [header.key for header in tool_output.headers("mail", listed)]
     return (yield from _open_each(briefing, {key: call("mail_read", id=key) for key in keys}))
 
 
 def _documents(briefing: Briefing) -> Play[list[Case]]:
-    listed = yield from _all_pages("files_list", folder=filing.INBOX)
+    listed = yield from all_pages("files_list", folder=filing.INBOX)
     paths = [header.key for header in tool_output.headers("file", listed)]
     return (yield from _open_each(briefing, {path: call("files_read", path=path) for path in paths}))
 
@@ -64,11 +63,11 @@ def _documents(briefing: Briefing) -> Play[list[Case]]:
 def _open_each(briefing: Briefing, reads: dict[str, Call]) -> Play[list[Case]]:
     teams: Facts = {}
     if briefing.attributes > LOOKED_UP[0]:
-        teams = directory.read_teams((yield from _all_pages("contacts_search")))
+        teams = directory.read_teams((yield from all_pages("contacts_search")))
     tiers = yield from _look_up(briefing, directory.CLIENTS_FILE, LOOKED_UP[1])
     cases = []
     for key, read in reads.items():
-        text = (yield from call_with_retry(read)).partition(_NOTICES)[0]
+        text = (yield from call_with_retry(read)).partition(NOTICES)[0]
         if (number := _NUMBER.search(text)) and (author := _AUTHOR.search(text)):
             facts = teams.get(author[1], []) + tiers.get(directory.named(directory.CLIENTS, text), [])
             cases.append(Case(int(number[1]), (_row(briefing, text, facts),), (key,)))
@@ -76,7 +75,7 @@ def _open_each(briefing: Briefing, reads: dict[str, Call]) -> Play[list[Case]]:
 
 
 def _trips(briefing: Briefing) -> Play[list[Case]]:
-    listed = yield from _all_pages("chat_read", channel=bookings.CHANNEL)
+    listed = yield from all_pages("chat_read", channel=bookings.CHANNEL)
     hotels = yield from _look_up(briefing, directory.HOTELS_FILE, LOOKED_UP[0])
     cases = []
     for key, message in _LINE.findall(listed):
@@ -88,7 +87,7 @@ def _trips(briefing: Briefing) -> Play[list[Case]]:
 
 
 def _meetings(briefing: Briefing) -> Play[list[Case]]:
-    listed = yield from _all_pages("calendar_list", end=briefing.until, query=invitations.QUERY)
+    listed = yield from all_pages("calendar_list", end=briefing.until, query=invitations.QUERY)
     rooms = yield from _look_up(briefing, directory.ROOMS_FILE, LOOKED_UP[0])
     meetings: dict[int, dict[int, tuple[Row, str]]] = {}
     for key, line in _LINE.findall(listed):
@@ -120,14 +119,3 @@ def _look_up(briefing: Briefing, path: str, attribute: int) -> Play[Facts]:
     if briefing.attributes <= attribute:
         return {}
     return directory.read((yield from call_with_retry(call("files_read", path=path))))
-
-
-def _all_pages(tool: str, **arguments: Any) -> Play[str]:
-    """A whole listing, without its headings. A long text is cut in the middle of a line, and is joined again."""
-    whole, page, more = "", 1, True
-    while more:
-        text = (yield from call_with_retry(call(tool, **arguments, page=page))).partition(_NOTICES)[0]
-        heading, _, body = text.partition("\n")
-        whole += body if heading.startswith("Long text") else f"{body}\n"
-        page, more = page + 1, tool_output.has_more(text)
-    return whole

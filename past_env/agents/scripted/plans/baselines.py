@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from past_env.agents.scripted.base import Play, Scripted
+from past_env.agents.scripted.plans import scheduler, traveller
 
-PLANNERS: tuple[Callable[[str, str], Play[None] | None], ...] = ()
+PLANNERS: tuple[Callable[[str, str], Play[None] | None], ...] = (scheduler.play, traveller.play)
 """For each family, `play(opening, strategy)`, which gives None if the opening is of another family."""
 
 
