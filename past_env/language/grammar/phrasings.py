@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from operator import attrgetter
 
 from past_env.core.lazy import lazy
 from past_env.language.grammar import Grammar, Parts
@@ -21,6 +23,9 @@ _PATTERNS = SLOT_PATTERNS | {
 }
 """What each slot can hold. These are narrow, since a line may begin or end with a slot."""
 _TRIES = 4
+_SHORT_WORD_WEIGHT = 20
+"""Short words are common in all text, however rare they are in one table."""
+_RANK = attrgetter("rank")
 
 
 class GrammarTemplates(Templates):
@@ -29,7 +34,6 @@ class GrammarTemplates(Templates):
     def __init__(self, grammar: Grammar, phrasings: Mapping[str, Sequence[str]]) -> None:
         super().__init__(phrasings)
         self._grammar = grammar
-        self._patterns: dict[str, re.Pattern[str]] = {}
 
     def say(self, key: str, voice: Voice, /, **slots: object) -> str:
         """A line that this voice has not used yet, if a few draws find one."""
@@ -43,35 +47,76 @@ class GrammarTemplates(Templates):
 
     def readings(self, text: str) -> list[Reading]:
         """Each key with a line that gives the whole text. Lines with more fixed words come first."""
-        index = self._by_word
+        index, clues, unindexed = self._by_clue
+        words = _words(text)
+        lines = [*unindexed]
+        for word in clues & words:
+            for line in index[word]:
+                if line.fixed <= words and line not in lines:
+                    lines.append(line)
+        if len(lines) > 1:
+            lines.sort(key=_RANK)
         found = []
-        for _, key, line in sorted({entry for word in (*text.split(), "") for entry in index.get(word, ())}):
-            if line not in self._patterns:
-                self._patterns[line] = re.compile(_pattern(self._grammar.parts(line)))
-            if match := self._patterns[line].fullmatch(text):
-                found.append((key, match.groupdict()))
+        for line in lines:
+            if match := line.pattern.fullmatch(text):
+                found.append((line.key, match.groupdict()))
         return found
 
     @lazy
-    def _by_word(self) -> dict[str, list[tuple[int, str, str]]]:
-        """Each line under the rarest word that it always has, so that few patterns are compiled or tried."""
-        words = {
-            (key, line): _fixed_words(self._grammar.parts(line))
-            for key, lines in self.phrasings.items()
-            for line in lines
-        }
-        counts = Counter(word for fixed in words.values() for word in fixed)
-        index: dict[str, list[tuple[int, str, str]]] = {}
-        for (key, line), fixed in words.items():
-            rarest = min(fixed, key=lambda word: (len(word) < 4, counts[word], -len(word)), default="")
-            index.setdefault(rarest, []).append((-len(fixed), key, line))
-        return index
+    def _by_clue(self) -> tuple[dict[str, list["_Line"]], frozenset[str], list["_Line"]]:
+        """Each line under its rarest clue, so that few patterns are compiled or tried. Also the clues, and the rest."""
+        lines = [_Line(key, line, self._grammar.parts(line)) for key, lines in self.phrasings.items() for line in lines]
+        counts = Counter(word for line in lines for clue in line.clues for word in clue)
+
+        def commonness(clue: frozenset[str]) -> float:
+            return sum(counts[word] * (_SHORT_WORD_WEIGHT if len(word) < 5 else 1) / len(word) for word in sorted(clue))
+
+        index: dict[str, list[_Line]] = {}
+        for line in lines:
+            for word in min(line.clues, key=commonness, default=()):
+                index.setdefault(word, []).append(line)
+        return index, frozenset(index), [line for line in lines if not line.clues]
 
 
-def _fixed_words(parts: Parts) -> list[str]:
-    """The words that every text of a line has, each with the punctuation that touches it."""
+class _Line:
+    """One line of a grammar, with what every text that it gives has in common."""
+
+    def __init__(self, key: str, line: str, parts: Parts) -> None:
+        self.key = key
+        self.clues = _clues(parts, " ", " ")
+        """Sets of words, of each of which every text has at least one."""
+        self.fixed = frozenset([word for clue in self.clues if len(clue) == 1 for word in clue])
+        self.rank = (-_count_of_fixed_words(parts), key, line)
+        self._parts = parts
+
+    @lazy
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(_pattern(self._parts))
+
+
+@lru_cache(maxsize=4)
+def _words(text: str) -> frozenset[str]:
+    """The words of a text, each with the punctuation that touches it. Several tables are asked about each text."""
+    return frozenset(text.split())
+
+
+def _count_of_fixed_words(parts: Parts) -> int:
     text = "".join([part if isinstance(part, str) else "{}" for part in parts])
-    return [word for word in text.split() if "{" not in word]
+    return len([word for word in text.split() if "{" not in word])
+
+
+def _clues(parts: Parts, before: str, after: str) -> list[frozenset[str]]:
+    """Each fixed word, and for each choice a word of every option. `before` and `after` are what surrounds the parts."""
+    texts = [before, *(part if isinstance(part, str) else "{}" for part in parts), after]
+    clues = [frozenset([word]) for word in "".join(texts).split() if "{" not in word]
+    for place, part in enumerate(parts, 1):
+        if not isinstance(part, str):
+            left, right = (" " if edge == " " else "{}" for edge in (texts[place - 1][-1], texts[place + 1][0]))
+            options = [_clues(option, left, right) for option in part.options]
+            if all(options):
+                longest = [max(found, key=lambda clue: min(map(len, clue))) for found in options]
+                clues.append(frozenset().union(*longest))
+    return clues
 
 
 def _pattern(parts: Parts) -> str:
