@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from past_env.evaluation.studies.evolve import evolve
     from past_env.evaluation.training.rollout import rollout
     from past_env.families import list_families, register_family
+    from past_env.integrations.negotiation import negotiation_env
     from past_env.integrations.trl import trl_arguments
     from past_env.language.lexicon import Chore, Fact
 
@@ -52,6 +53,7 @@ __all__ = [
     "inject",
     "list_families",
     "load_agent",
+    "negotiation_env",
     "register_family",
     "register_tool",
     "replay",
@@ -80,6 +82,7 @@ _HOMES = {
     "inject": "envs.handles",
     "list_families": "families",
     "load_agent": "agents",
+    "negotiation_env": "integrations.negotiation",
     "register_family": "families",
     "register_tool": "engine.toolbox",
     "replay": "evaluation.runs.replay",

@@ -18,6 +18,8 @@ class World(NamedTuple):
     zone: str
     people: dict[str, Person]
     channels: tuple[str, ...]
+    assisted: tuple[str, ...] = ()
+    """The addresses of colleagues whose own assistants take part, and for whom no stock answer is sent."""
 
 
 class Limits(NamedTuple):
@@ -99,6 +101,8 @@ class State(NamedTuple):
     corrections: tuple[str, ...] = ()
     """What the user will answer to the next calls of `finish`."""
     finished: bool = False
+    shared: Any = None
+    """What this workspace has in common with other assistants' in a negotiation. No tool reads it."""
 
     @property
     def over(self) -> bool:

@@ -75,10 +75,20 @@ def step(state: State, action: object, tools: Mapping[str, Tool] = TOOLS) -> Out
 def notify(state: State, text: str, called: str, tools: Mapping[str, Tool]) -> tuple[State, str]:
     """Fire the events that are due, and put their notifications under the text."""
     state, notifications = fire(state, called, tools)
+    return state, with_notifications(text, notifications)
+
+
+def with_notifications(text: str, notifications: list[str]) -> str:
+    """The text with these notifications under it."""
     if not notifications:
-        return state, text
-    notices = _fitted("\n".join(f"Notification: {line}" for line in notifications), LONGEST_OBSERVATION // 5)
-    return state, f"{_fitted(text, LONGEST_OBSERVATION - len(notices) - 2)}\n\n{notices}"
+        return text
+    notices = "\n".join(f"Notification: {line}" for line in notifications)
+    return with_footer(text, _fitted(notices, LONGEST_OBSERVATION // 5))
+
+
+def with_footer(text: str, footer: str) -> str:
+    """The text, cut if need be so that the whole footer fits under it in one observation."""
+    return f"{_fitted(text, LONGEST_OBSERVATION - len(footer) - 2)}\n\n{footer}"
 
 
 def garbled(tool: str) -> str:

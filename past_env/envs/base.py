@@ -61,6 +61,19 @@ class BaseEnv(gym.Env[Observation, Action]):
         return twin
 
 
+class MultiAgentEnv:
+    """The base of an environment with several assistants, by which `fork`, `tools` and `state_digest` know it."""
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        """The tools beyond the built-in ones, which are the same for every assistant."""
+        raise NotImplementedError
+
+    def fingerprint(self) -> tuple[object, ...]:
+        """All that decides what happens next in this episode, as values with a stable `repr`."""
+        raise NotImplementedError
+
+
 def whole_number(what: str, value: object) -> int:
     """The value as an int, if it is a whole number from 0. `what` names it in the error."""
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 0:

@@ -85,7 +85,16 @@ class Episode:
 
     def step(self, action: object) -> Verdict | None:
         """Carry out one action. If that ends a graded session, give its verdict."""
-        self.outcome = outcome = step(self.outcome.state, action, toolbox(self.offers))
+        return self.conclude(self.act(action))
+
+    def act(self, action: object) -> Outcome:
+        """What an action would lead to. Nothing changes until that is given to `conclude`."""
+        state = self.outcome.state
+        return self.spec.sessions[self.index].after_step(state, step(state, action, toolbox(self.offers)))
+
+    def conclude(self, outcome: Outcome) -> Verdict | None:
+        """Make an action's outcome the present. If that ends a graded session, give its verdict."""
+        self.outcome = outcome
         verdict = None
         if outcome.state.finished and not self.withheld:
             self.outcome = outcome = self.session.after_finish(outcome, self.tools)
@@ -139,6 +148,13 @@ class Episode:
             "now": clock.iso(state.now, state.world.zone),
             "error": error,
         }
+
+    def verdict_info(self, verdict: Verdict) -> dict[str, Any]:
+        """The verdict on the session that has just ended, as `info` has it. A plan's figures are its `measures`."""
+        session = self.session
+        info = {"session": self.index, "role": session.role, **verdict._asdict()}
+        figures = session.figures(self.ended)
+        return {**info, "measures": dict(figures)} if figures else info
 
     def fingerprint(self) -> tuple[object, ...]:
         """All that decides what happens next, as values whose `repr` is the same in every process."""

@@ -10,13 +10,13 @@ from past_env.core.errors import UsageError, quoted
 from past_env.core.rng import digest
 from past_env.engine.events import read_event
 from past_env.engine.toolbox import toolbox
-from past_env.envs.base import BaseEnv
+from past_env.envs.base import BaseEnv, MultiAgentEnv
 from past_env.envs.batched.vector import ApprenticeVectorEnv
 
-E = TypeVar("E", bound=gym.Env[Any, Any] | gym.vector.VectorEnv[Any, Any, Any])
+E = TypeVar("E", bound=gym.Env[Any, Any] | gym.vector.VectorEnv[Any, Any, Any] | MultiAgentEnv)
 
 
-def tools(env: gym.Env[Any, Any]) -> list[dict[str, Any]]:
+def tools(env: gym.Env[Any, Any] | MultiAgentEnv) -> list[dict[str, Any]]:
     """Every tool as an OpenAI function schema, in the order of `tool_mask`.
 
     In the tools suite they change from one session to the next, so ask again in each.
@@ -29,7 +29,9 @@ def tools(env: gym.Env[Any, Any]) -> list[dict[str, Any]]:
         >>> "mail_send" in names
         True
     """
-    return [tool.schema() for tool in toolbox(unwrapped(env).offers).values()]
+    found = getattr(env, "unwrapped", None)
+    offers = found.offers if isinstance(found, MultiAgentEnv) else unwrapped(env).offers
+    return [tool.schema() for tool in toolbox(offers).values()]
 
 
 def fork(env: E) -> E:
@@ -67,7 +69,7 @@ def inject(env: gym.Env[Any, Any], event: Mapping[str, Any]) -> None:
     inner.episode.state = injection.into(inner.episode.state)
 
 
-def state_digest(env: gym.Env[Any, Any] | gym.vector.VectorEnv[Any, Any, Any]) -> str:
+def state_digest(env: gym.Env[Any, Any] | gym.vector.VectorEnv[Any, Any, Any] | MultiAgentEnv) -> str:
     """A digest of the running episode. Two episodes with the same digest answer the same actions in the same way.
 
     Compare digests only within one version of past-env.
@@ -93,7 +95,7 @@ def unwrapped(env: object) -> BaseEnv[Any]:
     return found
 
 
-def _copyable(env: object) -> BaseEnv[Any] | ApprenticeVectorEnv:
-    """As `unwrapped`, but the native vector env will do too."""
+def _copyable(env: object) -> BaseEnv[Any] | ApprenticeVectorEnv | MultiAgentEnv:
+    """As `unwrapped`, but the native vector env and the negotiation env will do too."""
     found = getattr(env, "unwrapped", None)
-    return found if isinstance(found, ApprenticeVectorEnv) else unwrapped(env)
+    return found if isinstance(found, ApprenticeVectorEnv | MultiAgentEnv) else unwrapped(env)

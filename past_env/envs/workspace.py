@@ -82,7 +82,7 @@ class WorkspaceEnv(BaseEnv[Any]):
         observation, info = episode.observation(), episode.info()
         if verdict is None:
             return observation, 0.0, not episode.running, False, info
-        info["verdict"] = {"session": episode.index, "role": episode.session.role, **verdict._asdict()}
+        info["verdict"] = episode.verdict_info(verdict)
         return observation, verdict.reward, True, False, info
 
     def render(self) -> Any:

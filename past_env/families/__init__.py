@@ -76,6 +76,7 @@ _SUITE_MODULES = (
     "apprentice.jobs",
     "plans.schedule",
     "plans.itinerary",
+    "negotiation.negotiate",
 )
 """These are loaded when they are first asked for. A family here whose capability is none of `SUITES` joins no default
 set, and is run by its name."""

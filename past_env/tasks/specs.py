@@ -16,7 +16,7 @@ from past_env.engine.events import Injection
 from past_env.engine.step import Outcome
 from past_env.engine.toolbox import Offer
 from past_env.grading.goal import Goal
-from past_env.grading.verdict import Verdict, grade, grade_idling
+from past_env.grading.verdict import Verdict, grade, grade_idling, plan_figures
 from past_env.language.chores import CHORES
 from past_env.language.meanings import Routine, Rule
 from past_env.language.precedence import winning_values
@@ -108,6 +108,10 @@ class SessionSpec:
         """The request, for a session that speaks of the limits that are in force."""
         return self.request
 
+    def after_step(self, before: State, outcome: Outcome) -> Outcome:
+        """What other assistants add to a step that was taken from the state `before`."""
+        return outcome
+
     def after_finish(self, outcome: Outcome, tools: Mapping[str, Tool]) -> Outcome:
         """What the world does once the agent has finished, before any grading. It may open the session again."""
         return outcome
@@ -118,6 +122,10 @@ class SessionSpec:
 
     def grade(self, state: State) -> Verdict | None:
         return None if self.goal is None else grade(self.goal, state)
+
+    def figures(self, state: State) -> Mapping[str, float]:
+        """The figures of the plan that this state holds, in a family that is graded by cost."""
+        return plan_figures(self.goal, state)
 
     @property
     def now(self) -> int:
@@ -180,6 +188,10 @@ class GeneratedSession(SessionSpec):
     def grade(self, state: State) -> Verdict:
         """A session in which nothing was changed is graded without making its goal."""
         return grade(self.goal, state) if state.journal else grade_idling(state)
+
+    def figures(self, state: State) -> Mapping[str, float]:
+        """A chore has none, which can be said without making its goal."""
+        return {}
 
     def goal_for(self, answer: expectations.Answer, outdated: expectations.Answer | None = None) -> Goal:
         return expectations.goal(self.builder, answer, outdated)

@@ -16,7 +16,6 @@ from past_env.evaluation.metrics.mechanism import apprentice_interventions
 from past_env.evaluation.metrics.mechanism.evidence import evidence
 from past_env.evaluation.metrics.mechanism.interventions import intervene
 from past_env.families.apprentice.sessions import CaseSession
-from past_env.grading.verdict import plan_figures
 from past_env.storage.run_records import (
     ChainKey,
     HomeSize,
@@ -92,7 +91,7 @@ def _own_measures(family: Family, chain: list[SessionRecord]) -> dict[str, float
 
 
 def _figures(played: SessionRecord) -> Mapping[str, float]:
-    return plan_figures(played.session.goal, played.end) if played.is_probe and not played.error else {}
+    return played.session.figures(played.end) if played.is_probe and not played.error else {}
 
 
 def _stored_steps(played: SessionRecord) -> Iterator[StoredStep]:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from past_env.agents.scripted.base import Play, Scripted
+from past_env.agents.scripted.negotiation import negotiators
 from past_env.agents.scripted.plans import scheduler, traveller
 
-PLANNERS: tuple[Callable[[str, str], Play[None] | None], ...] = (scheduler.play, traveller.play)
+PLANNERS: tuple[Callable[[str, str], Play[None] | None], ...] = (scheduler.play, traveller.play, negotiators.play)
 """For each family, `play(opening, strategy)`, which gives None if the opening is of another family."""
 
 

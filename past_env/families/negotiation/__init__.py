@@ -1,0 +1,1 @@
+"""The family `negotiate`, whose rules also serve `past_env.negotiation_env`."""
