@@ -46,7 +46,7 @@ class ImportedBackground:
         """The chain begins in the week after one of the file's mails, so that the dates in real text fit it."""
         free = tuple([name for name in names.last if self._taken.isdisjoint(map(str.lower, name))])
         cast = draw_cast(stream, names._replace(last=free) if len(free) >= FEWEST_NAMES else names, size, edition)
-        user, zone, known, channels = self._world
+        user, zone, known, channels, _ = self._world
 
         def moved(person: Person) -> Person:
             inside = person.domain == cast.world.user.domain
