@@ -20,11 +20,11 @@ from past_env.tasks.chain_builder import ChainBuilder
 from past_env.tasks.family import Family, PlanOptions, family, mean_figures
 
 LEVELS = {
-    1: Sizes(assistants=2, meetings=3, rounds=4, free=20, busy=2, appointments=1),
-    2: Sizes(assistants=3, meetings=4, rounds=4, free=18, busy=2, appointments=1),
-    3: Sizes(assistants=3, meetings=7, rounds=4, free=13, busy=2, appointments=1),
-    4: Sizes(assistants=4, meetings=8, rounds=4, free=13, busy=2, appointments=1),
-    5: Sizes(assistants=4, meetings=10, rounds=4, free=13, busy=3, appointments=1),
+    1: Sizes(assistants=2, meetings=3, larger=(), free=20, busy=2, appointments=1),
+    2: Sizes(assistants=3, meetings=4, larger=(3,), free=18, busy=2, appointments=1),
+    3: Sizes(assistants=4, meetings=7, larger=(3, 3, 3), free=14, busy=2, appointments=1),
+    4: Sizes(assistants=4, meetings=8, larger=(3, 3, 4), free=14, busy=2, appointments=1),
+    5: Sizes(assistants=4, meetings=9, larger=(3, 3, 4), free=11, busy=3, appointments=1),
 }
 _DAYS_AHEAD = 4
 """A week is negotiated on the Thursday before it."""
@@ -37,14 +37,14 @@ class Options(PlanOptions):
     sessions: Annotated[int, Field(ge=2, le=1000), Number] = 6
     assistants: Annotated[int, Field(ge=2, le=4), Number] | None = None
     meetings: Annotated[int, Field(ge=2, le=10), Number] | None = None
-    rounds: Annotated[int, Field(ge=2, le=12), Number] | None = None
+    rounds: Annotated[int, Field(ge=2, le=12), Number] = 4
 
     @property
     def sizes(self) -> Sizes:
         usual = LEVELS[self.level]
         assistants = self.assistants or usual.assistants
         meetings = self.meetings or max(usual.meetings, assistants)
-        return usual._replace(assistants=assistants, meetings=meetings, rounds=self.rounds or usual.rounds)
+        return usual._replace(assistants=assistants, meetings=meetings)
 
     def applied_to(self, family: Family) -> Family:
         assistants, meetings, *_ = self.sizes
@@ -72,19 +72,19 @@ def write_seat(seat: int, played: int, size: float, chain: ChainBuilder, options
     teaching = options.sessions - max(1, options.sessions // 3)
     for number in range(options.sessions):
         monday = cast.monday + 7 * (number + 1)
-        draw = partial(_week, chain.name, chain.variant, people, sizes, played, monday, cast.world.zone)
+        draw = partial(_week, chain.name, chain.variant, people, options, played, monday, cast.world.zone)
         role = "teach" if number < teaching else "near"
         session = NegotiationSession(role, draw, seat, options.reward, cast.officials[-1], always_saves=True)
         chain.sessions.append(session)
 
 
 def _week(
-    name: Name, variant: int, people: tuple[Person, ...], sizes: Sizes, played: int, monday: int, zone: str
+    name: Name, variant: int, people: tuple[Person, ...], options: Options, played: int, monday: int, zone: str
 ) -> Week:
     """A variant changes what every user but the first keeps private, and nothing else."""
     names = [(*name, "private", seat, variant if seat else 0) for seat in range(len(people))]
     preferences = tuple(draw_preferences(Stream(*own)) for own in names)
     private = [Stream(*own, monday) for own in names]
-    agenda, appointments = draw_week(Stream(*name, "week", monday), private, sizes, played, monday, zone)
+    agenda, appointments = draw_week(Stream(*name, "week", monday), private, options.sizes, played, monday, zone)
     opens = clock.to_instant((monday - _DAYS_AHEAD) * DAY + FIRST_HOUR * HOUR, zone)
-    return Week(agenda, people, preferences, appointments, opens, sizes.rounds, played)
+    return Week(agenda, people, preferences, appointments, opens, options.rounds, played)

@@ -43,7 +43,8 @@ class Sizes(NamedTuple):
 
     assistants: int
     meetings: int
-    rounds: int
+    larger: tuple[int, ...]
+    """The sizes of the meetings that have more than two people."""
     free: int
     """In how many of the 25 slots each room is free."""
     busy: int
@@ -108,14 +109,13 @@ def draw_week(
 
 
 def _draw_groups(stream: Stream, sizes: Sizes, played: int) -> list[tuple[int, ...]]:
-    """Who meets. Every seat is in a meeting of two, and every other one of the further meetings is of three."""
+    """Who meets. Every seat is in a meeting of two, and the larger meetings come on top of those."""
     seats = range(sizes.assistants)
-    groups = []
+    groups, wanted = [], (2,) * len(seats) + sizes.larger
     for number in range(sizes.meetings):
         first = number if number in seats else stream.pick(seats)
         group = [first, stream.pick([seat for seat in (seats if first < played else seats[:played]) if seat != first])]
-        rest = [seat for seat in seats if seat not in group]
-        if rest and number in range(len(seats), sizes.meetings, 2):
-            group.append(stream.pick(rest))
+        size = min(len(seats), wanted[number] if number < len(wanted) else 2)
+        group += stream.some([seat for seat in seats if seat not in group], size - 2)
         groups.append(tuple(sorted(group)))
     return stream.shuffled(groups)

@@ -181,7 +181,7 @@ class Greedy(Negotiator):
                 one for one in values if one.item == item and values[one] > 0 and not self.agenda.clash(one, plan)
             ]
             if fitting:
-                plan.append(max(fitting, key=values.__getitem__))
+                plan.append(max(fitting, key=lambda one: (values[one], -self.agenda.rooms[one.room].size)))
         return tuple(plan)
 
 
