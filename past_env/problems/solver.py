@@ -80,7 +80,9 @@ def _solve(costs: Sequence[int], rows: Sequence[Row]) -> list[int] | None:
     for option, value in {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0}.items():
         highs.setOptionValue(option, value)
     highs.passModel(model)
-    highs.run()
+    if highs.run() == highspy.HighsStatus.kError:  # A user's own HiGHS has fixed another number of threads.
+        highs.setOptionValue("threads", 0)
+        highs.run()
     status = highs.getModelStatus()
     if status == highspy.HighsModelStatus.kInfeasible:
         return None

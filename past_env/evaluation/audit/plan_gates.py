@@ -10,7 +10,6 @@ from past_env.evaluation.audit.apprentice_gates import before_feedback
 from past_env.evaluation.audit.audited_chain import AuditedLevel
 from past_env.evaluation.execution.loop import SessionRecord
 from past_env.families.plans.sessions import PlanSession
-from past_env.grading.verdict import plan_figures
 
 MOST_OVER_OPTIMUM = 0.05
 """How much more than the optimum `reference` may pay in the probes."""
@@ -19,7 +18,7 @@ LEAST_GAIN = 0.1
 LEAST_GREEDY_FAILURES, FROM_LEVEL = 0.5, 3
 _FEWEST_CHAINS = 3
 """The gates on means need so many, to know how far chains differ."""
-_BOOKING = ("calendar_create", "travel_book")
+_BOOKING = ("calendar_create", "travel_desk_book")
 
 
 def solvable(job: AuditedLevel) -> Iterator[str]:
@@ -39,7 +38,7 @@ def solvable(job: AuditedLevel) -> Iterator[str]:
 def near_optimum(job: AuditedLevel) -> Iterator[str]:
     """With the experience of the teaching sessions, `reference` pays little more than the optimum."""
     over = [
-        fmean(plan_figures(probe.session.goal, probe.end).get("cost_over_optimum", 1) for probe in _probes(chain))
+        fmean(probe.session.figures(probe.end).get("cost_over_optimum", 1) for probe in _probes(chain))
         for chain in (_solved(job, seed) for seed in range(job.seeds))
     ]
     if fmean(over) - _margin(over) > MOST_OVER_OPTIMUM:

@@ -109,7 +109,7 @@ class TripSession(PlanSession[Bookings, Failure]):
         repair = problem.repair_cost(trip, repaired, plan)
         return Bill(problem.cost(trip, plan, self.rates), best_plan, repair, best_repair)
 
-    def figures(self, handed: Handed[Bookings, Failure], repaired: Bookings) -> dict[str, float]:
+    def own_figures(self, handed: Handed[Bookings, Failure], repaired: Bookings) -> dict[str, float]:
         services, _ = problem.split(handed.plan)
         shaky = [service for service in services if dict(self.rates)[service.carrier] == problem.SHAKY]
         exposed = [service for service in services if not problem.has_fallback(self.trip, service)]

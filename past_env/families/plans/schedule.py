@@ -157,7 +157,7 @@ class WeekSession(PlanSession[Plan, Events]):
         repair = problem.cost(repaired, self.habits, handed.plan)
         return Bill(problem.cost(handed.plan, self.habits), best_plan, repair, best_repair)
 
-    def figures(self, handed: Handed[Plan, Events], repaired: Plan) -> dict[str, float]:
+    def own_figures(self, handed: Handed[Plan, Events], repaired: Plan) -> dict[str, float]:
         declines = sum(map(len, self._declines(handed.plan).values()))
         return {"declines": declines, "moves": len({*repaired} - {*handed.plan})}
 

@@ -104,7 +104,7 @@ class PlanSession(SessionSpec, Generic[P, T]):
     def bill(self, handed: Handed[P, T], repaired: P) -> Bill:
         raise NotImplementedError
 
-    def figures(self, handed: Handed[P, T], repaired: P) -> dict[str, float]:
+    def own_figures(self, handed: Handed[P, T], repaired: P) -> dict[str, float]:
         """The family's own figures of a valid session."""
         raise NotImplementedError
 
@@ -170,7 +170,7 @@ class PlanSession(SessionSpec, Generic[P, T]):
             "cost_over_optimum": 1 / bill.share - 1,
             "repair_excess": bill.repair - bill.best_repair,
         }
-        return Assessment(bill.share, "", figures | self.figures(handed, plan))
+        return Assessment(bill.share, "", figures | self.own_figures(handed, plan))
 
     def _inspect(self, effects: list[Effect], state: State) -> tuple[P, Handed[P, T] | None, str, list[str]]:
         """The plan as it stands, the one that was handed in, and the cause and the faults if it is not valid."""

@@ -14,7 +14,7 @@ BOOKINGS = "travel bookings"
 
 
 @tool("write")
-def travel_book(transaction: Transaction, offers: Texts) -> str:
+def travel_desk_book(transaction: Transaction, offers: Texts) -> str:
     """Book services and hotels, and list all that is booked. Booking an offer again changes nothing.
 
     offers: their codes, such as S123 and H456
@@ -23,7 +23,7 @@ def travel_book(transaction: Transaction, offers: Texts) -> str:
 
 
 @tool("write")
-def travel_cancel(transaction: Transaction, offers: Texts) -> str:
+def travel_desk_cancel(transaction: Transaction, offers: Texts) -> str:
     """Cancel bookings, which is free until the trip begins, and list all that is still booked.
 
     offers: their codes
@@ -34,7 +34,7 @@ def travel_cancel(transaction: Transaction, offers: Texts) -> str:
     return _keep(transaction, [code for code in booked if code not in unwanted])
 
 
-TOOLS = tuple([add_tool(one).name for one in (travel_book, travel_cancel)])
+TOOLS = tuple([add_tool(one).name for one in (travel_desk_book, travel_desk_cancel)])
 
 
 def _lines(transaction: Transaction) -> dict[str, str]:

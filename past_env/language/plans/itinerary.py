@@ -65,7 +65,7 @@ def opening(words: Prose, trip: Trip, first_day: int, told: Rates = ()) -> str:
         "minutes after it ends.",
         "Every night away from home has a hotel in the town where I am then. Junctions have no hotels.",
         "Fares and hotels together stay within the budget.",
-        "Book with travel_book, and change nothing else.",
+        "Book with travel_desk_book, and change nothing else.",
     ]
     dislikes = " ".join(words.say(trait, amount=amount) for trait, amount in trip.dislikes)
     paragraphs = [

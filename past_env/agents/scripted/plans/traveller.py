@@ -88,7 +88,7 @@ def _rates(trip: Trip, tallies: Mapping[str, Tally], shaky: tuple[str, ...] | No
 
 def _book_and_finish(offers: Bookings) -> Play[str]:
     if offers:
-        yield from call_with_retry(call("travel_book", offers=[offer.code for offer in offers]))
+        yield from call_with_retry(call("travel_desk_book", offers=[offer.code for offer in offers]))
     return (yield call("finish"))
 
 
