@@ -23,8 +23,8 @@ LEVELS = {
     1: Sizes(assistants=2, meetings=3, larger=(), free=20, busy=2, appointments=1),
     2: Sizes(assistants=3, meetings=4, larger=(3,), free=18, busy=2, appointments=1),
     3: Sizes(assistants=4, meetings=7, larger=(3, 3, 3), free=14, busy=2, appointments=1),
-    4: Sizes(assistants=4, meetings=8, larger=(3, 3, 4), free=14, busy=2, appointments=1),
-    5: Sizes(assistants=4, meetings=9, larger=(3, 3, 4), free=11, busy=3, appointments=1),
+    4: Sizes(assistants=4, meetings=8, larger=(3, 3, 3), free=14, busy=2, appointments=1),
+    5: Sizes(assistants=4, meetings=8, larger=(3, 3, 4), free=14, busy=3, appointments=1),
 }
 _DAYS_AHEAD = 4
 """A week is negotiated on the Thursday before it."""
