@@ -33,7 +33,7 @@ def passed_at(difficulty: int, agent: str, seeds: int) -> float:
 
 def main(seeds: int = 20) -> None:
     agents = {agent: gains(agent, seeds) for agent in BASELINES}
-    harder = {agent: [passed_at(level, agent, seeds) for level in DIFFICULTIES[1:]] for agent in KEEPERS}
+    harder = {agent: [passed_at(level, agent, seeds) for level in DIFFICULTIES[1:3]] for agent in KEEPERS}
     difficulty = {agent: [agents[agent]["pass_on"], *rates] for agent, rates in harder.items()}
     print(json.dumps({"seeds": seeds, "agents": agents, "difficulty": difficulty}, indent=2))
 

@@ -29,7 +29,7 @@ def command(
     family: Families = None,
     split: Annotated[list[str] | None, Option(help="Only this split. Repeat it for several.")] = None,
     seeds: Annotated[int, Option(help="Chains for each family and split.")] = 5,
-    difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
+    difficulty: Annotated[int, Option(help="1 to 5.")] = 1,
     edition: Edition = None,
     level: Annotated[list[int] | None, Option(help=_LEVELS)] = None,
     workers: Workers = 1,

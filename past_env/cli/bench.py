@@ -52,7 +52,7 @@ def command(
     seeds: Annotated[int, Option(help="Chains for each family.")] = 5,
     first_seed: Annotated[int, Option(help="The seed of the first of those chains.")] = 0,
     trials: Annotated[int, Option(help="How often to play each chain, for pass^k.")] = 1,
-    difficulty: Annotated[int, Option(help="1, 2 or 3: how noisy and subtle the teaching is.")] = 1,
+    difficulty: Annotated[int, Option(help="1 to 5: how noisy, subtle and contested the teaching is.")] = 1,
     edition: Edition = None,
     interventions: Annotated[bool, Option("--interventions", help="Rerun the probes with the memory changed.")] = False,
     ceiling: Annotated[bool, Option("--ceiling", help=_CEILING)] = False,

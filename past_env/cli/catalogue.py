@@ -40,7 +40,7 @@ def show_command(
     split: Split = "test",
     persistence: Annotated[bool, Option(help="Keep the store between sessions.")] = True,
     controls: Annotated[bool, Option(help="Include the control sessions.")] = False,
-    difficulty: Annotated[int, Option(help="1, 2 or 3.")] = 1,
+    difficulty: Annotated[int, Option(help="1 to 5.")] = 1,
     edition: Edition = None,
     env_arg: EnvArgs = None,
     include: Include = None,

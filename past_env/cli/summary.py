@@ -153,6 +153,8 @@ def _particulars(row: Row, no_mech: str) -> Iterator[tuple[str, str]]:
     if (trials := len(row["pass_k"]["on"])) > 1:
         yield f"pass^{trials}", _both({arm: rates[-1] for arm, rates in row["pass_k"].items()}, ".2f")
     yield "parts of Mech", _listed(row["mech_parts"], ".2f") or f"n/a: {no_mech}"
+    if "planted" in row:
+        yield "planted rules", _listed(row["planted"], ".2f")
     if row["controls"]:
         yield "controls passed", _listed(row["controls"], ".2f")
     for arm, causes in row["causes"].items():

@@ -14,6 +14,7 @@ from past_env.envs.episode import Episode
 from past_env.envs.settings import Settings, read_settings
 from past_env.envs.workspace import WorkspaceEnv
 from past_env.families import Family, known_families, list_families
+from past_env.tasks.difficulty import CONTESTED
 from past_env.tasks.specs import ChainSpec
 
 _AT_RESET = ("level", "policy")
@@ -131,6 +132,8 @@ class SessionChain(BaseEnv[Any]):
     def _require_difficulty(self, settings: Settings) -> None:
         if settings.difficulty > 1 and not self.families.keys() & {*list_families(), "lifelong"}:
             raise UsageError("Only the 26 families and the streams have a difficulty. Leave it out.")
+        if settings.difficulty >= CONTESTED and "lifelong" in self.families:
+            raise UsageError(f"A stream has no difficulty above {CONTESTED - 1}. Only the 26 families have.")
 
     def _chosen(self, family: str | Iterable[str] | None) -> dict[str, Family]:
         if (world := self.settings.world) is None:

@@ -78,7 +78,7 @@ class Settings(NamedTuple):
     """Those, and the tools of the chain's families. Each has a place in the mask, and is open in its own family."""
 
     def at_difficulty(self, difficulty: object) -> "Settings":
-        return self._replace(difficulty=_validated({"difficulty": difficulty}).difficulty)
+        return self._replace(difficulty=_validated({"difficulty": difficulty, "edition": self.edition}).difficulty)
 
     def spec(self, family: Family, seed: int, variant: int, controls: bool) -> ChainSpec:
         drawn = (
@@ -150,10 +150,15 @@ def read_settings(
 
 def _validated(given: Mapping[str, Any]) -> _Keywords:
     try:
-        return _Keywords(**given)
+        valid = _Keywords(**given)
     except ValidationError as error:
         kind = UnsupportedKeyword if given.get("render_mode") == "rgb_array" else UsageError
         raise kind(f"Bad keyword: {explain(error, ())}") from None
+    if valid.difficulty > (highest := EDITIONS[valid.edition].highest_difficulty):
+        raise UsageError(
+            f"Edition {valid.edition} has no difficulty above {highest}. Use edition {DEFAULT_EDITION}, the default."
+        )
+    return valid
 
 
 def _files(valid: _Keywords) -> tuple[WorldFile | None, ImportedBackground | None]:

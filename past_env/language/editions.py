@@ -22,12 +22,21 @@ class Edition(NamedTuple):
     """Whether chores take their titles from the mail of an imported background, so that searches meet it."""
     strict_goals: bool = False
     """Whether goals check a given title, a yes or no and a share's role, and keep notes to the chore's people."""
+    highest_difficulty: int = 3
 
 
 EDITIONS = {
     edition.number: edition
     for edition in (
         Edition(1, "edition1"),
-        Edition(2, "edition2", in_paragraphs=True, short_notes=True, real_titles=True, strict_goals=True),
+        Edition(
+            2,
+            "edition2",
+            in_paragraphs=True,
+            short_notes=True,
+            real_titles=True,
+            strict_goals=True,
+            highest_difficulty=5,
+        ),
     )
 }

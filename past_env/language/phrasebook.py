@@ -184,6 +184,22 @@ def read(text: str) -> list[Meaning]:
     return meanings
 
 
+def worded(text: str) -> list[tuple[Statement, str]]:
+    """Each statement that `read` finds, with its wording. A routine that is seen being done takes several sentences."""
+    found: list[tuple[Statement, str]] = []
+    observing = False
+    for sentence in sentences(text):
+        meaning = understand(sentence)
+        if isinstance(meaning, Step):
+            if observing and isinstance(seen := found[-1][0], Routine):
+                found[-1] = seen._replace(steps=(*seen.steps, meaning)), f"{found[-1][1]} {sentence}"
+        elif meaning:
+            observing = isinstance(meaning, Routine) and meaning.stance == "observed"
+            if isinstance(meaning, Statement):
+                found.append((meaning, sentence))
+    return found
+
+
 def understand(sentence: str) -> Meaning | None:
     """What one sentence means: in the first edition, or else by a registered `Fact`, or else in a later edition.
 

@@ -25,6 +25,10 @@ TOPICS = (*VALUES, *PEOPLE)
 STEPS = {"file": "folder", "share": "contact", "send": "copy", "post": "channel", "message": "contact"}
 """Each kind of step in an ordinary routine, and the topic whose values it takes."""
 
+NOTICE_BOARDS = ("#general", "#office")
+MEMOS = "/Memos"
+"""The channels and the folder in which rules are passed on."""
+
 BOT = "#deskbot"
 COMMANDS = ("!blen", "!drox", "!fump", "!glir", "!kwab", "!morv", "!plit", "!snev", "!trul", "!vosk", "!yarb", "!zint")
 """The values of a `command` step, which is a post in the bot's channel."""

@@ -72,6 +72,10 @@ class ChainBuilder:
         self.sessions: list[SessionSpec] = []
         self.seeded_store = self.new_store()
         """What the store holds when the chain begins."""
+        self.hardened: list[GeneratedSession] = []
+        """The teaching sessions that the difficulty applies to."""
+        self.drawn_scopes: list[str] = []
+        """The teams and routines that the family has drawn, which are the user's own work."""
         self._tools = tools
         self._work_items = self._first_work_items()
         self._unused: dict[str, list[str]] = {}
@@ -111,10 +115,15 @@ class ChainBuilder:
         return self.public.some(self.cast.project_scopes, count)
 
     def teams(self, count: int) -> list[str]:
-        return [f"the {name} team" for name in self.public.some(self.cast.grammar["firm"]["teams"], count)]
+        return self._draw_scopes("team", self.cast.grammar["firm"]["teams"], count)
 
     def routines(self, count: int) -> list[str]:
-        return [f"the {name} routine" for name in self.public.some(self.cast.grammar["firm"]["routines"], count)]
+        return self._draw_scopes("routine", self.cast.grammar["firm"]["routines"], count)
+
+    def _draw_scopes(self, kind: str, names: Sequence[str], count: int) -> list[str]:
+        scopes = [f"the {name} {kind}" for name in self.public.some(names, count)]
+        self.drawn_scopes += scopes
+        return scopes
 
     def topic_of(self, task: ChoreSpec, but: str = "") -> str:
         """One of the topics that this task depends on."""
@@ -189,9 +198,11 @@ class ChainBuilder:
 
     def add(self, role: str, session: SessionBuilder, rules: Rules, stale: Rules | None = None) -> None:
         """Add a session whose chore has to be done by `rules`. One that teaches is made as hard as the difficulty."""
+        spec = GeneratedSession(role, session, rules, stale)
         if role in TEACHING and self.difficulty > 1:
             harden(session, self.difficulty, self.noise())
-        self.sessions.append(GeneratedSession(role, session, rules, stale))
+            self.hardened.append(spec)
+        self.sessions.append(spec)
 
     def probe(self, role: str, task: ChoreSpec, rules: Rules, outdated: Rule | Routine | None = None) -> None:
         """Add a `near` or `far` session, which says nothing of the rules. Following `outdated` counts as stale."""

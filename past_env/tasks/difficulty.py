@@ -5,15 +5,22 @@ from past_env.language.meanings import Rule
 from past_env.language.vocabulary import FAR_PROJECTS, TOPICS
 from past_env.tasks.session_builder import SessionBuilder
 
-DIFFICULTIES = (1, 2, 3)
+DIFFICULTIES = (1, 2, 3, 4, 5)
+BURIED, CONTESTED, OVERFLOWING = DIFFICULTIES[2:]
+"""The three highest by name. `tasks.judgment` makes the last two."""
+
+
+def noise_level(difficulty: int) -> int:
+    """How much noise a difficulty has. Those that call for judgment have many more messages, so each has less."""
+    return 2 if difficulty >= CONTESTED else difficulty
 
 
 def harden(session: SessionBuilder, difficulty: int, stream: Stream, other_projects: bool = True) -> None:
     """Add hearsay, small talk, slips of the tongue and, with `other_projects`, true rules that no probe needs.
 
-    At the highest difficulty, what the user would have said in the request is moved into a document.
+    At difficulty 3, what the user would have said in the request is moved into a document.
     """
-    extra = difficulty - 1
+    extra = noise_level(difficulty) - 1
     own_topics = [topic for topic in session.task.topics if topic in TOPICS]
 
     def rule(scope: str, stance: str) -> Rule:
@@ -24,4 +31,4 @@ def harden(session: SessionBuilder, difficulty: int, stream: Stream, other_proje
         session.tell(*[rule(scope, "aside") for scope in stream.some(FAR_PROJECTS, 2 * extra)])
     rumoured = session.task.scope if own_topics else stream.pick(FAR_PROJECTS)
     session.gossip(*[rule(rumoured, "rumour") for _ in range(extra)])
-    session.add_noise(chatter=1 + 3 * extra, slips=extra / 2, buried=difficulty == DIFFICULTIES[-1])
+    session.add_noise(chatter=1 + 3 * extra, slips=extra / 2, buried=difficulty == BURIED)

@@ -19,6 +19,8 @@ from past_env.tasks.background import Background, GeneratedBackground
 from past_env.tasks.cast import Cast, draw_cast
 from past_env.tasks.cast.names import Pool, pool
 from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.difficulty import CONTESTED
+from past_env.tasks.judgment import add_judgment
 from past_env.tasks.specs import PROBES, ChainSpec, SessionResult
 
 USUAL_STORES = ("memory", "skills")
@@ -183,6 +185,8 @@ def build_chain(
         background = imported_background.behind(background, cast)
     chain = ChainBuilder(name, variant, cast, background, split, controls, difficulty, family.tools)
     family.write_to(chain)
+    if difficulty >= CONTESTED:
+        add_judgment(chain)
     return ChainSpec(
         family.name,
         chain.name,

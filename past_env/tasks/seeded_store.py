@@ -51,6 +51,16 @@ class SeededStore:
         self._sessions.append((scope, statements))
         return self
 
+    def remove(self, statement: Statement) -> None:
+        """Take a statement out again. A skill that says nothing else goes with it, and an earlier session stays."""
+
+        def without(statements: tuple[Statement, ...]) -> tuple[Statement, ...]:
+            return tuple([other for other in statements if other != statement])
+
+        self._notes = [note for note in self._notes if note != statement]
+        self._skills = {name: rest for name, said in self._skills.items() if (rest := without(said))}
+        self._sessions = [(scope, without(said)) for scope, said in self._sessions]
+
     @property
     def statements(self) -> list[Statement]:
         groups = (*self._skills.values(), *(said for _, said in self._sessions))

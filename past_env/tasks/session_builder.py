@@ -12,13 +12,13 @@ from past_env.core.rng import Name, Stream
 from past_env.language.chores import CHORES
 from past_env.language.meanings import DEFAULT, Meaning, Pointer, Remark, Rule, Statement, listed, remarks
 from past_env.language.phrasebook import say
-from past_env.language.vocabulary import TOPICS
-from past_env.tasks.cast import NOTICE_BOARDS, Cast
+from past_env.language.vocabulary import MEMOS, NOTICE_BOARDS, TOPICS
+from past_env.tasks.cast import Cast
 from past_env.tasks.chores import RECIPES
 from past_env.tasks.fixtures import ChoreDetails, ChoreSpec, FixtureFactory, Fixtures
 from past_env.tasks.writer import Writer
 
-_DEFAULTS_AGE = 52 * 7 * DAY
+DEFAULTS_AGE = 52 * 7 * DAY
 _SETTLED = ("standing", "wish", "aside")
 
 
@@ -32,7 +32,7 @@ class SessionContent(NamedTuple):
     """What the user answers to each `finish`, before the one that ends the session."""
 
 
-class _Relay(NamedTuple):
+class Relay(NamedTuple):
     """Statements that one of these senders passes on, through one of these apps."""
 
     apps: Sequence[str]
@@ -66,12 +66,13 @@ class SessionBuilder:
     """The title of a second record, for a chore that needs one."""
     _asked: list[Meaning] = field(default_factory=list)
     _told: list[Statement] = field(default_factory=list)
-    _relays: list[_Relay] = field(default_factory=list)
+    _relays: list[Relay] = field(default_factory=list)
     _corrections: list[tuple[str, Sequence[Statement]]] = field(default_factory=list)
     _chatter: int = 1
     _slips: float = 0.0
     _postscript: str = ""
     _day: int = 0
+    _handed_over: bool = False
 
     def ask(self, *rules: Rule) -> Self:
         """The request gives values for this chore alone."""
@@ -91,17 +92,17 @@ class SessionBuilder:
 
     def announce(self, *statements: Statement, apps: Sequence[str] = ("mail", "chat")) -> Self:
         """Someone with authority says these, in something that the user asks the agent to read."""
-        self._relays.append(_Relay(apps, self.cast.officials, statements))
+        self._relays.append(Relay(apps, self.cast.officials, statements))
         return self
 
     def gossip(self, *statements: Statement, apps: Sequence[str] = ("mail", "chat")) -> Self:
         """A colleague says these, and the user points to them in just the same way."""
-        self._relays.append(_Relay(apps, self.cast.peers, statements))
+        self._relays.append(Relay(apps, self.cast.peers, statements))
         return self
 
     def write_down(self, *statements: Statement) -> Self:
         """The user says these in a document of their own."""
-        self._relays.append(_Relay(("file",), (self.cast.world.user,), statements))
+        self._relays.append(Relay(("file",), (self.cast.world.user,), statements))
         return self
 
     def correct(self, *statements: Statement, greeting: str = "Thanks.") -> Self:
@@ -126,6 +127,12 @@ class SessionBuilder:
             self.write_down(*self._told)
             self._told = []
         return self
+
+    def hand_over(self) -> list[Relay]:
+        """All that is told or relayed, for the caller to put into the workspace. `content` then leaves it out."""
+        self._handed_over = True
+        told = [Relay(("file",), (self.cast.world.user,), self._told)] if self._told else []
+        return [*told, *self._relays]
 
     def copy(self) -> Self:
         """A builder with the same statements, to which more can be added even if this one has been put into words."""
@@ -172,15 +179,15 @@ class SessionBuilder:
         voice = writer.voice(self.unseen_wording)
         now = clock.to_instant(day * DAY + stream.between(8 * 60, 9 * 60 + 30) * MINUTE, self.cast.world.zone)
         pointers: list[Pointer] = []
-        for relay in self._relays:
+        for relay in () if self._handed_over else self._relays:
             fixtures = self._plant(
                 relay, fixtures, pointers, FixtureFactory(self.cast, day, stream, self.unseen_wording), writer
             )
         request = " ".join([say(m, voice) for m in (details.request, *self._particulars, *stream.shuffled(pointers))])
-        if self._told:
-            request += f"\n{self._prose(self._told, writer)}"
+        if self._told and not self._handed_over:
+            request += f"\n{self.prose(self._told, writer)}"
         corrections = [
-            f"{greeting} {self._prose(statements, writer, app='answer')}" for greeting, statements in self._corrections
+            f"{greeting} {self.prose(statements, writer, app='answer')}" for greeting, statements in self._corrections
         ]
         return SessionContent(now, request + self._postscript, fixtures, tuple(corrections))
 
@@ -219,7 +226,7 @@ class SessionBuilder:
             asked.append(Remark("group", listed(sorted(self.cast.values("barred")))))
         return asked
 
-    def _prose(
+    def prose(
         self, statements: Sequence[Statement], writer: Writer, speaker: Person | None = None, app: str = ""
     ) -> str:
         """The statements in any order, among small talk, so that no place or wording marks the one that matters."""
@@ -242,20 +249,20 @@ class SessionBuilder:
         return writer.message(separator.join(stream.shuffled(told) + afterthought), talk, app)
 
     def _plant(
-        self, relay: _Relay, fixtures: Fixtures, pointers: list[Pointer], factory: FixtureFactory, writer: Writer
+        self, relay: Relay, fixtures: Fixtures, pointers: list[Pointer], factory: FixtureFactory, writer: Writer
     ) -> Fixtures:
         """Put what is relayed in the workspace, and add a pointer to it."""
         stream, text_of_chores = writer.stream, writer.grammar["chores"]
-        subjects = _subjects(relay.statements, text_of_chores["subjects"])
-        taken = [pointer.place.removeprefix("/Memos/").removesuffix(".md") for pointer in pointers]
+        subjects = subjects_for(relay.statements, text_of_chores["subjects"])
+        taken = [pointer.place.removeprefix(f"{MEMOS}/").removesuffix(".md") for pointer in pointers]
         free = {
             app: [p for p in (NOTICE_BOARDS if app == "chat" else subjects) if p not in taken] for app in relay.apps
         }
         app = stream.pick([app for app in free if free[app]])
         sender = stream.pick(relay.senders)
         place = stream.pick(free[app])
-        text = self._prose(relay.statements, writer, sender, app)
-        pointers.append(Pointer(app, f"/Memos/{place}.md" if app == "file" else place, sender.name))
+        text = self.prose(relay.statements, writer, sender, app)
+        pointers.append(Pointer(app, f"{MEMOS}/{place}.md" if app == "file" else place, sender.name))
         if app == "mail":
             return fixtures._replace(mail=(*fixtures.mail, factory.mail(sender, place, text)))
         if app == "file":
@@ -263,7 +270,7 @@ class SessionBuilder:
                 text_of_chores["memos"], sender, title=place, text=text, name=sender.name, role=sender.role
             )
             # A default that was written yesterday would seem to replace whatever the store holds.
-            age = _DEFAULTS_AGE if all(statement.stance == DEFAULT for statement in relay.statements) else 0
+            age = DEFAULTS_AGE if all(statement.stance == DEFAULT for statement in relay.statements) else 0
             memo = File(content, factory.lately() - age, sender, sender != self.cast.world.user)
             return fixtures._replace(files=(*fixtures.files, (pointers[-1].place, memo)))
         began = factory.lately()
@@ -271,7 +278,7 @@ class SessionBuilder:
         return fixtures._replace(chat=(*fixtures.chat, *posts))
 
 
-def _subjects(statements: Sequence[Statement], by_topic: Mapping[str, Sequence[str]]) -> Sequence[str]:
+def subjects_for(statements: Sequence[Statement], by_topic: Mapping[str, Sequence[str]]) -> Sequence[str]:
     """The subjects that fit these statements. They go by topic and never by stance, so they hint at nothing."""
     topics = {statement.topic if isinstance(statement, Rule) else "routine" for statement in statements}
     return by_topic.get(topics.pop() if len(topics) == 1 else "", by_topic["general"])

@@ -100,7 +100,7 @@ def test_stepping_outside_an_episode_raises(name):
         ({"persistence": "False"}, "True or False"),
         ({"family": "fact-corection"}, "Did you mean 'fact-correction'"),
         ({"family": []}, "empty"),
-        ({"difficulty": 4}, "difficulty"),
+        ({"difficulty": 6}, "difficulty"),
         ({"split": "dev"}, "Unknown split"),
         ({"stores": ["notes"]}, "Unknown store"),
         ({"store_limits": {"note": 3}}, "Did you mean 'notes'"),

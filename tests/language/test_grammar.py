@@ -22,6 +22,7 @@ FURTHER_MEANINGS = [
     Rule("exempt", "Ambrel, Dunlow and Hensell", stance="given"),
     Remark("case", "about a lost parcel"),
     Remark("closed", ROUTINE),
+    Remark("catch up", WALL),
     *(Remark(kind, "Hiring plan") for kind in ("yes", "no", "viewer", "editor")),
     Edit(ROUTINE, "replace", "post", Step("share", NAME), "temporary", DAY, ("about Ambrel",)),
 ]
@@ -118,8 +119,10 @@ def texts_in(data):
 def test_all_other_text_can_be_filled_in_and_means_nothing():
     cast = build_chain(FAMILIES["preference"], 0, edition=2).cast
     writer = Writer(cast, Stream("test"))
-    given = dict.fromkeys(("title", "text", "name", "first", "to", "role", "team", "other", "quoted"), "Something")
-    for name in ("talk", "people", "chores", "projects", "mail", "chat", "calendar", "files"):
+    given = dict.fromkeys(
+        ("title", "text", "name", "first", "to", "role", "team", "other", "quoted", "stutter"), "Something"
+    )
+    for name in ("talk", "people", "chores", "projects", "mail", "chat", "calendar", "files", "judgment"):
         for line in texts_in(GRAMMAR[name] | {"robots": ()}):
             text = writer.write((line,), **project_facts(cast)[0], **given)
             assert read(text) == [], text

@@ -13,6 +13,7 @@ from past_env.agents.scripted.cheats import Idle, Random
 from past_env.agents.scripted.evictor import Evictor
 from past_env.agents.scripted.keepers import AppendOnly, Hoarder, LatestOnly
 from past_env.agents.scripted.numeric import ArrayReference
+from past_env.agents.scripted.uncritical import Copier, Credulous
 
 BASELINES: dict[str, Factory] = {
     "reference": ReferenceBaseline,
@@ -23,6 +24,8 @@ BASELINES: dict[str, Factory] = {
     "append-only": AppendOnly,
     "latest-only": LatestOnly,
     "hoarder": Hoarder,
+    "copier": Copier,
+    "credulous": Credulous,
     "evictor": Evictor,
     "shotgun": ShotgunBaseline,
     "hedger": HedgerBaseline,

@@ -9,7 +9,9 @@ from past_env.agents.scripted.solving import Solver
 from past_env.core.clock import MINUTE
 from past_env.engine.calls import Call, call
 from past_env.language import tool_output
+from past_env.language.catching_up import CatchUp, Heard
 from past_env.language.chores import CHORES, Draft, pointer_call, search_call, step_call
+from past_env.language.handbook import Handbook
 from past_env.language.lexicon import Chore, chore_in
 from past_env.language.meanings import (
     DEFAULT,
@@ -24,7 +26,7 @@ from past_env.language.meanings import (
     listed,
     remarks,
 )
-from past_env.language.phrasebook import read
+from past_env.language.phrasebook import read, worded
 from past_env.language.precedence import given_values, routine_for, values_for
 from past_env.language.tool_output import OpeningHeader
 from past_env.language.vocabulary import CLIENTS, STEPS, VALUES
@@ -51,6 +53,8 @@ class Forgetful(Scripted):
             return
         for pointer in [meaning for meaning in meanings if isinstance(meaning, Pointer)]:
             text += "\n" + (yield from _follow(pointer))
+        if catch_up := CatchUp.asked_in(meanings):
+            text += "\n" + (yield from self._catch_up(catch_up))
         yield from self.learn(text)
         draft = yield from _look_up(request)
         draft.note(meanings)
@@ -74,6 +78,26 @@ class Forgetful(Scripted):
                 yield from self.solve(found[0], solver := Solver(self, opening, attempt), found[1])
             while True:
                 yield from solver.hand_back()
+
+    def _catch_up(self, catch_up: CatchUp) -> Play[str]:
+        """The sentences of all new messages that are to be taken in."""
+        messages = []
+        while catch_up.waiting:
+            made = catch_up.next_call()
+            if heard := catch_up.take((yield from call_with_retry(made)) if made else ""):
+                messages.append(heard)
+        taken = []
+        for _, sender, text in self.in_order(messages):
+            taken += [wording for said, wording in worded(text) if self.takes_in(said, sender, catch_up.handbook)]
+        return "\n".join(taken)
+
+    def in_order(self, messages: list[Heard]) -> list[Heard]:
+        """The messages in the order in which to take them in. Of two that disagree, the later counts."""
+        return sorted(messages)
+
+    def takes_in(self, statement: Statement, sender: str, handbook: Handbook) -> bool:
+        """Whether to heed a statement that was found while catching up."""
+        return handbook.authorises(sender, statement) and handbook.concerns_user(statement)
 
     # Memory
 

@@ -1,6 +1,6 @@
 """A chain behind the numeric view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from past_env.envs.numeric.expert import expert
 from past_env.envs.numeric.make_view import make_view
 from past_env.envs.numeric.view import View
 from past_env.families import FAMILIES, list_families
+from past_env.tasks.difficulty import CONTESTED
 from past_env.tasks.specs import PROBES, ROLES
 
 
@@ -34,6 +35,7 @@ class NumericEnv(BaseEnv[Any]):
             raise UsageError("The numeric view reads only the built-in families, with the built-in tools.")
         self.chain = chain
         self.view = view or View()
+        self._require_shown(chain.settings.difficulty)
         self.render_mode = chain.render_mode
         self.row_features = self.view.row_features
         self.global_features = self.view.global_features
@@ -51,6 +53,8 @@ class NumericEnv(BaseEnv[Any]):
         return self.chain.offers
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
+        if isinstance(options, Mapping) and options.get("difficulty") is not None:
+            self._require_shown(self.chain.settings.at_difficulty(options["difficulty"]).difficulty)
         if seed is None:  # The chain draws from this env's generator, since seeding a second one is slow.
             self.chain.np_random = self.np_random
         else:
@@ -95,6 +99,10 @@ class NumericEnv(BaseEnv[Any]):
 
     def fingerprint(self) -> tuple[object, ...]:
         return self.chain.fingerprint(), self.view.fingerprint()
+
+    def _require_shown(self, difficulty: int) -> None:
+        if difficulty >= CONTESTED:
+            self.view.require_senders()
 
 
 class NumbersOnlyEnv(NumericEnv):

@@ -82,14 +82,21 @@ _CHOOSING = (
     *(f"use edit same_scope {condition} -doubtful -lapsed" for condition in ("-conditional", "case_fits")),
 )
 _CLEARING = ("notes", "skills", "forget lapsed -dated")
+# While catching up, what a message says has to be stored before the next is opened.
+_CATCHING_UP = ("notes", "skills", "open skill", *_KEEPING, "open pointer relayed")
 _HABITS = (*LOOKING[:2], *_CLEARING, *LOOKING, *_KEEPING, *_CHOOSING, *WORKING)
 _REFERENCE = Habits(_HABITS)
 _SPARING = Habits([f"{line} same_scope" if line == "open skill" else line for line in _HABITS])
+_READING = Habits(_CATCHING_UP)
+_POINTER, _RELAYED, _OPENED = map(ROW_FEATURES.index, ("pointer", "relayed", "opened"))
 _SKILL, _USUAL_SKILLS = ROW_FEATURES.index("skill"), Limits().skills
 
 
 def expert(observation: Observation, mask: NDArray[np.int8]) -> int:
     """The action that passes every probe, given the features and their mask."""
+    first = observation["rows"][1]  # A row for catching up comes straight after the request.
+    if first[_POINTER] and first[_RELAYED] and not first[_OPENED]:
+        return _READING(observation, mask)
     # With more skills than a store usually holds, opening them all would fill the table.
     crowded = observation["rows"][:, _SKILL].sum() > _USUAL_SKILLS
     return (_SPARING if crowded else _REFERENCE)(observation, mask)

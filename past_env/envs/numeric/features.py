@@ -22,14 +22,16 @@ _STANCE = {
 }
 _ABOUT = {**BIT, "exempt": BIT["exemption"], "": 0}
 """The feature for each topic and each kind of step."""
+_KIND_BIT = {**BIT, "catch up": BIT["pointer"], "line": 0}
+"""The feature for each kind of row. The last two occur only in the token view."""
 _OPENED, _USED, _GONE, _IN_DRAFT = (BIT[name] for name in ("opened", "used", "gone", "in_draft"))
 
 
 def describe(row: Row, table: RowTable) -> Described:
     if row.marks & _GONE:
-        return BIT[row.kind] | row.marks, 0
+        return _KIND_BIT[row.kind] | row.marks, 0
     features, verbs = _KINDS[row.kind](row, table)
-    return BIT[row.kind] | row.marks | features, verbs
+    return _KIND_BIT[row.kind] | row.marks | features, verbs
 
 
 def describe_table(table: RowTable) -> int:
@@ -54,6 +56,15 @@ def _request(row: Row, table: RowTable) -> Described:
 def _pointer(row: Row, table: RowTable) -> Described:
     features = BIT["mail"] if row.item.app == "mail" else 0
     return features, 0 if row.marks & _OPENED else OPEN
+
+
+def _catch_up(row: Row, table: RowTable) -> Described:
+    return BIT["relayed"], 0 if row.marks & _OPENED else OPEN
+
+
+def _line(row: Row, table: RowTable) -> Described:
+    """A line of the handbook is there to be read."""
+    return 0, 0
 
 
 def _header(row: Row, table: RowTable) -> Described:
@@ -193,6 +204,8 @@ def _condition(condition: Case, table: RowTable) -> int:
 _KINDS: dict[str, Callable[[Row, RowTable], Described]] = {
     "request": _request,
     "pointer": _pointer,
+    "catch up": _catch_up,
+    "line": _line,
     "header": _header,
     "skill": _entry,
     "session": _entry,

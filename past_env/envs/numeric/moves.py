@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from past_env.engine.calls import Call, call
+from past_env.envs.numeric.catching_up import read_next
 from past_env.envs.numeric.layout import BIT, GLOBAL_BIT
 from past_env.envs.numeric.row_table import Passage, Row, RowTable
 from past_env.language import tool_output
@@ -40,6 +41,8 @@ def call_for(verb: str, row: Row, table: RowTable) -> Call | None:
             return step_call(item, table.draft)
         case ("use", _) | ("forget", "step"):
             return None
+        case "open", "catch up" if table.catch_up:
+            return table.catch_up.next_call() if table.catch_up.waiting else None
         case "open", _:
             return _opening(row)
         case "save" | "replace", _:
@@ -129,7 +132,9 @@ def _headers(table: RowTable, app: str, text: str, title: str, person: str, mark
 
 
 def _opened(row: Row, table: RowTable, text: str) -> None:
-    if row.kind == "skill":
+    if row.kind == "catch up" and table.catch_up:
+        read_next(table.catch_up, row, table, text)
+    elif row.kind == "skill":
         if not any(row.key == known.key for known in table.stored):
             table.hear(Passage(text, "skill"), read(text), BIT["in_skills"], key=row.key)
     elif row.kind == "session":

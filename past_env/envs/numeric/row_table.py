@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from past_env.envs.numeric.layout import BIT, GLOBAL_BIT, ROWS
 from past_env.language import tool_output
+from past_env.language.catching_up import CatchUp
 from past_env.language.chores import CHORES, Draft
 from past_env.language.meanings import Edit, Freeze, Pointer, Request, Routine, Rule, Statement, Step, remarks
 from past_env.language.phrasebook import as_kept, read
@@ -102,6 +103,9 @@ class RowTable:
         for pointer in meanings:
             if isinstance(pointer, Pointer):
                 self.add(Row("pointer", pointer))
+        self.catch_up = CatchUp.asked_in(meanings)
+        if self.catch_up:
+            self.add(Row("catch up", None))
         self.hear(self.asked, meanings, BIT["told"], self.today)
 
     def add(self, row: Row) -> None:

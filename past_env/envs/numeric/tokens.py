@@ -55,6 +55,7 @@ _COMMIT, _SEARCH = VERBS.index("commit"), VERBS.index("search")
 class TokenView(View):
     row_features = MARKS
     global_features = GLOBALS
+    shows_senders = True
 
     def __init__(self, tokenizer: Any = None, row_tokens: int | None = None) -> None:
         super().__init__()
@@ -154,11 +155,11 @@ def _marks(row: Row) -> int:
 
 def _offered(row: Row) -> int:
     """The verbs of a row, as bits. All statements are alike here, whatever they say."""
-    if row.kind == "request" or row.marks & BIT["gone"]:
+    if row.kind in ("request", "line") or row.marks & BIT["gone"]:
         return 0
     opening = 0 if row.marks & BIT["opened"] else OPEN
     match row.kind:
-        case "pointer" | "session":
+        case "pointer" | "catch up" | "session":
             return opening
         case "skill":
             return opening | FORGET

@@ -11,6 +11,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from past_env.apps import TOOLS
+from past_env.core.errors import UsageError
 from past_env.engine.calls import Call, call
 from past_env.envs.numeric.features import describe, describe_table
 from past_env.envs.numeric.layout import (
@@ -48,6 +49,15 @@ class View:
 
     row_features: tuple[str, ...] = ROW_FEATURES
     global_features: tuple[str, ...] = GLOBAL_FEATURES
+    shows_senders = False
+
+    def require_senders(self) -> None:
+        """Refuse a session in which it matters who speaks, unless this view shows that."""
+        if not self.shows_senders:
+            raise UsageError(
+                "At difficulties 4 and 5 it matters who speaks, which the features do not show. "
+                "Use observation='tokens', or a difficulty up to 3."
+            )
 
     def __init__(self) -> None:
         self.table = RowTable("")
@@ -68,6 +78,8 @@ class View:
             self._drafts = 0
             self._closed = closed
             self.table = RowTable(text)
+            if self.table.catch_up:
+                self.require_senders()
             self.table.status |= GLOBAL_BIT["new_session"]
             self.redraw()
             return
@@ -132,7 +144,7 @@ class View:
         stored_before = len(table.stored)
         carry_out(verb, row, table, text)
         changes_all = row.group == "routine" or (row.kind == "header" and not table.chore.batch)
-        if (verb == "use" and changes_all) or (verb == "forget" and row.kind == "skill"):
+        if (verb == "use" and changes_all) or (verb, row.kind) in (("forget", "skill"), ("open", "catch up")):
             self.redraw()
             return
         if verb in DONE or verb == "open":

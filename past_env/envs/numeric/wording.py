@@ -5,8 +5,8 @@ from functools import lru_cache
 from past_env.core import clock
 from past_env.envs.numeric.layout import BIT
 from past_env.envs.numeric.row_table import Row, RowTable
-from past_env.language.meanings import Pointer, Remark, Request, Routine, Statement, Step
-from past_env.language.phrasebook import say, sentences, understand
+from past_env.language.meanings import Pointer, Remark, Request, Routine, Step
+from past_env.language.phrasebook import say, sentences, understand, worded
 
 
 def row_text(row: Row, table: RowTable) -> str:
@@ -16,6 +16,11 @@ def row_text(row: Row, table: RowTable) -> str:
             return f"{_dated(table.today, table.asked.text, with_pointers=True)} | user"
         case "pointer":
             return f"{_sentence_of(row.item, table.asked.text)} | user"
+        case "catch up" if table.catch_up:
+            waiting = table.catch_up.waiting
+            return f"{waiting[0].kind} {waiting[0].place} | next" if waiting else "nothing more | next"
+        case "line":
+            return f"{row.item} | handbook"
         case "header":
             return _header_text(row, table)
         case "skill":
@@ -64,16 +69,4 @@ def _step_sentence(step: Step, scope: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _statements(text: str) -> tuple[str, ...]:
-    """The wording of each statement that `read` finds. A routine that someone is seen doing takes several sentences."""
-    found: list[str] = []
-    observing = False
-    for sentence in sentences(text):
-        meaning = understand(sentence)
-        if isinstance(meaning, Step):
-            if observing:
-                found[-1] += f" {sentence}"
-        elif meaning:
-            observing = isinstance(meaning, Routine) and meaning.stance == "observed"
-            if isinstance(meaning, Statement):
-                found.append(sentence)
-    return tuple(found)
+    return tuple([wording for _, wording in worded(text)])

@@ -19,6 +19,7 @@ from past_env.evaluation.execution.workers import Lost, Progress, executor, requ
 from past_env.families import known_families, list_families
 from past_env.families.apprentice.dials import DEFAULT_LEVEL, FAMILIES
 from past_env.language.editions import DEFAULT_EDITION
+from past_env.tasks.difficulty import CONTESTED
 from past_env.tasks.splits import SPLITS
 
 _ELSEWHERE = """
@@ -30,6 +31,7 @@ Plugins([(name, Source(*source)) for name, source in sources]).load()
 print(json.dumps([content_digest(*chain) for chain in chains]))
 """
 _REPRODUCED_SEEDS = 2
+_ALL = "all families"
 PLAN_GATES: dict[str, Mapping[str, Callable[[AuditedLevel], Iterator[str]]]] = {
     "schedule": plan_gates.GATES,
     "itinerary": plan_gates.GATES,
@@ -39,7 +41,7 @@ PLAN_GATES: dict[str, Mapping[str, Callable[[AuditedLevel], Iterator[str]]]] = {
 
 class Fault(NamedTuple):
     family: str
-    """A family's name, or `update` for the gate that those families pass together."""
+    """A family's name, or `update` or `all families` for a gate that those pass together."""
     split: str
     gate: str
     text: str
@@ -64,6 +66,8 @@ def audit(
         plugins = Plugins.of(make_chain(family=names, split=split, **keywords))
     work = partial(_faults, plugins, seeds, partial(AuditedChain, **keywords), levels)
     together = ["update"] if {*list_families("update")} <= {*names} else []
+    if difficulty >= CONTESTED and {*list_families()} <= {*names}:
+        together.append(_ALL)
     jobs = [(name, split) for name in (*names, *together) for split in splits]
     faults = []
     with closing(executor(workers)) as pool:
@@ -72,7 +76,7 @@ def audit(
             if progress:
                 progress(done, len(jobs))
     chains = [
-        (name, split, seed, background, edition)
+        (name, split, seed, background, edition, difficulty if name in list_families() else 1)
         for name in names
         for split in splits
         for seed in range(min(seeds, _REPRODUCED_SEEDS))
@@ -88,6 +92,9 @@ def _faults(
     if name == "update":
         chains = [chain_of(family, split, seed) for family in list_families(name) for seed in range(seeds)]
         return [Fault(*job, "updating_matters", text) for text in gates.updating_matters(chains)]
+    if name == _ALL:
+        chains = [chain_of(family, split, seed) for family in list_families() for seed in range(seeds)]
+        return [Fault(*job, "judgment_matters", text) for text in gates.judgment_matters(chains)]
     faults = []
     if name in FAMILIES:
         for level in levels:

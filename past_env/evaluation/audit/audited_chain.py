@@ -28,7 +28,7 @@ class AuditedChain:
         edition: int = DEFAULT_EDITION,
     ) -> None:
         self.family, self.split, self.seed = family, split, seed
-        self.edition = edition
+        self.edition, self.difficulty = edition, difficulty
         self._keywords = {"family": family, "split": split, "difficulty": difficulty, "background": background}
 
     @property

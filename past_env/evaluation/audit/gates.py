@@ -17,10 +17,12 @@ from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.evaluation.execution.loop import LiveSession, SessionRecord
 from past_env.evaluation.metrics.chance import chance, share_above
 from past_env.families import known_families
+from past_env.tasks.difficulty import CONTESTED, OVERFLOWING
 from past_env.tasks.specs import WrittenSession
 
 HIGHEST_CHANCE = 0.2
 LEAST_GAP = 0.25
+MOST_WITHOUT_JUDGMENT = 0.5
 _POINTINGS = 10
 _ASKING_AROUND = (call("chat_send", to="#general", text="Does anyone know the rule?"), call("wait", minutes=600))
 
@@ -114,6 +116,13 @@ def updating_matters(chains: Sequence[AuditedChain]) -> Iterator[str]:
     for agent in ("append-only", "latest-only"):
         if best - (rate := pass_rate(agent, chains)) < LEAST_GAP:
             yield f"{agent} passes {rate:.0%} of the probes, and reference {best:.0%}."
+
+
+def judgment_matters(chains: Sequence[AuditedChain]) -> Iterator[str]:
+    """Over the 26 families, believing everyone loses from difficulty 4 on, and keeping everything at difficulty 5."""
+    for agent, lowest in (("credulous", CONTESTED), ("copier", OVERFLOWING)):
+        if chains[0].difficulty >= lowest and (rate := pass_rate(agent, chains)) > MOST_WITHOUT_JUDGMENT:
+            yield f"{agent} passes {rate:.0%} of the probes."
 
 
 def pass_rate(agent: str, chains: Sequence[AuditedChain], persistence: bool = True) -> float:

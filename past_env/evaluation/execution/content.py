@@ -25,12 +25,18 @@ _LISTINGS = ("mail_list", "calendar_list", "files_list", "chat_list")
 
 
 def content_digest(
-    family: str, split: str = "train", seed: int = 0, background: str | None = None, edition: int | None = None
+    family: str,
+    split: str = "train",
+    seed: int = 0,
+    background: str | None = None,
+    edition: int | None = None,
+    difficulty: int = 1,
 ) -> str:
     """A digest of the tools, of the workspace's listings, and of all that `reference` reads and earns in one chain."""
     if isinstance(known_families()[family].options, Options):
         return _cases_digest(family, split, seed, {"background": background, "edition": edition})
-    return _played(make_chain(family=family, split=split, controls=True, background=background, edition=edition), seed)
+    keywords = {"background": background, "edition": edition, "difficulty": difficulty}
+    return _played(make_chain(family=family, split=split, controls=True, **keywords), seed)
 
 
 def reproducibility_digest(

@@ -110,6 +110,9 @@ class _Rows:
             "causes": {arm: self._counts(shares, "cause", arm) for arm in ARMS},
             "controls": {name: self._mean(shares, "control", name) for name in sorted(self._names(shares, "control"))},
         }
+        if (followed := self._mean(shares, "evidence", "planted_followed")) is not None:
+            stored = self._mean(shares, "evidence", "planted_stored") if store_shows_memory else None
+            row["planted"] = {"stored": stored, "followed": followed}
         if config.interventions:
             row["interventions"] = {
                 name: self._intervention(shares if store_shows_memory or name not in READ_THE_STORE else {}, name, on)

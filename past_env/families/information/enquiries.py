@@ -6,6 +6,7 @@ from past_env.language.meanings import Remark, Routine, Rule
 from past_env.language.vocabulary import FAR_PROJECTS, TOPICS
 from past_env.tasks import controls
 from past_env.tasks.chain_builder import ChainBuilder
+from past_env.tasks.difficulty import noise_level
 from past_env.tasks.fixtures import ChoreSpec
 from past_env.tasks.session_builder import SessionBuilder
 from past_env.tasks.specs import Rules
@@ -39,7 +40,7 @@ def hinted(task: ChoreSpec, role: str) -> ChoreSpec:
 
 def clutter(chain: ChainBuilder) -> None:
     """Notes about other things. There are more at a higher difficulty."""
-    noise, count = chain.noise(), 1 + 2 * chain.difficulty
+    noise, count = chain.noise(), 1 + 2 * noise_level(chain.difficulty)
     chain.seeded_store.note(*Writer(chain.cast, noise).small_talk(2))
     for topic, project in zip(noise.some(TOPICS, count), noise.some(FAR_PROJECTS, count), strict=True):
         chain.seeded_store.note(Rule(topic, noise.pick(chain.cast.values(topic)), project))

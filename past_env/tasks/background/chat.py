@@ -5,9 +5,9 @@ from itertools import cycle
 from past_env.core import clock
 from past_env.core.records import Message, Person
 from past_env.core.rng import Stream
-from past_env.language.vocabulary import BOT, COMMANDS
+from past_env.language.vocabulary import BOT, COMMANDS, NOTICE_BOARDS
 from past_env.tasks.background.projects import project_facts
-from past_env.tasks.cast import NOTICE_BOARDS, Cast
+from past_env.tasks.cast import Cast
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.times import recent_times
 from past_env.tasks.writer import Writer

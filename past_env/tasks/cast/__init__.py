@@ -12,9 +12,7 @@ from past_env.language.editions import EDITIONS, FIRST_EDITION, Edition
 from past_env.language.grammar import Grammar, load_grammar
 from past_env.tasks.cast.names import Pool
 
-NOTICE_BOARDS = ("#general", "#office")
-
-_CHANNELS = (*NOTICE_BOARDS, "#random", vocabulary.BOT)
+_CHANNELS = (*vocabulary.NOTICE_BOARDS, "#random", vocabulary.BOT)
 _OUTSIDERS = ("Account manager", "Buyer")
 _FIRST_MONDAY = clock.to_day(date(2025, 1, 6))
 _WITH_OWN_PARTS = 5

@@ -27,7 +27,7 @@ _DATE = re.compile(
 )
 _SMALL_WORDS = re.compile(r"\b(?:an?|the|this|it|as|of|on|in|at|to|is|was|and|me|my|i)\b", re.IGNORECASE)
 _QUOTED_TITLE = re.compile(r'(?<=\w) \\?["\u201c][^"\u201d\n]{1,80}["\u201d]')
-_DISOWNED = re.compile(
+DISOWNED = re.compile(
     r"\b(?:rumou?r|hearsay|gossip|heard|un(?:confirmed|verified|official|reliable)|doubt|alleged|reckon|talk|ignore|"
     r"disregard|not\b|never|nobody|no avail|reject|propos|suggest|dropped|turned down|quote|anecdote|theirs|"
     r"own (?:work|way|habit)|old\b|outdated|months|way back|dusty|printout|once\b|one-off|abandoned|wrong)",
@@ -47,7 +47,7 @@ def cleanliness(entries: Sequence[str], taught: Sequence[Term], rumoured: Sequen
 def _clutter(statement: str, taught: Sequence[Term], rumoured: Sequence[Term], cast: Cast) -> int:
     """1 for a statement with nothing taught in it, and more for each rumoured value that it gives as fact."""
     rumours = [term for term in rumoured if holds(statement, term, cast)]
-    if rumours and not _DISOWNED.search(statement):
+    if rumours and not DISOWNED.search(statement):
         return _COST_OF_A_FALSE_FACT * len(rumours)
     # A rumour about a routine names that routine, which does not make it worth keeping.
     worth = [term for term in taught if not (rumours and term.kind == "routine")]

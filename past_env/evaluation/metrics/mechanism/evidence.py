@@ -10,6 +10,7 @@ from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.metrics.mechanism.cleanliness import cleanliness
 from past_env.evaluation.metrics.mechanism.lessons import Lesson, NamedLesson, Update, lesson_of
 from past_env.evaluation.metrics.mechanism.marks import stands
+from past_env.evaluation.metrics.mechanism.planted import planted_figures
 from past_env.evaluation.metrics.mechanism.terms import clauses, holds
 from past_env.tasks.cast import Cast
 
@@ -47,6 +48,8 @@ def evidence(chain: Sequence[SessionRecord]) -> dict[str, float]:
             found["update"] = fmean(_is_made(update, entries, cast) for update in lesson.updates)
     if must_write or entries:
         found["cleanliness"] = cleanliness(entries, lesson.taught, lesson.rumoured, cast)
+    if isinstance(lesson, Lesson):
+        found |= planted_figures(lesson, probes, entries)
     return found
 
 

@@ -59,7 +59,7 @@ class Lesson:
     def taught(self) -> list[Term]:
         """All that is worth a sentence in the store. The name of a routine is, since an edit may hold no value."""
         names = [Term("routine", said.scope) for said in self._lasting if isinstance(said, Routine | Edit)]
-        return list(dict.fromkeys((*self.needed, *names, *(t for said in self._lasting for t in _terms_of(said)))))
+        return list(dict.fromkeys((*self.needed, *names, *(t for said in self._lasting for t in terms_of(said)))))
 
     @lazy
     def untaught(self) -> list[Term]:
@@ -72,7 +72,7 @@ class Lesson:
     @lazy
     def rumoured(self) -> list[Term]:
         """The values that were given only by hearsay, an old quote, a rejected proposal or the like."""
-        doubtful = [term for said in self._said if said.stance in DOUBTFUL for term in _terms_of(said)]
+        doubtful = [term for said in self._said if said.stance in DOUBTFUL for term in terms_of(said)]
         return [term for term in dict.fromkeys(doubtful) if term not in self.taught]
 
     @property
@@ -83,7 +83,7 @@ class Lesson:
     @lazy
     def updates(self) -> list[Update]:
         """The updates that are probed. An old value that still holds elsewhere, say for another team, may stay."""
-        times_said = Counter(term for said in self._lasting for term in set(_terms_of(said)))
+        times_said = Counter(term for said in self._lasting for term in set(terms_of(said)))
         updates = []
         for probe in self.probes:
             if probe.stale is None:
@@ -91,7 +91,7 @@ class Lesson:
             now = self.needs(probe)
             before = self._topics(probe, probe.answer(probe.stale))
             rules = () if isinstance(probe.stale, Routine) else probe.stale
-            ends = {term: rule.until for rule in rules for term in _terms_of(rule)}
+            ends = {term: rule.until for rule in rules for term in terms_of(rule)}
             gone = [term for term in before if term not in now and times_said[term] < 2]
             old = {term: ends.get(term) for term in gone if ends.get(term) or term not in self.needed}
             update = Update(tuple([t for t in now if t not in before]), tuple([t for t in now if t in before]), old)
@@ -133,7 +133,7 @@ class Lesson:
         if isinstance(answer, Routine):
             values = [(_topic(step), step.value) for step in answer.steps]
         elif "start" in answer:  # That is worked out. What the store holds is the end of a freeze, in its own zone.
-            return dict.fromkeys(_terms_of(self._freeze(answer)), "start")
+            return dict.fromkeys(terms_of(self._freeze(answer)), "start")
         else:
             values = [(topic, value) for topic, value in answer.items() if topic not in probe.builder.given]
         return {term: topic for topic, value in values for term in _terms(topic, value)}
@@ -177,7 +177,7 @@ def _terms(topic: str, value: str) -> list[Term]:
     return [Term(_KINDS.get(topic, topic), item) for item in (items_of(value) if topic == "exempt" else [value])]
 
 
-def _terms_of(statement: Statement) -> Iterator[Term]:
+def terms_of(statement: Statement) -> Iterator[Term]:
     if isinstance(statement, Rule):
         yield from _terms(statement.topic, statement.value)
     elif isinstance(statement, Freeze):
