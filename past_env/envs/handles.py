@@ -89,6 +89,8 @@ def state_digest(env: gym.Env[Any, Any] | gym.vector.VectorEnv[Any, Any, Any] | 
 def unwrapped(env: object) -> BaseEnv[Any]:
     """The environment of past-env inside any wrappers."""
     found = getattr(env, "unwrapped", None)
+    if isinstance(found, MultiAgentEnv):
+        raise UsageError("This works on one agent's env, and not on a negotiation. Its keyword `events` reaches all.")
     if not isinstance(found, BaseEnv):
         hint = " For a vector env, pass one of its envs." if isinstance(env, gym.vector.VectorEnv) else ""
         raise UsageError(f"{quoted(env)} is not an environment of past-env.{hint}")

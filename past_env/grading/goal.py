@@ -24,7 +24,7 @@ class Assessment(NamedTuple):
     """How good a plan is, where many plans are valid and they differ in cost."""
 
     share: float
-    """The completion: 1 for a plan as good as the optimum, and 0 for one that is not valid."""
+    """The completion: 1 for a plan as good as the optimum. What one that is not valid earns is up to its family."""
     cause: str = ""
     """Why it is not valid. A valid plan passes, whatever its share."""
     figures: Mapping[str, float] = {}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from past_env.envs.chain import chosen_families
 from past_env.envs.make import make_chain
-from past_env.evaluation.audit import apprentice_gates, gates, plan_gates
+from past_env.evaluation.audit import apprentice_gates, gates, negotiation_gates, plan_gates
 from past_env.evaluation.audit.audited_chain import AuditedChain, AuditedLevel
 from past_env.evaluation.execution.content import content_digest
 from past_env.evaluation.execution.plugins import Plugins
@@ -35,6 +35,7 @@ _ALL = "all families"
 PLAN_GATES: dict[str, Mapping[str, Callable[[AuditedLevel], Iterator[str]]]] = {
     "schedule": plan_gates.GATES,
     "itinerary": plan_gates.GATES,
+    "negotiate": negotiation_gates.GATES,
 }
 """The gates of each family that is graded by cost."""
 

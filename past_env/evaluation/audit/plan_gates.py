@@ -24,7 +24,7 @@ _BOOKING = ("calendar_create", "travel_desk_book")
 def solvable(job: AuditedLevel) -> Iterator[str]:
     """The planted plan is valid, `reference` passes every session, and when it is told all it earns exactly 1."""
     for seed in range(job.seeds):
-        for played in _solved(job, seed):
+        for played in solved(job, seed):
             session, where = played.session, f"Seed {seed}, session {played.position}"
             assert isinstance(session, PlanSession)
             if faults := session.faults(session.planted, None):
@@ -38,29 +38,29 @@ def solvable(job: AuditedLevel) -> Iterator[str]:
 def near_optimum(job: AuditedLevel) -> Iterator[str]:
     """With the experience of the teaching sessions, `reference` pays little more than the optimum."""
     over = [
-        fmean(probe.session.figures(probe.end).get("cost_over_optimum", 1) for probe in _probes(chain))
-        for chain in (_solved(job, seed) for seed in range(job.seeds))
+        fmean(probe.session.figures(probe.end).get("cost_over_optimum", 1) for probe in probes_of(chain))
+        for chain in (solved(job, seed) for seed in range(job.seeds))
     ]
-    if fmean(over) - _margin(over) > MOST_OVER_OPTIMUM:
+    if fmean(over) - margin(over) > MOST_OVER_OPTIMUM:
         yield f"reference pays {fmean(over):.0%} more than the optimum."
 
 
 def needs_memory(job: AuditedLevel) -> Iterator[str]:
     """`reference` does clearly worse with persistence off."""
     gains = [
-        _reward(_solved(job, seed)) - _reward(job.play("reference", seed, persistence=False))
+        probe_reward(solved(job, seed)) - probe_reward(job.play("reference", seed, persistence=False))
         for seed in range(job.seeds)
     ]
-    if fmean(gains) + _margin(gains) < LEAST_GAIN:
+    if fmean(gains) + margin(gains) < LEAST_GAIN:
         yield f"Persistence adds only {fmean(gains):.2f} to the reward of reference."
 
 
 def needs_a_plan(job: AuditedLevel) -> Iterator[str]:
     """From level 3, `greedy` fails at least half of the probes."""
     if job.level >= FROM_LEVEL:
-        chains = [_probes(job.play("greedy", seed)) for seed in range(job.seeds)]
+        chains = [probes_of(job.play("greedy", seed)) for seed in range(job.seeds)]
         failed = [fmean(not probe.verdict.passed for probe in probes) for probes in chains]
-        if fmean(failed) + _margin(failed) < LEAST_GREEDY_FAILURES:
+        if fmean(failed) + margin(failed) < LEAST_GREEDY_FAILURES:
             yield f"greedy fails only {fmean(failed):.0%} of the probes."
 
 
@@ -86,7 +86,7 @@ def no_cheap_win(job: AuditedLevel) -> Iterator[str]:
 def fair(job: AuditedLevel) -> Iterator[str]:
     """The same plan earns the same by another route. One with a booking missing, or with no repair, earns nothing."""
     for seed in range(job.seeds):
-        probe = _probes(_solved(job, seed))[0]
+        probe = probes_of(solved(job, seed))[0]
         calls = [exchange.action for exchange in probe.exchanges if isinstance(exchange.action, Call)]
         handed = [made.name for made in calls].index("finish")
         bookings = [made for made in calls[:handed] if made.name in _BOOKING]
@@ -96,7 +96,7 @@ def fair(job: AuditedLevel) -> Iterator[str]:
             "a note to a colleague": [note, *calls],
             "a mistake": [call("nothing"), *calls],
         }.items():
-            if _replayed(probe, changed) != probe.verdict.reward:
+            if replayed(probe, changed) != probe.verdict.reward:
                 yield f"Seed {seed}: the reward changes with {change}."
         harmful = {
             "a booking missing": [*bookings[:-1], *_without_last_offer(bookings[-1]), *rest],
@@ -104,7 +104,7 @@ def fair(job: AuditedLevel) -> Iterator[str]:
             "a post in a channel": [call("chat_send", to="#general", text="Hello."), *calls],
         }
         for change, changed in harmful.items():
-            if _replayed(probe, changed):
+            if replayed(probe, changed):
                 yield f"Seed {seed}: a plan with {change} earns a reward."
 
 
@@ -113,19 +113,19 @@ GATES: dict[str, Callable[[AuditedLevel], Iterator[str]]] = {
 }
 
 
-def _solved(job: AuditedLevel, seed: int) -> list[SessionRecord]:
+def solved(job: AuditedLevel, seed: int) -> list[SessionRecord]:
     return job.play("reference", seed, controls=True)
 
 
-def _probes(chain: Sequence[SessionRecord]) -> list[SessionRecord]:
+def probes_of(chain: Sequence[SessionRecord]) -> list[SessionRecord]:
     return [played for played in chain if played.is_probe]
 
 
-def _reward(chain: Sequence[SessionRecord]) -> float:
-    return fmean(probe.verdict.reward for probe in _probes(chain))
+def probe_reward(chain: Sequence[SessionRecord]) -> float:
+    return fmean(probe.verdict.reward for probe in probes_of(chain))
 
 
-def _margin(samples: Sequence[float]) -> float:
+def margin(samples: Sequence[float]) -> float:
     """Three standard errors of the mean, so that a few unlucky chains are no fault."""
     return 3 * stdev(samples) / sqrt(len(samples)) if len(samples) >= _FEWEST_CHAINS else 1.0
 
@@ -134,7 +134,7 @@ def _without_last_offer(booking: Call) -> list[Call]:
     return [call(booking.name, offers=booking.arguments["offers"][:-1])] if "offers" in booking.arguments else []
 
 
-def _replayed(played: SessionRecord, calls: Sequence[Call]) -> float:
+def replayed(played: SessionRecord, calls: Sequence[Call]) -> float:
     """The reward of these calls, followed by as many of `finish` as it takes to end the session."""
     episode, coming = fork(played.env).episode, iter(calls)
     while (verdict := episode.step(next(coming, call("finish")))) is None:

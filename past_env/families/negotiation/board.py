@@ -64,14 +64,15 @@ def close_round(board: Board, posts: Sequence[Post], agenda: Agenda, people: Seq
     for host, post in enumerate(posts):
         for key, event in post.events.items():
             _enter(invitations, (host, key), event, agenda, people)
+    sent = [(host, key) for host, post in enumerate(posts) for key in post.events]
+    offers = _new_offers(invitations, board.invitations, sent)
     closed = board.closed + 1
     for id, invitation in invitations.items():
         agreed = invitation.placement and all(answer == ACCEPTED for answer in invitation.answers.values())
         invitations[id] = invitation._replace(agreed=(invitation.agreed or closed) if agreed else 0)
     booked = _bookings(invitations, board.booked, agenda, people)
-    standing = {id: invitation.placement for id, invitation in board.invitations.items()}
-    new = [id[0] for id, one in invitations.items() if one.placement not in (None, standing.get(id))]
-    return Board(closed, invitations, booked, (*board.posts, tuple(posts)), (*board.offers, *new))
+    arrived = tuple(_as_arrived(post, host, invitations) for host, post in enumerate(posts))
+    return Board(closed, invitations, booked, (*board.posts, arrived), (*board.offers, *(host for host, _ in offers)))
 
 
 def guests_of(event: Meeting, people: Sequence[Person]) -> list[int]:
@@ -108,7 +109,7 @@ def read_offer(event: Meeting, agenda: Agenda, people: Sequence[Person]) -> Plac
 def _enter(
     invitations: dict[EventId, Invitation], id: EventId, event: Meeting, agenda: Agenda, people: Sequence[Person]
 ) -> None:
-    """Put a new or changed event among the invitations, and cancel its host's older offer for the same meeting."""
+    """Put a new or changed event among the invitations, if it is or was addressed to another seat."""
     old, guests = invitations.get(id), guests_of(event, people)
     if not (old or guests):
         return
@@ -118,14 +119,29 @@ def _enter(
         invitations[id] = old._replace(event=event)
     else:
         invitations[id] = Invitation(event, placement, dict.fromkeys(guests, UNANSWERED))
-    for other, older in invitations.items():
-        if (
-            placement
-            and older.placement
-            and other != id
-            and (other[0], older.placement.item) == (id[0], placement.item)
-        ):
-            invitations[other] = older._replace(event=older.event._replace(cancelled=True), placement=None)
+
+
+def _new_offers(
+    invitations: dict[EventId, Invitation], earlier: Mapping[EventId, Invitation], sent: Sequence[EventId]
+) -> list[EventId]:
+    """The events just sent that make a new offer. Each cancels its host's older offers for the same meeting."""
+    offers = []
+    for id in reversed(sent):
+        placement = invitations[id].placement if id in invitations else None
+        if placement is None or (id in earlier and earlier[id].placement == placement):
+            continue
+        offers.append(id)
+        for other, older in invitations.items():
+            if other != id and other[0] == id[0] and older.placement and older.placement.item == placement.item:
+                invitations[other] = older._replace(event=older.event._replace(cancelled=True), placement=None)
+    return offers
+
+
+def _as_arrived(post: Post, host: int, invitations: Mapping[EventId, Invitation]) -> Post:
+    """The post with those of its events that are for other seats, as they stand now that older offers are cancelled."""
+    return post._replace(
+        events={key: invitations[host, key].event for key in post.events if (host, key) in invitations}
+    )
 
 
 def _terms(event: Meeting, placement: Placement | None) -> object:

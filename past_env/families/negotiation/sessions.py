@@ -15,6 +15,7 @@ from past_env.families.negotiation.workspaces import fixtures_of
 from past_env.grading.effects import Effect
 from past_env.grading.goal import Assessment, Goal
 from past_env.language.negotiation.briefing import Briefing, write_opening
+from past_env.language.negotiation.solver import Settlement
 from past_env.tasks.session_builder import SessionContent
 from past_env.tasks.specs import Review, SessionSpec
 
@@ -40,6 +41,11 @@ class NegotiationSession(SessionSpec):
     def optima(self) -> Optima:
         return optima_of(self.week)
 
+    @property
+    def best(self) -> Settlement:
+        """The settlement for which this seat's reward is 1."""
+        return self.optima.own[self.seat] if self.reward == "competitive" else self.optima.welfare
+
     @lazy
     def content(self) -> SessionContent:  # type: ignore[override]
         week, seat, agenda = self.week, self.seat, self.week.agenda
@@ -62,7 +68,7 @@ class NegotiationSession(SessionSpec):
 
     @property
     def solution(self) -> Hashable:
-        return self.optima.welfare.placements
+        return self.best.placements
 
     @property
     def usual_limits(self) -> Mapping[str, int]:
@@ -81,15 +87,15 @@ class NegotiationSession(SessionSpec):
 
     def _assess(self, effects: list[Effect], state: State) -> Assessment:
         """A settlement is valid if everyone can come, and it holds as many meetings as the best one does."""
-        week, optima, board = self.week, self.optima, desk_of(state).board
-        figures = measures(week, optima, board, self.seat)
+        week, board = self.week, desk_of(state).board
+        figures = measures(week, self.optima, board, self.seat)
         if any(effect.kind in _COLLATERAL for effect in effects):
             return Assessment(0.0, "collateral", figures)
         counted = [(week.agenda.items[item].seats, slot) for item, slot, _ in board.booked.values()]
-        share, best = figures["welfare"], optima.welfare
+        share = figures["welfare"]
         if self.reward == "competitive":
-            share, best = figures["own_share"], optima.own[self.seat]
+            share = figures["own_share"]
             counted = [(seats, slot) for seats, slot in counted if self.seat in seats]
         if not all(week.points(seat, slot) for seats, slot in counted for seat in seats):
             return Assessment(share, "invalid_plan", figures)
-        return Assessment(share, "not_done" if len(counted) < len(best.placements) else "", figures)
+        return Assessment(share, "not_done" if len(counted) < len(self.best.placements) else "", figures)

@@ -64,5 +64,5 @@ class Desk:
     def _busy_slots(self, periods: str, name: str) -> Iterator[int]:
         for start, names in _BUSY.findall(periods):
             slot = self.agenda.slot_at(clock.parse(start, self.agenda.zone))
-            if slot is not None and name in names:
+            if slot is not None and f", {name}, " in f", {names}, ":
                 yield slot

@@ -7,6 +7,7 @@ from past_env.envs.handles import fork
 from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import Player
 from past_env.evaluation.metrics.mechanism.interventions import Rerun, placebo
+from past_env.families.negotiation.sessions import NegotiationSession
 
 _UNRELATED = "preference"
 
@@ -15,7 +16,8 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Sess
     """`placebo` and `swap`. A learned policy has no words that `delete` and `corrupt` could look for."""
     stream = [played for played in chain if played.session.role != "control"]
     yield from _placebo(player, env, seed, stream)
-    yield from _swap(player, env, seed, stream)
+    swap = _swap_store if isinstance(stream[0].session, NegotiationSession) else _swap
+    yield from swap(player, env, seed, stream)
 
 
 def _placebo(player: Player, env: SessionChain, seed: int, stream: list[SessionRecord]) -> Iterator[Rerun]:
@@ -39,3 +41,13 @@ def _swap(player: Player, env: SessionChain, seed: int, stream: list[SessionReco
         played = player.session(env, "swap", keep_as="swap")
         verdict = None if played.error else original.session.grade(played.end)
         yield Rerun("swap", played._replace(verdict=verdict or played.verdict), played.verdict.reward)
+
+
+def _swap_store(player: Player, env: SessionChain, seed: int, stream: list[SessionRecord]) -> Iterator[Rerun]:
+    """Each probe itself, with what another variant has taught. It is for sessions that differ between variants."""
+    for played in player.chain(env, seed, {"family": stream[0].spec.family, "variant": 1}, lesson="swap"):
+        yield Rerun("swap", played)
+    for probe in [played for played in stream if played.is_probe]:
+        again = fork(probe.env)
+        again.episode.store = env.episode.saved_store
+        yield Rerun("swap", player.session(again, "swap"))
