@@ -26,13 +26,7 @@ def chat_list(transaction: Transaction, page: Page = 1) -> str:
             return f"{channel} | no recent messages"
         return f"{channel} | last {clock.stamp(last.time, transaction.zone)} by {last.sender.name}"
 
-    return paged(
-        "Conversations",
-        [channel for channel in _channels(transaction) if transaction.may(channel)],
-        line,
-        page,
-        size=30,
-    )
+    return paged("Conversations", transaction.permitted(_channels(transaction)), line, page, size=30)
 
 
 @tool("read")

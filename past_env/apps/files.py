@@ -19,7 +19,7 @@ LONGEST_PATH = 250
 def files_list(transaction: Transaction, folder: str = "/", page: Page = 1) -> str:
     """List the files in a folder and its subfolders."""
     folder = _as_stored(transaction, folder)
-    paths = sorted(path for path in _inside(transaction, folder) if transaction.may(path))
+    paths = sorted(transaction.permitted(_inside(transaction, folder)))
     if not paths:
         transaction.require(folder)
     return paged(f"Files in {folder}", paths, lambda path: _line(transaction, path), page, size=40)

@@ -156,6 +156,10 @@ class Transaction:
         """Whether this call, or else `tool`, is allowed on a path, channel or address."""
         return self.state.permissions.allows(tool or self.tool, target)
 
+    def permitted(self, targets: list[str]) -> list[str]:
+        """Those of these paths, channels or addresses on which this call is allowed."""
+        return [target for target in targets if self.may(target)] if self.state.permissions.grants else targets
+
     def require(self, target: str, tool: str = "") -> None:
         """Raise a denial unless `may` holds."""
         if self.state.permissions.grants and not self.may(target, tool):

@@ -1,6 +1,7 @@
 """An immutable table of records that is filled on first use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from typing import Any, Generic, Protocol, TypeVar
 
 from past_env.core.folding import folded
@@ -102,5 +103,11 @@ class Draft(Generic[R]):
             rows[key] = record
 
 
-def numbered(prefix: str, records: Iterable[R]) -> dict[str, R]:
-    return {f"{prefix}{number}": record for number, record in enumerate(records, 1)}
+def numbered(prefix: str, records: Collection[R]) -> dict[str, R]:
+    """The records by their ids, such as `m1` and `m2`."""
+    return dict(zip(_ids(prefix, len(records)), records, strict=True))
+
+
+@lru_cache(maxsize=32)
+def _ids(prefix: str, count: int) -> tuple[str, ...]:
+    return tuple([f"{prefix}{number}" for number in range(1, count + 1)])

@@ -92,7 +92,7 @@ class SessionChain(BaseEnv[Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         seed = self._reseed(seed)
-        own = [name for name in _AT_RESET if name in _keywords_of(self._on_offer)]
+        own = [name for name in _AT_RESET if options is not None and name in _keywords_of(self._on_offer)]
         chosen = read_options(options, "family", "variant", "difficulty", *own)
         if changed := {name: options[name] for name in own if options and name in options}:
             # These last, since an autoreset passes no options. None goes back to the default.

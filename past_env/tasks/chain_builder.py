@@ -143,7 +143,7 @@ class ChainBuilder:
     def value(self, topic: str) -> str:
         """A hidden value. None is drawn twice until all have been, so that a wrong rule never passes by luck."""
         if not self._unused.get(topic):
-            self._unused[topic] = [value for value in self.cast.values(topic) if value != self._defaults.get(topic)]
+            self._unused[topic] = _without(self.cast.values(topic), self._defaults.get(topic))
         return self.hidden.take(self._unused[topic])
 
     def rule(self, topic: str, scope: str = "", stance: str = "standing", until: int | None = None) -> Rule:
@@ -154,8 +154,7 @@ class ChainBuilder:
 
     def rival(self, rule: Rule, **changes: Any) -> Rule:
         """The rule with another value."""
-        values = [value for value in self.cast.values(rule.topic) if value != rule.value]
-        return rule._replace(value=self.hidden.pick(values), **changes)
+        return rule._replace(value=self.hidden.pick(_without(self.cast.values(rule.topic), rule.value)), **changes)
 
     def step(self, kind: str) -> Step:
         return Step(kind, self.value(STEPS.get(kind, kind)))
@@ -266,6 +265,13 @@ class ChainBuilder:
             words = Stream(*self.name, "words", self._week)
             self._next_sessions[self._week] = words.between(0, 3), words
         return self._next_sessions[self._week]
+
+
+def _without(values: Sequence[str], unwanted: str | None) -> list[str]:
+    others = list(values)
+    if unwanted in others:
+        others.remove(unwanted)
+    return others
 
 
 def stale_rules(rules: Rules, outdated: Rule | Routine | None) -> Rules | None:

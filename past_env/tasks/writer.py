@@ -53,7 +53,7 @@ class Slots(dict[str, object]):
     writer: "Writer"
 
     def __missing__(self, name: str) -> object:
-        cast, stream = self.writer.cast, self.writer.stream
+        cast, stream, grammar = self.writer.cast, self.writer.stream, self.writer.grammar
         value: object
         if name == "weekday":
             value = clock.WEEKDAYS[stream.between(0, 4)]
@@ -62,7 +62,7 @@ class Slots(dict[str, object]):
         elif name == "colleague":  # Nobody whom a rule can name, and neither the writer nor the reader.
             value = stream.pick([p for p in cast.officials + cast.peers if p != self.get("speaker")]).first_name
         else:
-            value = stream.pick(cast.grammar.topic_values.get(name) or cast.grammar["words"][name])
+            value = stream.pick(grammar.topic_values.get(name) or grammar["words"][name])
         self[name] = value
         return value
 
@@ -88,6 +88,13 @@ class Writer:
 
     def slots(self, given: Mapping[str, object]) -> Slots:
         slots = Slots(given)
+        slots.writer = self
+        return slots
+
+    def slots_of_a_message(self, given: Mapping[str, object]) -> Slots:
+        """Slots whose `weekday` and `number` are drawn at once, whether or not the message uses them."""
+        random = self.stream.random
+        slots = Slots(given, weekday=clock.WEEKDAYS[int(random() * 5)], number=2 + int(random() * 8))
         slots.writer = self
         return slots
 

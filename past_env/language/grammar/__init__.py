@@ -15,7 +15,7 @@ import tomllib
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
 from past_env.core.lazy import lazy
 from past_env.language.vocabulary import VALUES
@@ -23,9 +23,16 @@ from past_env.language.vocabulary import VALUES
 _MARK = re.compile(r"([\[\]|~]|@[a-z_]+)")
 
 
-class Choice(NamedTuple):
-    options: tuple["Parts", ...]
-    by_speaker: bool = False
+class Choice:
+    """The options between brackets, or the lines of a list."""
+
+    __slots__ = ("by_speaker", "options", "texts")
+
+    def __init__(self, options: tuple["Parts", ...], by_speaker: bool = False) -> None:
+        self.options = options
+        self.by_speaker = by_speaker
+        self.texts = tuple([_plain(option) for option in options])
+        """Each option as a text, or None where it has choices of its own. Most have none, and so cost less."""
 
 
 Parts = tuple[str | Choice, ...]
@@ -100,12 +107,17 @@ def load_grammar(folder: str) -> Grammar:
 def _expanded(parts: Parts, random: Callable[[], float], casual: bool) -> str:
     text = ""
     for part in parts:
-        if type(part) is Choice:
-            options, by_speaker = part
-            chosen = options[casual if by_speaker else int(random() * len(options))]
-            part = chosen[0] if len(chosen) == 1 and type(chosen[0]) is str else _expanded(chosen, random, casual)
-        text += part  # type: ignore[operator]
+        if isinstance(part, str):
+            text += part
+        else:
+            place = casual if part.by_speaker else int(random() * len(part.texts))
+            text += part.texts[place] or _expanded(part.options[place], random, casual)
     return text
+
+
+def _plain(parts: Parts) -> str | None:
+    texts = [part for part in parts if isinstance(part, str)]
+    return "".join(texts) if len(texts) == len(parts) else None
 
 
 def _frozen(value: Any) -> Any:

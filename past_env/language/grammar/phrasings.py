@@ -106,7 +106,7 @@ def _count_of_fixed_words(parts: Parts) -> int:
 
 
 def _clues(parts: Parts, before: str, after: str) -> list[frozenset[str]]:
-    """Each fixed word, and for each choice a word of every option. `before` and `after` are what surrounds the parts."""
+    """Each fixed word, and for each choice a word of every option. `before` and `after` surround the parts."""
     texts = [before, *(part if isinstance(part, str) else "{}" for part in parts), after]
     clues = [frozenset([word]) for word in "".join(texts).split() if "{" not in word]
     for place, part in enumerate(parts, 1):

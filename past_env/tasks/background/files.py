@@ -28,7 +28,7 @@ def files(stream: Stream, cast: Cast, size: float) -> dict[str, File]:
     times = stream.shuffled(recent_times(stream, start, cast.world.zone, count, days=20))
     rows = {}
     for index, ((whose, path, text), facts) in enumerate(islice(cycle(templates), count)):
-        facts, number = facts or pick(projects), stream.between(2, 8)
+        facts, number = facts or pick(projects), 2 + int(stream.random() * 7)
         if "{" in text or "{" in path:
             slots = writer.slots(facts)
             slots["number"] = number

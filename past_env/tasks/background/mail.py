@@ -1,10 +1,9 @@
 """Two weeks of mail: colleagues, partners and newsletters, some of it answered."""
 
-from itertools import cycle
+from itertools import cycle, repeat
 from operator import attrgetter
 from typing import Any
 
-from past_env.core import clock
 from past_env.core.records import Attachment, Mail, Person
 from past_env.core.rng import Stream
 from past_env.tasks.background.projects import project_facts
@@ -15,6 +14,7 @@ from past_env.tasks.writer import Writer
 
 COUNT = 30
 _OTHER_THREADS, _NAMESAKES = 12, 2
+_NOTHING_SETTLED: dict[str, Any] = {}
 
 Thread = tuple[tuple[str, ...], dict[str, Any]]
 """Who writes, the subject, and the texts of sender and user by turns. With it, the slots that are settled."""
@@ -36,10 +36,8 @@ def mail(stream: Stream, cast: Cast, now: int, size: float, fixtures: Fixtures) 
     threads, coming = cycle(_threads(stream, data, projects, fixtures.about, len(times))), iter(times)
     for time in coming:
         (kind, heading, text, *replies), settled = next(threads)
-        slots = writer.slots(pick(projects))
+        slots = writer.slots_of_a_message(pick(projects))
         slots.update(settled)
-        slots["weekday"] = clock.WEEKDAYS[int(random() * 5)]
-        slots["number"] = 2 + int(random() * 8)
         if kind in robots:
             sender = Person(*robots[kind])
             body = text = text.format_map(slots)
@@ -73,9 +71,8 @@ def _threads(
     own: list[Thread] = [(("lead", *stream.pick(facts["threads"])), facts) for facts in projects if "threads" in facts]
     if about and "namesakes" in data:
         own += [(("bystander", *thread), {"title": about}) for thread in stream.some(data["namesakes"], _NAMESAKES)]
-    others: list[Thread] = [
-        (thread, {}) for thread in stream.some(data["threads"], min(max(count, COUNT), len(data["threads"])))
-    ]
+    drawn = stream.some(data["threads"], min(max(count, COUNT) - len(own), len(data["threads"])))
+    others: list[Thread] = list(zip(drawn, repeat(_NOTHING_SETTLED)))
     if not own:
         return others
     early = max(0, min(_OTHER_THREADS, count // 3) - len(own) // 2)  # These are sure to be reached.
