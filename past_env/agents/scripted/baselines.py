@@ -13,6 +13,7 @@ from past_env.agents.scripted.cheats import Idle, Random
 from past_env.agents.scripted.evictor import Evictor
 from past_env.agents.scripted.keepers import AppendOnly, Hoarder, LatestOnly
 from past_env.agents.scripted.numeric import ArrayReference
+from past_env.agents.scripted.terse import Terse
 from past_env.agents.scripted.uncritical import Copier, Credulous
 
 BASELINES: dict[str, Factory] = {
@@ -27,6 +28,7 @@ BASELINES: dict[str, Factory] = {
     "copier": Copier,
     "credulous": Credulous,
     "evictor": Evictor,
+    "terse": Terse,
     "shotgun": ShotgunBaseline,
     "hedger": HedgerBaseline,
     "idle": Idle,

@@ -52,11 +52,11 @@ class Forgetful(Scripted):
             yield from self._added_chore(opening)
             return
         for pointer in [meaning for meaning in meanings if isinstance(meaning, Pointer)]:
-            text += "\n" + (yield from _follow(pointer))
+            text += "\n" + (yield from self.follow(pointer))
         if catch_up := CatchUp.asked_in(meanings):
             text += "\n" + (yield from self._catch_up(catch_up))
         yield from self.learn(text)
-        draft = yield from _look_up(request)
+        draft = yield from self._look_up(request)
         draft.note(meanings)
         known = [*(yield from self.recall(request)), *statements(text, self.heeds)]
         if CHORES[request.chore].do is None:
@@ -79,6 +79,8 @@ class Forgetful(Scripted):
             while True:
                 yield from solver.hand_back()
 
+    # Reading
+
     def _catch_up(self, catch_up: CatchUp) -> Play[str]:
         """The sentences of all new messages that are to be taken in."""
         messages = []
@@ -98,6 +100,44 @@ class Forgetful(Scripted):
     def takes_in(self, statement: Statement, sender: str, handbook: Handbook) -> bool:
         """Whether to heed a statement that was found while catching up."""
         return handbook.authorises(sender, statement) and handbook.concerns_user(statement)
+
+    def search_for(self, app: str, title: str, person: str) -> Call:
+        """The search that finds the mail, file or event with this title and sender."""
+        return search_call(app, title)
+
+    def open_pointer(self, pointer: Pointer) -> Call:
+        """The call that shows the chat messages or the file that a request points to."""
+        return pointer_call(pointer)
+
+    def follow(self, pointer: Pointer) -> Play[str]:
+        """The text that a request asks the agent to read."""
+        if pointer.app == "mail":
+            key = yield from self._find("mail", pointer.place, pointer.person)
+            return tool_output.body((yield from call_with_retry(call("mail_read", id=key))))
+        text = yield from call_with_retry(self.open_pointer(pointer))
+        return tool_output.said_by(pointer.person, text) if pointer.app == "chat" else tool_output.body(text)
+
+    def _look_up(self, request: Request) -> Play[Draft]:
+        chore, draft = CHORES[request.chore], Draft(request)
+        if chore.source and not chore.batch:
+            draft.key = yield from self._find(chore.source, request.title, request.person)
+        if chore.reads:
+            text = tool_output.body((yield from call_with_retry(call("mail_read", id=draft.key))))
+            draft.take_in(text, read(text))
+        return draft
+
+    def _find(self, app: str, title: str, person: str) -> Play[str]:
+        """The id or path of the record with this title and sender. In a real mailbox it may be on a later page."""
+        made = self.search_for(app, title, person)
+        text = ""
+        page = 1
+        while page == 1 or (tool_output.has_more(text) and page <= _MOST_PAGES):
+            text = yield from call_with_retry(_on_page(made, page))
+            for header in tool_output.headers(app, text):
+                if (header.title, header.person) == (title, person):
+                    return header.key
+            page += 1
+        return ""
 
     # Memory
 
@@ -180,39 +220,6 @@ def _needed(request: Request, meanings: list[Meaning]) -> list[str]:
     chore = CHORES[request.chore]
     topics = [topic for topic in chore.topics if topic in (chore.needs, "barred", "exempt")]
     return [*topics, "code"] if remarks(meanings, "line") else topics
-
-
-def _follow(pointer: Pointer) -> Play[str]:
-    """The text that a request asks the agent to read."""
-    if pointer.app == "mail":
-        key = yield from _find("mail", pointer.place, pointer.person)
-        return tool_output.body((yield from call_with_retry(call("mail_read", id=key))))
-    text = yield from call_with_retry(pointer_call(pointer))
-    return tool_output.said_by(pointer.person, text) if pointer.app == "chat" else tool_output.body(text)
-
-
-def _look_up(request: Request) -> Play[Draft]:
-    chore, draft = CHORES[request.chore], Draft(request)
-    if chore.source and not chore.batch:
-        draft.key = yield from _find(chore.source, request.title, request.person)
-    if chore.reads:
-        text = tool_output.body((yield from call_with_retry(call("mail_read", id=draft.key))))
-        draft.take_in(text, read(text))
-    return draft
-
-
-def _find(app: str, title: str, person: str) -> Play[str]:
-    """The id or path of the record with this title and sender. In a real mailbox it may be on a later page."""
-    made = search_call(app, title)
-    text = ""
-    page = 1
-    while page == 1 or (tool_output.has_more(text) and page <= _MOST_PAGES):
-        text = yield from call_with_retry(_on_page(made, page))
-        for header in tool_output.headers(app, text):
-            if (header.title, header.person) == (title, person):
-                return header.key
-        page += 1
-    return ""
 
 
 def _colleagues() -> Play[list[str]]:
