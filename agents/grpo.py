@@ -2,7 +2,8 @@
 
     python agents/grpo.py --model Qwen/Qwen3-4B --reader-model Qwen/Qwen3-4B --reader-url http://127.0.0.1:8000/v1
 
-The reader is a frozen model behind a server. It judges what the policy stores, by playing the probes from it.
+The reader is a frozen model behind a server. It judges what the policy stores, by playing the probes from it. To train
+on whole chains with no reader, see docs/training-language-models.md.
 """
 
 from pathlib import Path

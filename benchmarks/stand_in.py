@@ -161,6 +161,23 @@ def aside(task: str, material: str) -> str:
     return f"knowledge: {notes[-1]}" if "cause: lesson" in task and notes else "\n".join(notes) or "none"
 
 
+def behind_mem0(body: Body) -> Body:
+    """mem0 asks for the facts in a session as JSON. All other requests are the agent's own."""
+    answer = completion(body)
+    if "response_format" in body:
+        session = body["messages"][-1]["content"].partition("## New Messages")[2]
+        facts = [{"text": as_note(said)} for said in statements(session)]
+        answer["choices"][0]["message"]["content"] = json.dumps({"memory": facts})
+    return answer
+
+
+def embeddings(body: Body) -> Body:
+    """For each text, how many of its words fall in each of 64 bins."""
+    bins = [[number(word) % 64 for word in re.findall(r"\w+", text.lower())] for text in body["input"]]
+    data = [{"index": index, "embedding": [float(x.count(n)) for n in range(64)]} for index, x in enumerate(bins)]
+    return {"object": "list", "model": body["model"], "data": data}
+
+
 @contextmanager
 def serving(
     answer: Callable[[Body], Any] = completion, delay: float = 0, responses: Callable[[Body], Any] = response
@@ -170,7 +187,7 @@ def serving(
     `answer` is called for chat completions, and `responses` for the Responses API. Each returns the JSON to send, or
     a status with text and perhaps headers. Every answer takes at least `delay` seconds.
     """
-    routes = {"/v1/chat/completions": answer, "/v1/responses": responses}
+    routes = {"/v1/chat/completions": answer, "/v1/responses": responses, "/v1/embeddings": embeddings}
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version, disable_nagle_algorithm = "HTTP/1.1", True

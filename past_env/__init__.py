@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from past_env.families import list_families, register_family
     from past_env.integrations.negotiation import negotiation_env
     from past_env.integrations.trl import trl_arguments
+    from past_env.integrations.trl_chains import trl_chain_arguments
     from past_env.language.lexicon import Chore, Fact
 
 __all__ = [
@@ -62,6 +63,7 @@ __all__ = [
     "state_digest",
     "tools",
     "trl_arguments",
+    "trl_chain_arguments",
 ]
 
 _HOMES = {
@@ -91,6 +93,7 @@ _HOMES = {
     "state_digest": "envs.handles",
     "tools": "envs.handles",
     "trl_arguments": "integrations.trl",
+    "trl_chain_arguments": "integrations.trl_chains",
 }
 
 # The envs check the order of calls themselves, so gym.make need not wrap them, and `action_masks` stays in reach.

@@ -13,6 +13,8 @@ APART = {
     "program": "agents/mcp_program.py",
     "hermes": "agents/hermes_recipe.py",
     "nanobot": "agents/nanobot_recipe.py",
+    "mem0": "agents/mem0_recipe.py",
+    "verifiers": "vf-eval",
     "inspect": "inspect eval",
     "train": "python agents/ppo.py",
     "checkpoint": "agents/ppo.py:make",

@@ -10,6 +10,7 @@ from support import ROOT
 _SCRIPT = runpy.run_path(str(ROOT / "benchmarks/stand_in.py"))
 Competent, completion, serving = (_SCRIPT[name] for name in ("Competent", "completion", "serving"))
 behind_a_framework, response = _SCRIPT["behind_a_framework"], _SCRIPT["response"]
+behind_mem0 = _SCRIPT["behind_mem0"]
 SMALL = {"family": "fact-correction", "seeds": 1, "controls": False}
 
 

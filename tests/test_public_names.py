@@ -10,7 +10,7 @@ import pytest
 import past_env
 from past_env.tasks.registry import REGISTRY
 
-NEEDS = {"trl_arguments": "datasets"}
+NEEDS = {"trl_arguments": "datasets", "trl_chain_arguments": "datasets"}
 
 
 @pytest.mark.parametrize("name", past_env.__all__)

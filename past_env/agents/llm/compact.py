@@ -14,6 +14,7 @@ _HINTS = {"contacts_search": ': The user follows the rules of any "Head of".'}
 
 _CALL_START = re.compile(r"^[ \t`]*([A-Za-z_]\w{0,63})\(", re.MULTILINE)
 _STRING_OR_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[()]""", re.DOTALL)
+_ESCAPE = re.compile(r"""(\\[\\'"bfnrtu])|\\""")
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 _MOST_CALLS = 200
 
@@ -60,6 +61,7 @@ def _closing_bracket(text: str, position: int) -> int:
 
 def _arguments(source: str, names: list[str]) -> dict[str | None, object]:
     """Models break lines inside quotes, give the first arguments by position, and write JSON's `true`."""
+    source = _ESCAPE.sub(lambda found: found[1] or r"\\", source)  # Any other backslash stands for itself.
     source = _STRING_OR_BRACKET.sub(lambda found: found[0].replace("\n", "\\n"), source)
     node = ast.parse(f"call({source})", mode="eval").body
     if not isinstance(node, ast.Call) or len(node.args) > len(names):

@@ -72,7 +72,7 @@ class PolicyAgent:
         conversation.offer(schemas)
         self._offered.update(tool["function"]["name"] for tool in schemas)
         # The policy gets its own copy, since many keep the messages or add their reply to them.
-        reply = self._policy(copy.deepcopy(conversation.messages), conversation.tools)
+        reply = self._policy(*copy.deepcopy((conversation.messages, conversation.tools)))
         message = _as_message(await reply if inspect.isawaitable(reply) else reply)
         return conversation.read(message, cut_off=message.get("finish_reason") == "length")
 

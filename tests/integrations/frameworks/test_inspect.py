@@ -9,7 +9,7 @@ import pytest
 import past_env
 
 from manual import examples
-from stand_ins import completion, serving
+from stand_ins import bench, completion, serving
 
 
 def test_inspect_runs_whole_chains_with_a_fresh_context_for_each_session(tmp_path, monkeypatch):
@@ -30,11 +30,26 @@ def test_inspect_runs_whole_chains_with_a_fresh_context_for_each_session(tmp_pat
     assert (found["pass_on"], found["delta"] > 0.2, set(openings)) == (1, True, {1})
 
 
-def evaluated(answer, tmp_path, monkeypatch, **limits):
+@pytest.mark.parametrize("protocol", ["native", "compact"])
+def test_inspect_sends_the_prompt_of_bench(protocol, tmp_path, monkeypatch):
+    sent = []
+
+    def answer(body):
+        sent[-1].add(json.dumps([x["content"] for x in body["messages"][:2]] + [len(body.get("tools") or ())]))
+        return completion(body)
+
+    sent.append(set())
+    evaluated(answer, tmp_path, monkeypatch, protocol)
+    sent.append(set())
+    bench(answer, family="preference", agent_args={"protocol": protocol})
+    assert sent[0] == sent[1] != set()
+
+
+def evaluated(answer, tmp_path, monkeypatch, protocol="native", **limits):
     monkeypatch.setenv("LOCAL_API_KEY", "no-key")
     with serving(answer) as url:
         model = {"model": "openai-api/local/stand-in", "model_base_url": url}
-        options = {"family": "preference", "seeds": 1}
+        options = {"family": "preference", "seeds": 1, "protocol": protocol}
         (log,) = inspect_ai.eval("past_env/past_bench", task_args=options, log_dir=str(tmp_path), **model, **limits)
     assert (log.status, log.samples[0].error) == ("success", None)
     return log
