@@ -101,14 +101,15 @@ def families() -> list[str]:
 
 
 def other_variant(env: gym.Env, seed: int) -> int:
-    """The first variant of a chain in which the probes need other values."""
+    """The first variant of a chain in which the probes need other values, or 1 if the family does not name them."""
 
-    def needed(variant: int) -> list:
+    def needed(variant: int) -> list | None:
         env.reset(seed=seed, options={"variant": variant})
-        return lesson_of(env.episode.spec).needed
+        lesson = lesson_of(env.episode.spec)
+        return lesson and lesson.needed
 
     right = needed(0)
-    return next(variant for variant in range(1, 100) if needed(variant) != right)
+    return next(variant for variant in range(1, 100) if right is None or needed(variant) != right)
 
 
 async def group(family: str, seed: int) -> dict[str, float]:

@@ -93,6 +93,29 @@ def ppo_study() -> Rows:
         yield row["version"], *(row[view]["compliant"] for view in views), *gain, static["test"]["compliant"]
 
 
+def credit() -> Rows:
+    ways = {
+        "rule": "saves the rule and does the chore",
+        "nothing": "saves nothing",
+        "false values": "saves false values in the rule's place",
+        "hearsay": "saves the chain's own hearsay too",
+        "no chore": "saves the rule and skips the chore",
+    }
+    yield "the rollout", "mean credit", "groups", "below the first row", "above it"
+    for key, way in ways.items():
+        row = results("credit")["ways"][key]
+        yield way, row["credit"], row["groups"], row["below_the_rule"], row["above_the_rule"]
+
+
+def prompt_tokens() -> Rows:
+    protocols = results("prompt-tokens")["protocols"]
+    yield "protocol", "first request", "context at the end", "all requests together", "sessions passed"
+    for name, row in protocols.items():
+        keys = ("first_request", "final_context", "all_requests")
+        counts = [f"{row[key]:,} ({row[key] / protocols['native'][key]:.0%})" for key in keys]
+        yield name, *counts, f"{row['passed']} of {row['sessions']}"
+
+
 def served_model() -> Rows:
     yield "protocol", "sessions an arm", "score, on", "off", "Δ", "probes passed"
     for name, row in results("served-model")["protocols"].items():

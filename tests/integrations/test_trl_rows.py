@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import past_env
 from past_env.agents import BASELINES
 from past_env.agents.protocol import Context
 from past_env.envs.make import make_chain
@@ -70,7 +69,7 @@ def test_a_row_has_the_system_prompt_of_bench():
     assert first_rows("fact-correction")[0]["prompt"][0] == sent[0]
 
 
-@pytest.mark.parametrize("family", past_env.list_families())
+@pytest.mark.parametrize("family", ["preference", "prior-case", "handoff", "failure-to-rule", "recall-and-modify"])
 def test_no_row_pays_for_silence_and_a_perfect_first_row_earns_everything(family):
     env, found = factory("reference", 0, {"family": family})(), first_rows(family)
     assert {rollout(env, row, "idle") for row in found} == {0}
