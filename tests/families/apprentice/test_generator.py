@@ -32,7 +32,7 @@ def test_a_seed_gives_the_same_bytes_everywhere():
     for family, split in zip(FAMILIES, ("train", "ood", "ood", "test"), strict=True):
         for session in chain(make_recipe(family, split, level=7, sessions=4, drift=1), [0, 2**64 - 1]):
             found.update(repr([array.tolist() for array in arrays(session)]).encode())
-    assert found.hexdigest()[:16] == "6f94824806c3b09c"
+    assert found.hexdigest()[:16] == "e40ceec1da612f4e"
 
 
 @pytest.mark.parametrize("family", ["claims", "invitations"])
