@@ -34,6 +34,20 @@ def keepers() -> Rows:
         yield f"`{agent}`", *(found["agents"][agent][name] for name in CAPABILITIES), *rates
 
 
+def judgment() -> Rows:
+    yield "probes passed at difficulty", 1, 2, 3, 4, 5
+    for agent, rates in results("judgment")["agents"].items():
+        yield f"`{agent}`", *rates
+
+
+def cues() -> Rows:
+    found = results("judgment")
+    yield "policy", "difficulty", "probes passed"
+    for name, rate in found["cues"].items():
+        yield f"believes {name}", 4, rate
+    yield "keeps only what is for today's project, team or routine, or for everyone", 5, found["only_today"]
+
+
 def interventions() -> Rows:
     yield "`reference` after", "passed", "fall in score", "followed"
     for name, row in results("baselines")["agents"]["reference"]["interventions"].items():

@@ -92,3 +92,10 @@ def test_a_world_is_played_among_the_records_of_a_background(tmp_path, mailbox):
 
     past_env.bench("idle", world=world, background=mailbox, seeds=1, out=tmp_path / "run")
     assert past_env.replay(tmp_path / "run")["mismatches"] == []
+
+
+def test_catching_up_works_among_imported_people_and_mail(mailbox):
+    env = make_chain(family="rule-migration", background=mailbox, difficulty=4)
+    chains = [run_chain(env, BASELINES["reference"], seed) for seed in range(2)]
+    assert all(one.verdict.passed for chain in chains for one in chain)
+    assert "@acme.example" in chains[0][0].exchanges[0].text
