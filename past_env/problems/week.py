@@ -165,18 +165,25 @@ def open_slots(week: Week, need: Need, first: Plan = ()) -> list[Slot]:
     No two meetings are at once, so one room of a site is as good as another. Each start has one for each site, which
     is the room that the meeting has in `first` if that will do.
     """
-    kept = [slot.room for slot in first if slot.need == need]
-    concerned = (USER, *need.people, *(room.name for room in week.rooms))
-    slots: dict[tuple[int, str], Slot] = {}
+    rooms = tuple(dict.fromkeys([*(slot.room for slot in first if slot.need == need), *week.rooms]))
+    concerned = (USER, *need.people, *(room.name for room in rooms))
+    busy = sorted(taken for taken in week.busy if taken.who in concerned)
+    slots: list[Slot] = []
     for day in range(need.first_day, need.last_day + 1):
-        busy = [b for b in week.busy if b.who in concerned and b.start < (day + 1) * DAY and b.end > day * DAY]
-        that_day = week._replace(busy=tuple(busy))
-        for start in range(day * DAY + OPENS, day * DAY + CLOSES - need.minutes + 1, STEP):
-            for room in (*kept, *week.rooms):
-                slot = Slot(need, start, room)
-                if (start, room.site) not in slots and not any(slot_faults(that_day, slot)):
-                    slots[start, room.site] = slot
-    return list(slots.values())
+        that_day = tuple([taken for taken in busy if taken.start < (day + 1) * DAY and taken.end > day * DAY])
+        slots += _slots_on(day, Week((), rooms, that_day, remote=week.remote), need)
+    return slots
+
+
+@lru_cache(maxsize=512)
+def _slots_on(day: int, week: Week, need: Need) -> Plan:
+    """This is cached because a session is solved several times, and an event changes only one of its days."""
+    slots: dict[tuple[int, str], Slot] = {}
+    for start in range(day * DAY + OPENS, day * DAY + CLOSES - need.minutes + 1, STEP):
+        for room in week.rooms:
+            if (start, room.site) not in slots and not any(slot_faults(week, slot := Slot(need, start, room))):
+                slots[start, room.site] = slot
+    return tuple(slots.values())
 
 
 @lru_cache(maxsize=64)
