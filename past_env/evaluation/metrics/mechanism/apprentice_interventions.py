@@ -7,7 +7,6 @@ from past_env.envs.handles import fork
 from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import Player
 from past_env.evaluation.metrics.mechanism.interventions import Rerun, placebo
-from past_env.families.negotiation.sessions import NegotiationSession
 
 _UNRELATED = "preference"
 
@@ -16,7 +15,7 @@ def intervene(player: Player, env: SessionChain, seed: int, chain: Sequence[Sess
     """`placebo` and `swap`. A learned policy has no words that `delete` and `corrupt` could look for."""
     stream = [played for played in chain if played.session.role != "control"]
     yield from _placebo(player, env, seed, stream)
-    swap = _swap_store if isinstance(stream[0].session, NegotiationSession) else _swap
+    swap = _swap_store if env.families[stream[0].spec.family].by_cost else _swap
     yield from swap(player, env, seed, stream)
 
 
