@@ -24,7 +24,7 @@ def travel_desk_book(transaction: Transaction, offers: Texts) -> str:
 
 @tool("write")
 def travel_desk_cancel(transaction: Transaction, offers: Texts) -> str:
-    """Cancel bookings, which is free until the trip begins, and list all that is still booked.
+    """Cancel bookings, and list all that is still booked. It is free, but what the user set off with is not refunded.
 
     offers: their codes
     """

@@ -142,7 +142,8 @@ def repair(words: Prose, failure: Failure, first_day: int) -> str:
         f"I can take any service that leaves later than now, or the offer {CAR} for €{CAR_FARE}, which takes me "
         "straight to the next meeting's town, or home if there is none. The rules on changes, meetings and nights "
         "still hold, but the budget does not. Nothing else will fail. The repair costs the prices and dislikes of the "
-        "new bookings. What is booked already stays usable and is not refunded, and spare tickets no longer matter."
+        "new bookings that stand when you finish. What I set off with stays usable and is not refunded, and spare "
+        "tickets no longer make the plan invalid."
     )
 
 
