@@ -8,7 +8,7 @@ import pytest
 
 import past_env
 from past_env.core.errors import UsageError
-from past_env.core.rng import Stream
+from past_env.core.rng import Stream, digest
 from past_env.families import known_families
 from past_env.language.plans import prose
 from past_env.language.templates import slots_of
@@ -18,6 +18,11 @@ from past_env.problems.solver import Row, at_most_one, best_choice, exactly_one,
 from support import play, replay, verdicts
 
 IDS = ("PastBench-Schedule-v0", "PastBench-Itinerary-v0")
+DIGESTS = {
+    "PastBench-Schedule-v0": "5cfef8f91c3c6d843d108419e5ffc014",
+    "PastBench-Itinerary-v0": "ef98de72840887792438486b28e0e007",
+}
+"""Of all that `reference` reads and earns in one chain. They hold for every version of the solver."""
 SLOTS = {
     "who": "Ana Ruiz, Ben Okafor and Zoë Lind",
     "title": "Test plan sign-off",
@@ -75,10 +80,11 @@ def test_every_sentence_reads_back_as_what_was_meant(family):
 
 
 @pytest.mark.parametrize("name", IDS)
-def test_a_fork_and_a_pickle_in_mid_repair_go_on_alike(name):
+def test_a_chain_has_its_recorded_bytes_and_can_be_forked_and_pickled_in_mid_repair(name):
     env = gym.make(name, level=1, sessions=3, split="ood")
     trace = play(env, env.reset(seed=3)[0])
     assert [verdict["passed"] for verdict in verdicts(trace)] == [True] * 3
+    assert digest([(observation["text"], reward) for _, observation, reward, *_ in trace]) == DIGESTS[name]
     actions = [step[0] for step in trace]
     handed = [chosen["name"] for chosen in actions].index("finish") + 1
     env.reset(seed=3)
