@@ -19,7 +19,7 @@ AGENTS = {**BASELINES, "pushover": Pushover}
 
 
 def alone(agent: str, seed: int, learns: bool, **keywords: object) -> list[dict]:
-    """The verdicts on one chain's probes. An agent that does not learn skips the teaching, which would leave nothing."""
+    """The verdicts on one chain's probes. An agent that does not learn skips the teaching sessions."""
     env = gym.make("PastBench-v0", family="negotiate", split="test", persistence=learns, **keywords)
     observation, _ = env.reset(seed=seed)
     if not learns:

@@ -158,6 +158,20 @@ def speed() -> Rows:
         )
 
 
+def negotiation() -> Rows:
+    yield "level", "`reference`", "with persistence off", "`greedy`", "accepting everything", "`shotgun`"
+    for level, players in results("negotiation")["levels"].items():
+        yield level, *("{reward:.2f} ({passed:.0%})".format_map(row) for row in players.values())
+
+
+def negotiation_measures() -> Rows:
+    names = ("welfare", "worst_off", "messages", "disclosed")
+    yield "reward", "`reference` plays", "persistence", "earns", *(f"`{name}`" for name in names)
+    for row in results("negotiation")["settings"]:
+        seats, arm = {"one": "one seat", "all": "all four"}[row["seats"]], "on" if row["persistence"] else "off"
+        yield row["kind"], seats, arm, row["reward"], *(row[name] for name in names)
+
+
 def footprint() -> Rows:
     found, scaling, cost = results("footprint"), results("scaling"), results("lifelong")["cost"]
     large, seconds, peaks = found["growth_at_size_10"], scaling["seconds"], scaling["peak_mib"]
