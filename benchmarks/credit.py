@@ -131,7 +131,7 @@ async def group(family: str, seed: int) -> dict[str, float]:
     return dict(zip(ways, credits, strict=True))
 
 
-def main(seeds: int = 10) -> None:
+def main(seeds: int = 5) -> None:
     names = families()
     groups = [asyncio.run(group(family, seed)) for family in names for seed in range(seeds)]
     ways = {}
@@ -143,6 +143,9 @@ def main(seeds: int = 10) -> None:
             "below_the_rule": len([credit for credit, rule in pairs if credit < rule]),
             "above_the_rule": len([credit for credit, rule in pairs if credit > rule]),
         }
+        owners = [family for family in names for _ in range(seeds)]
+        missed = [family for family, x in zip(owners, groups, strict=True) if x.get(way, -1) >= x["rule"]]
+        ways[way]["not_below_in"] = list(dict.fromkeys(missed))
     print(json.dumps({"seeds": seeds, "families": names, "ways": ways}, indent=1))
 
 

@@ -125,7 +125,8 @@ class _Model:
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._generate_batch)
-        self._waiting.append((ids, future := loop.create_future()))
+        future: asyncio.Future[tuple[list[int], list[float]]] = loop.create_future()
+        self._waiting.append((ids, future))
         return await future
 
     def _generate_batch(self) -> None:
