@@ -57,6 +57,7 @@ class Mem0Agent:
 
     def close(self) -> None:
         if not self.failed:
+            self.agent.close()
             with self.memory() as memory:
                 memory.add(self.agent.transcript(), user_id=USER, metadata={"day": self.agent.today})
 
