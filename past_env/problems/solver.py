@@ -5,6 +5,7 @@ its version.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
 from itertools import accumulate
 from math import inf
 from typing import NamedTuple
@@ -61,7 +62,7 @@ def best_choice(costs: Sequence[int], rows: Sequence[Row], most: int) -> list[in
 
 
 def _solve(costs: Sequence[int], rows: Sequence[Row]) -> list[int] | None:
-    import highspy  # Only these families need it, and it is slow to import.
+    highspy = import_module("highspy")  # Only these families need it, and it is slow to import.
 
     if any(not row.weights and not row.low <= 0 <= row.high for row in rows):
         return None

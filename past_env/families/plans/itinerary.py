@@ -66,7 +66,7 @@ class TripSession(PlanSession[Bookings, Failure]):
         return self.monday - 1 if self.level.meetings == 5 else self.monday
 
     @lazy
-    def content(self) -> SessionContent:  # type: ignore[override]
+    def content(self) -> SessionContent:
         trip, words = self.trip, self.words("opening")
         request = text.opening(words, trip, self.first_day, self.rates if self.told else ())
         files = [self._file("Hotels", trip.hotels, self.begins - DAY)]

@@ -74,7 +74,7 @@ class WeekSession(PlanSession[Plan, Events]):
         return self.drawn[1]
 
     @lazy
-    def content(self) -> SessionContent:  # type: ignore[override]
+    def content(self) -> SessionContent:
         week, words, zone = self.week, self.words("opening"), self.cast.world.zone
         request = text.opening(words, week, self.monday, self.habits if self.told else ())
         files = {text.ROOMS_FILE: text.rooms_file(week, self.monday)}
