@@ -352,13 +352,15 @@ class Stage:
 
 
 def imitate(stage: Stage, sessions: int, rate: float) -> None:
-    """One step for each demonstrated session. The rate warms up, holds, and falls to 0 over the second half."""
+    """One step for each demonstrated session. After a third of them the rate drops to a third, and then falls to 0."""
     for step, messages in zip(range(sessions), lessons(stage.model.recipe), strict=False):
         if step < len(stage.log):
             continue
         if step < ABRIDGED_SHARE * sessions:
             messages = [message | {"content": HEADINGS.sub("", message["content"])} for message in messages]
-        stage.learn([(messages, 1.0)], rate * min((step + 1) / 10, 1, 2 * (1 - step / sessions)))
+        # With one session a step the loss soon levels off at the full rate, and goes on falling at a lower one.
+        share = min((step + 1) / 10, 1) if step < sessions / 3 else (1 - step / sessions) / 2
+        stage.learn([(messages, 1.0)], rate * share)
     stage.save()
 
 
