@@ -39,7 +39,8 @@ def test_a_run_reports_its_measures_replays_and_shows_that_memory_is_the_cause(t
     assert row["measures"].keys() == {"welfare", "own_share", "worst_off", "messages", "disclosed"}
     assert row["measures"]["welfare"]["on"] > row["measures"]["welfare"]["off"] + 0.1
     assert min(row["interventions"][name]["drop"] for name in ("placebo", "swap")) > 0.05
-    assert past_env.replay(tmp_path) == []
+    replayed = past_env.replay(tmp_path)
+    assert (replayed["chains"], replayed["mismatches"], replayed["corrections"]) == (6, [], [])
 
 
 @pytest.mark.parametrize(
