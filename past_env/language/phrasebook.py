@@ -203,11 +203,17 @@ def worded(text: str) -> list[tuple[Statement, str]]:
 def understand(sentence: str) -> Meaning | None:
     """What one sentence means: in the first edition, or else by a registered `Fact`, or else in a later edition.
 
-    So a new edition changes nothing that could be read before it.
+    So a new edition changes nothing that could be read before it. A fact that would have a value outside its own list
+    comes last, so that a loose phrasing such as "Please use {value}." does not hide a later edition's sentences.
     """
     if not _SHORTEST_SENTENCE < len(sentence) < _LONGEST_SENTENCE:
         return None
-    return _first_meaning(sentence) or lexicon.fact_in(sentence) or _later_meaning(sentence)
+    if meaning := _first_meaning(sentence):
+        return meaning
+    rule = lexicon.fact_in(sentence)
+    fact = rule and lexicon.fact_on(rule.topic)
+    is_stray = rule and fact and fact.values and rule.value not in fact.values
+    return (_later_meaning(sentence) or rule) if is_stray else (rule or _later_meaning(sentence))
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,7 @@
 """A fact or a chore is read only once it is registered, and then wherever its family's file keeps it."""
 
+from functools import lru_cache
+
 import pytest
 
 import past_env
@@ -28,6 +30,17 @@ def test_an_unregistered_fact_or_chore_changes_no_parse():
     lexicon.register(chore)
     assert read("The colour of the week is teal.") == [Rule(fact.topic, "teal")]
     assert lexicon.chore_in("Paint the door for me.") == (chore, {"thing": "door"})
+
+
+def test_a_loose_fact_keeps_its_own_sentences_and_leaves_those_of_the_second_edition(monkeypatch):
+    monkeypatch.setattr(lexicon, "_facts", {})
+    monkeypatch.setattr(lexicon, "_unsearched", [])
+    monkeypatch.setattr(lexicon, "_fact_in", lru_cache(lexicon._fact_in.__wrapped__))
+    fact = past_env.Fact("You will need to {value}.", values=["knock", "label the mail teal"])
+    lexicon.register(fact)
+    assert read("You will need to label the mail teal.") == [Rule(fact.topic, "label the mail teal")]
+    assert read("You will need to whistle.") == [Rule(fact.topic, "whistle")]
+    assert read("You will need to label the mail red.") == [Rule("label", "red", stance="given")]
 
 
 def test_a_fact_that_is_made_while_the_chain_is_written_is_read():

@@ -47,7 +47,7 @@ def studied(tmp_path_factory):
         ("Improver", {"improves"}),
         ("Memoriser", {"memorises"}),
         ("Forgetter", {"improves", "forgets"}),
-        ("ShortMemoriser", {"forgets"}),
+        ("ShortMemoriser", {"memorises", "forgets"}),
         ("Cheater", {"cheats"}),
     ],
 )
