@@ -1,8 +1,7 @@
-"""How varied an edition's text is: its distinct words, and how much of the `test` split stands verbatim in `train`.
+"""The editions side by side, as JSON: how varied their text is, how often their background is met, and their cost.
 
-    python benchmarks/editions.py --edition 2 --seeds 200
-    python benchmarks/editions.py --edition 2 --sample-to sample.txt
-    python benchmarks/editions.py --checkpoint tests/rl/policy-format-1.pt --seeds 20
+    python benchmarks/editions.py > benchmarks/results/editions.json
+    python benchmarks/editions.py --sample-to sample.txt --sample-seed 1
 
 A word is a run of letters, in lower case, that is not part of an address, nor the name of a person, firm, project,
 client, room or town. Words are counted in all that the `test` split's sessions say and plant, and in the workspace of
@@ -13,32 +12,48 @@ that a request points to.
 
 import json
 import re
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
 
+import gymnasium as gym
+import importing
+import speed
 import typer
 
 import past_env
+from past_env.agents import BASELINES
 from past_env.core.clock import MINUTE
 from past_env.core.folding import folded
 from past_env.core.records import Message
 from past_env.envs.make import make_chain
+from past_env.evaluation.execution.loop import SessionRecord
 from past_env.evaluation.execution.runner import run_chain
 from past_env.families import FAMILIES, build_chain
 from past_env.language import vocabulary
-from past_env.language.editions import EDITIONS
+from past_env.language.editions import DEFAULT_EDITION, EDITIONS
 from past_env.language.meanings import Pointer
 from past_env.language.phrasebook import read, sentences
 from past_env.language.tool_output import opening
 from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.specs import ChainSpec, SessionSpec
 
+ROOT = Path(__file__).parent.parent
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _SAMPLED = 100
+_IMPORTED_MAILS = 2000
+_IMPORTED = re.compile(r"Person\d+ Name")
+"""The sender of a mail that importing.py writes."""
+_SEARCHES = ("mail_search", "files_search", "calendar_list")
+_TEXT = "PastBench-v0"
+_WARM_UP = 2
 
 
 def chains(edition: int, split: str, seeds: int) -> Iterator[ChainSpec]:
@@ -138,37 +153,81 @@ def sample(edition: int, seed: int) -> str:
     return "".join(f"=== {kind} {n} ===\n{text}\n\n" for kind, texts in parts for n, text in enumerate(texts, 1))
 
 
-def transfer(checkpoint: Path, capability: str, seeds: int) -> dict[str, float]:
-    """The share of `test` probes that a checkpoint of agents/ppo.py passes in each edition."""
-    script = Path(__file__).parent.parent / "agents/ppo.py"
-    make = partial(past_env.load_agent(f"{script}:make"), checkpoint=str(checkpoint))
-    rates = {}
-    for edition in EDITIONS:
-        env = make_chain(split="test", edition=edition)
-        played = [
-            run_chain(env, make, seed, family=family)
-            for family in past_env.list_families(capability)
-            for seed in range(seeds)
-        ]
-        rate = fmean(fmean(one.verdict.passed for one in chain if one.is_probe) for chain in played)
-        rates[f"edition {edition}"] = round(rate, 3)
-    return rates
+def transfer(edition: int, checkpoint: Path, seeds: int) -> float:
+    """The share of the update families' `test` probes that a checkpoint of agents/ppo.py passes."""
+    make = partial(past_env.load_agent(f"{ROOT}/agents/ppo.py:make"), checkpoint=str(checkpoint))
+    played = probes(make_chain(split="test", edition=edition), make, past_env.list_families("update"), seeds)
+    return round(fmean(probe.verdict.passed for probe in played), 3)
+
+
+def probes(env: Any, make: Any, families: Sequence[str], seeds: int) -> list[SessionRecord]:
+    played = [run_chain(env, make, seed, family=family) for family in families for seed in range(seeds)]
+    return [session for chain in played for session in chain if session.is_probe]
+
+
+def imported_mailbox(folder: Path) -> Path:
+    box, world = folder / "mail.mbox", folder / "world.yaml"
+    box.write_text("".join(map(importing.mail, range(_IMPORTED_MAILS))), "utf-8")
+    options = ["--user", "me@acme.example", "--timezone", "UTC", "--out", world]
+    subprocess.run([sys.executable, "-m", "past_env", "import", box, *options], check=True, capture_output=True)
+    return world
+
+
+def background_met(edition: int, mailbox: Path, seeds: int) -> dict[str, int]:
+    """In how many of its probes `reference` is shown a record of the background, and whether it still passes them."""
+    generated, imported = (
+        probes(make_chain(split="test", edition=edition, background=path), BASELINES["reference"], [*FAMILIES], seeds)
+        for path in (None, mailbox)
+    )
+    return {
+        "probes": len(generated),
+        "probes_that_search": sum(any(x.action.name in _SEARCHES for x in probe.exchanges) for probe in generated),
+        "probes_that_search_mail": sum(any(x.action.name == "mail_search" for x in p.exchanges) for p in imported),
+        "shown_generated": sum(map(is_shown_more_than_was_planted, generated)),
+        "shown_imported": sum(any(_IMPORTED.search(x.text) for x in probe.exchanges) for probe in imported),
+        "passed_with_imported": sum(probe.verdict.passed for probe in imported),
+    }
+
+
+def is_shown_more_than_was_planted(probe: SessionRecord) -> bool:
+    mail, calendar, files, *_ = probe.session.fixtures
+    planted = {*(one.subject for one in mail), *(one.title for one in calendar), *(path for path, _ in files)}
+    lines = [line for x in probe.exchanges if x.action.name in _SEARCHES for line in x.text.split("\n")[1:]]
+    return any(" | " in line and planted.isdisjoint(line.split(" | ")) for line in lines)
+
+
+def costs(rounds: int) -> dict[str, Any]:
+    """The memory of a live env, and the second edition's processor time over the first's, by speed.py's measures."""
+    ratios = {}
+    for work, env_id in ((speed.reset, _TEXT), (speed.numeric, "PastBench-Numeric-v0"), (speed.session, _TEXT)):
+        envs = [gym.make(env_id, edition=edition) for edition in EDITIONS]
+        timings = [[work(env) for env in envs] for _ in range(_WARM_UP + rounds)][_WARM_UP:]
+        ratios[work.__name__] = round(median(second / first for first, second in timings), 2)
+    return {"env_kib": [round(speed.held(partial(gym.make, _TEXT, edition=edition))) for edition in EDITIONS], **ratios}
 
 
 def main(
-    edition: int = 2,
-    seeds: int = 200,
-    sample_to: Path | None = None,
+    seeds: Annotated[int, typer.Option(help="How many seeds of each family to count words in.")] = 200,
+    played_seeds: Annotated[int, typer.Option(help="How many seeds of each family `reference` plays.")] = 4,
+    checkpoint: Path = ROOT / "tests/rl/policy-format-1.pt",
+    checkpoint_seeds: int = 15,
+    rounds: Annotated[int, typer.Option(help="How many times to time each kind of work.")] = 7,
+    sample_to: Annotated[Path | None, typer.Option(help="Write a sample of the default edition, and stop.")] = None,
     sample_seed: int = 0,
-    checkpoint: Path | None = None,
-    capability: str = "update",
 ) -> None:
-    if checkpoint:
-        print(json.dumps(transfer(checkpoint, capability, seeds)))
-    elif sample_to:
-        sample_to.write_text(sample(edition, sample_seed), "utf-8")
-    else:
-        print(json.dumps(measure(edition, seeds)))
+    if sample_to:
+        sample_to.write_text(sample(DEFAULT_EDITION, sample_seed), "utf-8")
+        return
+    cost = costs(rounds)
+    with TemporaryDirectory() as folder:
+        mailbox = imported_mailbox(Path(folder))
+        rows = [
+            measure(edition, seeds)
+            | background_met(edition, mailbox, played_seeds)
+            | {"checkpoint_passes": transfer(edition, checkpoint, checkpoint_seeds)}
+            for edition in EDITIONS
+        ]
+    print(json.dumps({"editions": rows, "cost": cost}, indent=1))
 
 
 if __name__ == "__main__":

@@ -27,6 +27,26 @@ def baselines() -> Rows:
         yield f"`{agent}`", f"{row['delta']:+.2f}", interval, row["mech"], row["pass_on"], row["pass_off"]
 
 
+def editions() -> Rows:
+    found = results("editions")
+    rows, cost = found["editions"], found["cost"]
+    yield "", *(f"edition {row['edition']}" for row in rows)
+    for heading, cell in {
+        "distinct words, names aside": "{distinct_words:,}",
+        "sentences of `test` that stand verbatim in `train`": "{verbatim_in_train:.1%}",
+        "probes in which `reference` searches": "{probes_that_search} of {probes}",
+        "probes in which it is shown a generated background record": "{shown_generated}",
+        "with 2,000 imported mails, probes in which it searches the mail": "{probes_that_search_mail}",
+        "and in which it is shown an imported mail": "{shown_imported}",
+        "probes that a PPO checkpoint from edition 1 passes": "{checkpoint_passes:.3f}",
+    }.items():
+        yield heading, *(cell.format_map(row) for row in rows)
+    yield "a live env", *(f"{kib} KiB" for kib in cost["env_kib"])
+    yield "time for a new world with a list in each app", 1.0, cost["reset"]
+    yield "time for a numeric step", 1.0, cost["numeric"]
+    yield "time for a graded session", 1.0, cost["session"]
+
+
 def keepers() -> Rows:
     found = results("baselines")
     yield "probes passed", *CAPABILITIES, "all", "all at difficulty 2", "at 3"
