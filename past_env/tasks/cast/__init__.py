@@ -123,14 +123,18 @@ def draw_cast(stream: Stream, names: Pool, size: float, edition: Edition) -> Cas
         extra = person(stream.pick(names.first), stream.pick(surnames), company, stream.pick(teams), "Associate")
         if people.setdefault(extra.address, extra) is extra:
             staff.append(extra)
-    parts = (
-        staff[:2],
-        staff[2:4],
-        staff[4 : 4 + candidates],
-        staff[4 + candidates : 4 + 2 * candidates],
-        outsiders,
-        staff,
-    )
     channels = (*_CHANNELS, *grammar.topic_values["channel"])
-    cast = Cast(World(user, zone, people, channels), monday, tuple(projects), *map(tuple, parts))
-    return cast._replace(edition=edition, undertakings=tuple(undertakings))
+    colleagues = tuple(staff)
+    return Cast(
+        World(user, zone, people, channels),
+        monday,
+        tuple(projects),
+        officials=colleagues[:2],
+        peers=colleagues[2:4],
+        contacts=colleagues[4 : 4 + candidates],
+        copies=colleagues[4 + candidates : 4 + 2 * candidates],
+        outsiders=tuple(outsiders),
+        colleagues=colleagues,
+        edition=edition,
+        undertakings=tuple(undertakings),
+    )
