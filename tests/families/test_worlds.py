@@ -213,8 +213,10 @@ def test_held_out_pairs_appear_in_their_splits_and_no_other(split):
 
 
 def test_splits_share_no_instance_and_ood_phrasing_no_sentence():
+    """The second edition repeats too little to show this. tests/language/test_grammar.py keeps its lines apart."""
+
     def said(split):
-        texts = (text for seed in range(40) for text in everything_said(build_chain(MIGRATION, seed, split)))
+        texts = (text for seed in range(40) for text in everything_said(build_chain(MIGRATION, seed, split, edition=1)))
         return {sentence for text in texts for sentence in sentences(text) if understand(sentence)}
 
     assert said("train") & said("test")
