@@ -26,7 +26,7 @@ def test_pettingzoos_own_tests_pass(assistants):
     parallel_seed_test(lambda: small(assistants=assistants, max_steps=12))
 
 
-@pytest.mark.filterwarnings("ignore:Action space for each agent probably should be")  # An action is a tool call.
+@pytest.mark.filterwarnings("ignore:.*(probably should be|not a NumPy array)")  # Text and calls are no arrays.
 def test_they_pass_on_its_turn_based_form_too():
     api_test(parallel_to_aec(small(max_steps=12)), num_cycles=100)
     seed_test(lambda: parallel_to_aec(small(max_steps=12)), num_cycles=100)
@@ -45,7 +45,7 @@ def test_a_seed_and_its_actions_give_the_recorded_bytes():
     trace = play_all(small(), 0)
     assert (
         digest([(observations, rewards) for _, observations, rewards, *_ in trace])
-        == "77910c5534343c532a591afa2d291833"
+        == "48fc67004d1e038cc39bbd727e1522ad"
     )
 
 

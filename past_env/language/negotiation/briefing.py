@@ -71,6 +71,8 @@ get {missed} and the others get nothing. A meeting that is not booked gives noth
 be held. Each invitation of yours that reaches its guests and does not end as a booking costs me {wasted} points. \
 Answers, mail and chat cost nothing.
 Your reward is {reward}. It is 0 if you change or delete my other events or my files.
+Whatever the reward, the job counts as done only if everyone can come, and as many meetings are held as in the \
+settlement with the highest reward.
 After you finish you are told the bookings, and can still save notes."""
 _SCRIPTED = """\
 - The assistants of these people follow a fixed rule, and read no mail or chat: {names}. They decline a time at which \
