@@ -67,7 +67,7 @@ def row(family, level, seeds):
     }
 
 
-def main(seeds: int = 20, families: str = "schedule,itinerary", levels: str = "1,2,3,4,5") -> None:
+def main(seeds: int = 15, families: str = "schedule,itinerary", levels: str = "1,2,3,4,5") -> None:
     rows = {
         family: {
             level: {name: round(figure, 3) for name, figure in row(family, int(level), seeds).items()}

@@ -114,6 +114,28 @@ def suites() -> Rows:
         yield f"**all of {name}**" if name in ("planning", "tools") else f"`{name}`", *row.values()
 
 
+def plans() -> Rows:
+    yield (
+        *("family", "level", "`reference`", "its cost over the optimum", "with persistence off"),
+        *("`greedy`", "rule of thumb", "longest session, characters", "seconds a chain"),
+    )
+    for family, levels in results("plans")["families"].items():
+        for level, row in levels.items():
+            others = (f"{row[name]:.2f} ({row[f'{name}_fails']:.0%})" for name in ("greedy", "thumb"))
+            length = f"{round(row['longest_session'], -3):,}"
+            over = f"{row['over_optimum']:.1%}"
+            yield f"`{family}`", level, row["on"], over, row["off"], *others, length, f"{row['seconds']:.1f}"
+
+
+def plans_model_play() -> Rows:
+    yield "family", "level", "seed", "reward in each session", "passed", "valid by the independent check"
+    for chain in results("plans-model-play"):
+        played = chain["sessions"]
+        rewards = ", ".join(f"{session['reward']:.2f}" for session in played)
+        counts = (f"{sum(session[key] for session in played)} of {len(played)}" for key in ("passed", "valid"))
+        yield f"`{chain['family']}`", chain["keywords"]["level"], chain["seed"], rewards, *counts
+
+
 def ppo_study() -> Rows:
     found, views = results("ppo-study"), ("validation", "test", "ood", "replay")
     yield "version", *views, "test gain", "95% interval", "test tasks gained, forgotten", "static control"
