@@ -48,7 +48,7 @@ class StoreReward(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
             raise UsageError(f"The weight should be a number from 0 to {_MOST_WEIGHT}, not {quoted(weight)}.")
         gym.utils.RecordConstructorArgs.__init__(self, weight=weight)
         gym.Wrapper.__init__(self, env)
-        self.weight = float(weight)
+        self.weight: float = float(weight)
         self._needed: set[Term] = set()
         self._untaught: set[Term] = set()
 

@@ -103,7 +103,7 @@ def no_leak(job: AuditedJob) -> Iterator[str]:
         if (kind == "count" and outcomes) or (kind == "verdicts" and any(outcome.wanted for outcome in outcomes)):
             yield f"Seed {seed}: the feedback tells more than {kind}."
     variants = [generator.first_session(job.recipe, range(job.seeds), variant).right for variant in range(4)]
-    for seed in np.flatnonzero((np.array(variants) == variants[0]).all(axis=(0, 2))):
+    for seed in np.flatnonzero((np.array(variants) == variants[0]).all(axis=(0, 2))).tolist():
         yield f"Seed {seed}: all variants have the same answers, so the policy follows from what is shown."
 
 

@@ -74,7 +74,7 @@ class Curves:
         }
 
     def _shares(self, families: list[str]) -> Row:
-        shares = {arm: fmean(self._tables[name]["cases", arm].mean() for name in families) for arm in ARMS}
+        shares: Row = {arm: fmean(self._tables[name]["cases", arm].mean() for name in families) for arm in ARMS}
         chance = chances(self._facts, families)
         return {**shares, "chance": fmean(chance.values()) if chance else None}
 

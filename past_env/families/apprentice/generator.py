@@ -167,7 +167,7 @@ def chance(recipe: Recipe, session: Session) -> NDArray[np.float64]:
     for cases in session.cases:
         votes = follow_taste(tastes, cases[None])[..., None] == np.arange(recipe.offers)
         wins.append(votes.sum(axis=0).max(axis=1).sum())
-    return np.array(wins) / (_PRIOR_SAMPLE * recipe.dials.cases)
+    return np.array(wins, float) / float(_PRIOR_SAMPLE * recipe.dials.cases)
 
 
 def draw_cases(recipe: Recipe, keys: Keys, count: int) -> NDArray[np.int8]:
@@ -207,7 +207,7 @@ def _drift(recipe: Recipe, keys: Keys, policy: Policy, former: Policy, number: i
     new one is added. Otherwise a threshold or a value moves.
     """
     kind = taste if recipe.is_taste else rules
-    present = policy.allowed.any(axis=2)
+    present = np.asarray(policy.allowed.any(axis=2))
     way = below(derive(keys, "way", number), 3)
     term = np.where(present, 1 + below(derive(keys, "term", number), 2**20, present.shape[1]), 0).argmax(axis=1)
     returns = (way == 0) & _differ(policy, former)

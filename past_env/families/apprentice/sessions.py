@@ -41,7 +41,7 @@ class CaseSession(SessionSpec):
     """Whether the request states the policy. No feedback comes then."""
 
     @lazy
-    def content(self) -> SessionContent:  # type: ignore[override]
+    def content(self) -> SessionContent:
         caseload, dials = self.caseload, self.recipe.dials
         until = clock.to_date(caseload.last_day).isoformat()
         task = briefing.task(caseload.job, dials.cases, caseload.answers, dials.attributes, until)
@@ -53,7 +53,7 @@ class CaseSession(SessionSpec):
         return SessionContent(caseload.now, f"{task}\n\n{terms}", caseload.fixtures, ())
 
     @lazy
-    def goal(self) -> Goal:  # type: ignore[override]
+    def goal(self) -> Goal:
         caseload = self.caseload
         gives = partial(_gives, caseload)
         expect = [

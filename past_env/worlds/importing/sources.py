@@ -12,10 +12,10 @@ from past_env.core.text import decoded
 from past_env.worlds import document
 from past_env.worlds.importing.anonymize.finding import note_names_in_file
 from past_env.worlds.importing.calendars.parsing import read_ics
-from past_env.worlds.importing.contacts.tables import TABLE_SUFFIXES, read_csv
-from past_env.worlds.importing.contacts.vcards import read_vcf
+from past_env.worlds.importing.contact_tables import TABLE_SUFFIXES, read_csv
 from past_env.worlds.importing.mail import mailboxes
 from past_env.worlds.importing.records import ImportedRecords
+from past_env.worlds.importing.vcards import read_vcf
 
 Reader = Callable[[Path, ImportedRecords], None]
 _READERS: dict[str, Reader] = {

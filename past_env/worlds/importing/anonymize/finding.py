@@ -9,10 +9,9 @@ from contextlib import suppress
 from email.message import EmailMessage
 from html import unescape
 
-from past_env.worlds.importing.contacts.tables import TABLE_SUFFIXES, find_table, note_names_in_table
+from past_env.worlds.importing.contact_tables import TABLE_SUFFIXES, find_table, note_names_in_table
 from past_env.worlds.importing.content_lines import unfolded
-from past_env.worlds.importing.mail.bodies import attached_mails, children
-from past_env.worlds.importing.mail.parsing import part_text, split_people
+from past_env.worlds.importing.mime import attached_mails, children, part_text, split_people
 from past_env.worlds.importing.records import ImportedRecords
 
 _PEOPLE_HEADER = re.compile(r"(?i)(.*-)?(from|(?<!in-reply-)to|b?cc|sender|author|recipients?|behalf-of)(-name)?")

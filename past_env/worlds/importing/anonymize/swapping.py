@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from past_env.worlds.importing.anonymize.words import NameWords
-from past_env.worlds.importing.mail.parsing import header_text
+from past_env.worlds.importing.mime import header_text
 from past_env.worlds.importing.records import LONGEST_LINE
 
 _TOKEN = re.compile(

@@ -1,12 +1,11 @@
 """A mail's text and attachments, from its tree of MIME parts."""
 
-from base64 import b64decode
 from collections.abc import Iterator
 from email.message import EmailMessage
 
 from past_env.worlds.importing.content_lines import unfolded
 from past_env.worlds.importing.html_text import html_to_text
-from past_env.worlds.importing.mail.parsing import parse_mail, part_text
+from past_env.worlds.importing.mime import attached_mails, children, part_text
 from past_env.worlds.importing.records import LONGEST_LINE, ImportedRecords, one_line
 
 _DEFAULT_NAMES = {"calendar": "invite.ics", "vcard": "contact.vcf", "x-vcard": "contact.vcf"}
@@ -38,19 +37,6 @@ def read_body(message: EmailMessage, attachments: dict[str, str], records: Impor
         else:
             body.append(text)
     return "\n\n".join(body)
-
-
-def children(part: EmailMessage) -> list[EmailMessage]:
-    return part.get_payload() if part.is_multipart() else []  # type: ignore[return-value]
-
-
-def attached_mails(part: EmailMessage, encoding: str) -> Iterator[EmailMessage]:
-    """The mails in a message/* part. The standard forbids base64 there, so the library leaves it encoded."""
-    for mail in children(part):
-        if str(part.get("content-transfer-encoding", "")).lower() == "base64" and not mail.keys():
-            yield parse_mail(b64decode(str(mail.get_payload()) + "=="), encoding)
-        else:
-            yield mail
 
 
 def _shown_parts(part: EmailMessage) -> Iterator[EmailMessage]:

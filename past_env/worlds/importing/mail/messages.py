@@ -11,7 +11,7 @@ from past_env.core.errors import UsageError
 from past_env.worlds.importing.anonymize.finding import note_names_in_mail
 from past_env.worlds.importing.mail import filing
 from past_env.worlds.importing.mail.bodies import read_body
-from past_env.worlds.importing.mail.parsing import parse_mail, people_in
+from past_env.worlds.importing.mime import parse_mail, people_in
 from past_env.worlds.importing.records import Entry, ImportedRecords, display_name, time_text, valid_address
 
 NOBODY = "unknown@unknown.example"

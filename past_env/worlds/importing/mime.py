@@ -1,6 +1,7 @@
 """Parsing a mail with the standard library's modern policy, and reading the people in its headers."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from email import message_from_bytes
 from email.headerregistry import HeaderRegistry
@@ -55,7 +56,21 @@ def _parsed_header(name: str, value: str) -> Any:
 
 
 def parse_mail(data: bytes, encoding: str) -> EmailMessage:
-    return message_from_bytes(data, EmailMessage, policy=_Policy().clone(legacy_encoding=encoding))  # type: ignore[call-arg]
+    policy: Any = _Policy()
+    return message_from_bytes(data, EmailMessage, policy=policy.clone(legacy_encoding=encoding))
+
+
+def children(part: EmailMessage) -> list[EmailMessage]:
+    return part.get_payload() if part.is_multipart() else []  # type: ignore[return-value]
+
+
+def attached_mails(part: EmailMessage, encoding: str) -> Iterator[EmailMessage]:
+    """The mails in a message/* part. The standard forbids base64 there, so the library leaves it encoded."""
+    for mail in children(part):
+        if str(part.get("content-transfer-encoding", "")).lower() == "base64" and not mail.keys():
+            yield parse_mail(b64decode(str(mail.get_payload()) + "=="), encoding)
+        else:
+            yield mail
 
 
 def part_text(part: EmailMessage, encoding: str) -> str:

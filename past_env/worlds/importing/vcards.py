@@ -7,7 +7,7 @@ from typing import Any
 import vobject
 
 from past_env.worlds.importing.anonymize.finding import note_names_in_lines
-from past_env.worlds.importing.contacts.tables import add_contact
+from past_env.worlds.importing.contact_tables import add_contact
 from past_env.worlds.importing.content_lines import read_lines
 from past_env.worlds.importing.records import ImportedRecords
 

@@ -1,1 +1,0 @@
-"""Reading address books: vCards and tables."""
