@@ -3,7 +3,8 @@
     python benchmarks/apprentice_picture.py
 
 benchmarks/results/apprentice-model-play.json lists the chains that a model played, with its share of cases in each
-session. This plays `reference` and `nearest` on each, writes their curves into that file, and draws docs/apprentice.png.
+session. This plays `reference` and `nearest` on each, writes their curves into that file,
+and draws docs/apprentice.png.
 """
 
 import json

@@ -103,7 +103,7 @@ def _one_of(generator: np.random.Generator, items: Sequence[Any]) -> Any:
     return items[int(generator.integers(len(items)))]
 
 
-@create_zero_array.register(TextSpace)  # type: ignore[misc,unused-ignore]
+@create_zero_array.register(TextSpace)
 def _empty_text(space: TextSpace) -> str:
     """What `FrameStackObservation` and `DelayObservation` show before there is an observation."""
     return ""
@@ -111,7 +111,7 @@ def _empty_text(space: TextSpace) -> str:
 
 @spaces.flatdim.register(TextSpace)
 @spaces.flatten_space.register(TextSpace)
-@spaces.flatten.register(TextSpace)  # type: ignore[misc,unused-ignore]
+@spaces.flatten.register(TextSpace)
 def _refuse_flattening(space: TextSpace, *text: str) -> NoReturn:
     raise UsageError("Text cannot be flattened into an array. Use a -Numeric id, with observation='box' or 'tokens'.")
 

@@ -16,10 +16,10 @@ MAX_LEVEL = 10
 FeedbackKind = Literal["corrections", "verdicts", "count"]
 
 
-class Dials(BaseModel, frozen=True):
+class Dials(BaseModel):
     """Every dial of one family. A dial that the family has no use for, such as `rules` in a taste, is ignored."""
 
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     level: Annotated[int, Field(ge=1, le=MAX_LEVEL), Number] = DEFAULT_LEVEL
     sessions: Annotated[int, Field(ge=1, le=1000), Number] = 12

@@ -47,7 +47,7 @@ class NegotiationSession(SessionSpec):
         return self.optima.own[self.seat] if self.reward == "competitive" else self.optima.welfare
 
     @lazy
-    def content(self) -> SessionContent:  # type: ignore[override]
+    def content(self) -> SessionContent:
         week, seat, agenda = self.week, self.seat, self.week.agenda
         briefing = Briefing(
             agenda.monday,
