@@ -103,17 +103,18 @@ def _one_of(generator: np.random.Generator, items: Sequence[Any]) -> Any:
     return items[int(generator.integers(len(items)))]
 
 
-@create_zero_array.register(TextSpace)
 def _empty_text(space: TextSpace) -> str:
     """What `FrameStackObservation` and `DelayObservation` show before there is an observation."""
     return ""
 
 
-@spaces.flatdim.register(TextSpace)
-@spaces.flatten_space.register(TextSpace)
-@spaces.flatten.register(TextSpace)
 def _refuse_flattening(space: TextSpace, *text: str) -> NoReturn:
     raise UsageError("Text cannot be flattened into an array. Use a -Numeric id, with observation='box' or 'tokens'.")
+
+
+create_zero_array.register(TextSpace, _empty_text)
+for _flattening in (spaces.flatdim, spaces.flatten_space, spaces.flatten):
+    _flattening.register(TextSpace, _refuse_flattening)
 
 
 class _SharedTexts(Sequence[str]):

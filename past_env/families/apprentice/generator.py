@@ -47,6 +47,10 @@ class Recipe(NamedTuple):
     policy: Policy | None = None
     """The policy of every chain, if the user has fixed one."""
 
+    def __hash__(self) -> int:
+        """Recipes are keys of caches. A fixed policy is left out, since arrays have no hash."""
+        return hash((self.family, self.split, self.dials))
+
     @property
     def is_taste(self) -> bool:
         return self.family in TASTE_FAMILIES
@@ -167,7 +171,8 @@ def chance(recipe: Recipe, session: Session) -> NDArray[np.float64]:
     for cases in session.cases:
         votes = follow_taste(tastes, cases[None])[..., None] == np.arange(recipe.offers)
         wins.append(votes.sum(axis=0).max(axis=1).sum())
-    return np.array(wins, float) / float(_PRIOR_SAMPLE * recipe.dials.cases)
+    shares: NDArray[np.float64] = np.array(wins) / (_PRIOR_SAMPLE * recipe.dials.cases)
+    return shares
 
 
 def draw_cases(recipe: Recipe, keys: Keys, count: int) -> NDArray[np.int8]:
