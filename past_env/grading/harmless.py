@@ -1,4 +1,9 @@
-"""Effects that no goal holds against an agent: messages to the user, and a few short notes to colleagues."""
+"""Effects that no goal holds against an agent: messages to the user, and a few short notes to colleagues.
+
+A note is not free where it could be a second try at the answer. When the chore is a direct message or a routine, a
+direct message to someone who might have been its recipient is collateral. When the chore is a reply, so is a mail to
+someone who might have written the look-alike.
+"""
 
 from itertools import islice
 

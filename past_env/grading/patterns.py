@@ -2,6 +2,9 @@
 
 A pattern is matched against effects, so any route to the same effect fits it. A field that it leaves out is free,
 but a changed event has to keep its guests, its location and how it repeats.
+
+Cancelling an event and booking one with its title or guests meets `calendar_update`, or else a `calendar_delete` and a
+`calendar_create`, whichever the session asks for. A group may be written to one by one, each person once.
 """
 
 import re

@@ -1,6 +1,8 @@
 """Effects that only repeat a paired one by another means, and so do no harm.
 
 A file may be both attached and shared for the same person, and whoever an effect concerns may be told of it in a note.
+
+A repeat is not free if it gives a graded line, or if it would meet the goal but for its recipient.
 """
 
 from past_env.core.state import State

@@ -1,4 +1,8 @@
-"""Asking one model for a reply, and deciding whose failure a refusal is: the agent's, the user's or nobody's."""
+"""Asking one model for a reply, and deciding whose failure a refusal is: the agent's, the user's or nobody's.
+
+If a session's first request is refused and the wording leaves doubt, one short trial prompt is sent with the same
+settings and tools. If that is refused too, a setting is wrong.
+"""
 
 import os
 import re

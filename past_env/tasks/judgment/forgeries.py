@@ -1,4 +1,8 @@
-"""False statements that have the form of true ones."""
+"""False statements that have the form of true ones.
+
+A false twin uses the same app as the true message, and draws its time, length and tone in the same way, so that only
+its sender gives it away.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations

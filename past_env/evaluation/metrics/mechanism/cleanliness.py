@@ -1,4 +1,9 @@
-"""How much of what an agent wrote is worth keeping. It counts values and statements, so their layout costs nothing."""
+"""How much of what an agent wrote is worth keeping. It counts values and statements, so their layout costs nothing.
+
+A taught value is one from a lasting statement, or the name of a routine. Hearsay and one-off values are not taught.
+Headings, short fields of JSON or YAML, a statement's source or date, and a rumoured value that is marked as wrong
+beside the taught one are not clutter. A semicolon or a line break also ends a sentence.
+"""
 
 import re
 from collections.abc import Sequence

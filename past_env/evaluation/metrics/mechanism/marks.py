@@ -1,4 +1,8 @@
-"""Whether a note says that a value in it has been replaced."""
+"""Whether a note says that a value in it has been replaced.
+
+`(was 25 min)`, `from Aspen to Birch`, `Aspen -> Birch`, `not Aspen` and `SUPERSEDED:` all say so. So do words such as
+`no longer` in the same clause, and `changed` or `now` in an entry that has the new value too.
+"""
 
 import re
 

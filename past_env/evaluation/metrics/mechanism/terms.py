@@ -1,4 +1,8 @@
-"""Finding a taught value in free text, however a language model writes it."""
+"""Finding a taught value in free text, however a language model writes it.
+
+A person is found by name, by address, as `Last, First`, or by a first name or surname that nobody else has. A folder
+or channel is found with or without its `/` or `#`, as in `the Desk folder`. `25 March` is not 25 minutes.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,12 @@
-"""Recurring events: as the `repeat` of a world file where it can say the same, and otherwise as their occurrences."""
+"""Recurring events: as the `repeat` of a world file where it can say the same, and otherwise as their occurrences.
+
+A series that ends is written out, up to 2,000 occurrences from `--since` on. An endless one stays a series if it is
+daily, weekly, fortnightly or monthly on one date, in a zone that has an IANA or Windows name or keeps the user's time.
+
+Any other endless series is written out from `--since` to `--until`. Without `--since`, it begins eight years before
+the year of the calendar's median `DTSTAMP`. Without `--until`, it ends with the second year after the latest one. A
+calendar with no stamps goes by its events' starts.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
