@@ -6,6 +6,7 @@ import runpy
 import tomllib
 
 import pytest
+import yaml
 
 import past_env
 from past_env.apps import TOOLS
@@ -104,3 +105,11 @@ def test_picking_rows_by_one_feature_falls_well_short(feature):
 def test_a_live_env_is_small():
     speed = script("benchmarks/speed.py")
     assert speed["held"](lambda: speed["gym"].make("PastBench-v0"), 10) < 185
+
+
+def test_the_citation_is_of_this_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))
+    assert [citation[key] for key in ("version", "license", "authors")] == [
+        project[key] for key in ("version", "license", "authors")
+    ]
