@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from past_env.cli import audit, bench, catalogue, evolve, importing, play, rate, runs, serve
+from past_env.cli import audit, bench, catalogue, evolve, examples, importing, play, rate, runs, serve
 from past_env.core.errors import Unavailable, UsageError, quoted
 from past_env.core.processes import INTERRUPTED, end_start_up
 from past_env.core.terminal import printable
@@ -17,12 +17,14 @@ app.command("bench")(bench.command)
 app.command("rate")(rate.command)
 app.command("report")(runs.report_command)
 app.command("compare")(runs.compare_command)
+app.command("table")(runs.table_command)
 app.command("replay")(runs.replay_command)
 app.command("export")(runs.export_command)
 app.command("evolve")(evolve.command)
 app.command("audit")(audit.command)
 app.command("list")(catalogue.list_command)
 app.command("show")(catalogue.show_command)
+app.command("examples")(examples.command)
 app.command("play")(play.command)
 app.command("serve")(serve.command)
 app.command("import")(importing.command)

@@ -1,4 +1,4 @@
-"""`past-env report`, `compare`, `replay` and `export`."""
+"""`past-env report`, `compare`, `table`, `replay` and `export`."""
 
 import json
 from pathlib import Path
@@ -12,6 +12,7 @@ from past_env.cli.summary import interval, labelled, named_rows
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of past-env bench.")]
 _SHOWN = 10
+_KIND = "What the agent of a run is, such as 'model play', in place of what its settings suggest. Repeatable."
 _ARGUMENTS = "A call's arguments as JSON text, or as objects for chat templates."
 
 
@@ -65,6 +66,16 @@ def _in_words(gap: dict[str, Any]) -> str:
     if gap["within_noise"]:
         return "is within noise of A's"
     return "is higher" if gap["difference"] > 0 else "is lower"
+
+
+def table_command(
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Run folders, such as runs/*.")],
+    kind: Annotated[list[str] | None, Option(metavar="DIR=TEXT", help=_KIND)] = None,
+) -> None:
+    """Print runs side by side as Markdown, ranked by lift, in one table for each suite and setting."""
+    from past_env.evaluation.reports.results_table import results_table
+
+    show(results_table(folders, pairs("--kind", kind)))
 
 
 def export_command(
