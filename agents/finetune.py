@@ -2,7 +2,7 @@
 
     python agents/finetune.py --out runs/finetune
     past-env bench --agent agents/finetune.py:make --agent-arg checkpoint=runs/finetune/reward.pt \
-        --family preference --concurrency 48
+        --family preference --no-controls --concurrency 64
 
 It needs the `finetune` extra, and uses a GPU if there is one. The same command goes on from its last checkpoint.
 The model is any Hugging Face chat model whose layers all use ordinary attention, such as SmolLM2, Llama or Qwen.
@@ -403,8 +403,8 @@ def main(
     edition: Annotated[int, typer.Option(help="The edition of the content.")] = Recipe.edition,
     expert: Annotated[str, typer.Option(help="The agent that demonstrates.")] = Recipe.expert,
     system_prompt: Annotated[bool, typer.Option(help="Show the system prompt, which lists the tools.")] = False,
-    sessions: Annotated[int, typer.Option(min=0, max=10**6, help="Demonstrated sessions to imitate.")] = 1000,
-    rounds: Annotated[int, typer.Option(min=0, max=10**6, help="Rounds of the reward stage.")] = 6,
+    sessions: Annotated[int, typer.Option(min=0, max=10**6, help="Demonstrated sessions to imitate.")] = 900,
+    rounds: Annotated[int, typer.Option(min=0, max=10**6, help="Rounds of the reward stage.")] = 2,
     group: Annotated[int, typer.Option(min=2, max=256, help="Rollouts of each chain in a round.")] = 4,
     imitation_rate: Annotated[float, typer.Option(min=0, max=1, help="The highest learning rate.")] = 2e-3,
     reward_rate: Annotated[float, typer.Option(min=0, max=1, help="The learning rate of the reward stage.")] = 1e-4,

@@ -30,8 +30,8 @@ ROWS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def measured(checkpoint: Path, out: Path, **keywords: Any) -> dict[str, Any]:
-    keywords = {"family": FAMILIES, "split": "test", "edition": 2, **keywords}
-    summary = past_env.bench(AGENT, agent_args={"checkpoint": str(checkpoint)}, concurrency=48, out=out, **keywords)
+    keywords = {"family": FAMILIES, "split": "test", "edition": 2, "controls": False, **keywords}
+    summary = past_env.bench(AGENT, agent_args={"checkpoint": str(checkpoint)}, concurrency=64, out=out, **keywords)
     overall, families = summary["overall"], summary["families"]
     return {
         "split": keywords["split"],
