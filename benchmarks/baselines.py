@@ -7,13 +7,13 @@ from typing import Any
 import typer
 
 import past_env
-from past_env.agents import BASELINES
 from past_env.evaluation.audit.audited_chain import AuditedChain
 from past_env.evaluation.audit.gates import pass_rate
 from past_env.families import CAPABILITIES
 from past_env.tasks.difficulty import DIFFICULTIES
 
 KEEPERS = ("reference", "hoarder", "append-only", "latest-only")
+OTHERS = ("array-reference", "evictor", "forgetful", "shotgun", "hedger", "idle", "random")
 
 
 def gains(agent: str, seeds: int) -> dict[str, Any]:
@@ -31,8 +31,8 @@ def passed_at(difficulty: int, agent: str, seeds: int) -> float:
     return round(fmean(pass_rate(agent, group) for group in trials), 3)
 
 
-def main(seeds: int = 20) -> None:
-    agents = {agent: gains(agent, seeds) for agent in BASELINES}
+def main(seeds: int = 10) -> None:
+    agents = {agent: gains(agent, seeds) for agent in (*KEEPERS, *OTHERS)}
     harder = {agent: [passed_at(level, agent, seeds) for level in DIFFICULTIES[1:3]] for agent in KEEPERS}
     difficulty = {agent: [agents[agent]["pass_on"], *rates] for agent, rates in harder.items()}
     print(json.dumps({"seeds": seeds, "agents": agents, "difficulty": difficulty}, indent=2))

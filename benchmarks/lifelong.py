@@ -33,7 +33,8 @@ def measured(agent: str, seeds: int, **keywords: Any) -> dict[str, Any]:
     summary = past_env.bench(agent, suite="lifelong", seeds=seeds, **keywords)
     names = ("half_life", "break_even", "slope", "converged_at", "cause_shift")
     found = {name: summary["lifelong"][name] for name in names}
-    return {"delta": summary["overall"]["delta"], "kept": summary["lifelong"]["corrections_kept"]["on"], **found}
+    gains = {name: summary["overall"][name] for name in ("lift", "delta")}
+    return {**gains, "kept": summary["lifelong"]["corrections_kept"]["on"], **found}
 
 
 def main(seeds: int = 10, rounds: int = 5) -> None:

@@ -7,7 +7,7 @@ import typer
 import past_env
 
 
-def main(seeds: int = 20) -> None:
+def main(seeds: int = 10) -> None:
     found = {}
     for suite in ("planning", "tools"):
         summary = past_env.bench(suite=suite, seeds=seeds)

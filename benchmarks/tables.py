@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from past_env.families import CAPABILITIES
@@ -20,11 +21,85 @@ def results(name: str) -> Any:
     return json.loads((ROOT / f"benchmarks/results/{name}.json").read_text("utf-8"))
 
 
+def result_lines(name: str) -> list[Any]:
+    return [json.loads(line) for line in (ROOT / f"benchmarks/results/{name}.jsonl").read_text("utf-8").splitlines()]
+
+
 def baselines() -> Rows:
-    yield "agent", "Δ", "95% interval", "Mech", "passed, on", "passed, off"
+    yield "agent", "lift", "95% interval", "Δ", "Mech", "passed, on", "passed, off"
     for agent, row in results("baselines")["agents"].items():
-        interval = "{:+z.2f} to {:+z.2f}".format(*row["ci"])
-        yield f"`{agent}`", f"{row['delta']:+.2f}", interval, row["mech"], row["pass_on"], row["pass_off"]
+        gains = f"{row['lift']:+z.2f}", "{:+z.2f} to {:+z.2f}".format(*row["lift_ci"]), f"{row['delta']:+z.2f}"
+        yield f"`{agent}`", *gains, row["mech"], row["pass_on"], row["pass_off"]
+
+
+def apprentice() -> Rows:
+    rows = result_lines("apprentice-curves")
+    yield "level", "chance", "`forgetful`", "`nearest`", "`reference`", "its last third, by family", "its most seconds"
+    for level in sorted({row["level"] for row in rows}):
+        played = {
+            agent: [row for row in rows if (row["level"], row["agent"]) == (level, agent)]
+            for agent in ("forgetful", "nearest", "reference")
+        }
+        best = played["reference"]
+        yield (
+            level,
+            fmean(row["chance"] for row in best),
+            *(fmean(row["probes"] for row in families) for families in played.values()),
+            ", ".join(f"{row['last_third']:.2f}" for row in best),
+            f"{max(row['most_seconds'] for row in best):.1f}",
+        )
+
+
+def apprentice_ppo() -> Rows:
+    yield "run", "steps", "seconds", "cases right", "share of the way to `reference`", "as arrays, on", "off"
+    for name, run in results("apprentice-learning").items():
+        last, arrays = run["curve"][-1], run["arrays"]
+        shares = run["text"]["mean"], run["share_of_the_way"], arrays["on"], arrays["off"]
+        yield name, f"{last['steps']:,}", last["seconds"], *shares
+
+
+def apprentice_model_play() -> Rows:
+    yield "family", "level", "seed", "chance", "model", "`reference`", "share of its gain", "model, told the policy"
+    for chain in results("apprentice-model-play"):
+        model, best, chance = fmean(chain["model"][1:]), fmean(chain["reference"][1:]), chain["chance"]
+        share = (model - chance) / (best - chance)
+        yield f"`{chain['family']}`", chain["level"], chain["seed"], chance, model, best, share, chain["told"]
+
+
+def apprentice_costs() -> Rows:
+    yield "family", "model turns", "tokens of context", "time at 120 sessions", "memory at 120 sessions"
+    for size, cost in zip(result_lines("apprentice-size"), result_lines("apprentice-scaling"), strict=True):
+        growth = (f"{cost[key]:.1f} times" for key in ("time", "memory"))
+        yield f"`{size['family']}`", size["turns"], f"{size['tokens']:,}", *growth
+
+
+def apprentice_rating() -> Rows:
+    rows = result_lines("apprentice-rating")
+    yield "seed", *(f"`{agent}`" for agent in rows[0]["agents"]), "in the right order", "most sessions played"
+    for row in rows:
+        found = row["agents"].values()
+        ratings = ("{} ({} to {})".format(one["rating"], *one["interval"]) for one in found)
+        longest = max(found, key=lambda one: one["sessions"])
+        sessions = "{sessions} of a sweep's {sweep_sessions}".format_map(longest)
+        yield row["seed"], *ratings, "yes" if row["ordered"] else "no", sessions
+
+
+def tokens() -> Rows:
+    found = results("tokens")
+    yield "after", "`test`", "`ood-phrasing`", "`test`, persistence off"
+    for stage, name in (("imitation", "imitation"), ("ppo", "imitation and PPO")):
+        scores = [found[stage].get(key) for key in ("test", "ood-phrasing", "test, persistence off")]
+        yield name, *(score and score["mean"] for score in scores)
+
+
+def model_play() -> Rows:
+    yield "difficulty", "probes passed", "teaching sessions passed", "probes failed in"
+    for difficulty, chains in results("model-play").items():
+        sessions = [(chain["family"], *session) for chain in chains for session in chain["sessions"]]
+        probes = [(family, cause) for family, role, cause in sessions if role in ("near", "far")]
+        others = [(family, cause) for family, role, cause in sessions if role not in ("near", "far")]
+        passed = (f"{sum(not cause for _, cause in group)} of {len(group)}" for group in (probes, others))
+        yield difficulty, *passed, ", ".join(sorted({f"`{family}`" for family, cause in probes if cause}))
 
 
 def editions() -> Rows:
@@ -103,13 +178,25 @@ def single_feature() -> Rows:
 
 
 def streams() -> Rows:
-    yield "agent", "Δ", "half-life", "corrections kept", "repeats to break even", "slope", "settled from session"
+    yield (
+        "agent",
+        "lift",
+        "Δ",
+        "half-life",
+        "corrections kept",
+        "repeats to break even",
+        "slope",
+        "settled from session",
+    )
     for agent, row in results("lifelong")["agents"].items():
-        yield f"`{agent}`", *(row[key] for key in ("delta", "half_life", "kept", "break_even", "slope", "converged_at"))
+        yield (
+            f"`{agent}`",
+            *(row[key] for key in ("lift", "delta", "half_life", "kept", "break_even", "slope", "converged_at")),
+        )
 
 
 def suites() -> Rows:
-    yield "`reference` on", "Δ", "passed, on", "passed, off", "chance"
+    yield "`reference` on", "lift", "Δ", "passed, on", "passed, off", "chance"
     for name, row in results("suites")["rows"].items():
         yield f"**all of {name}**" if name in ("planning", "tools") else f"`{name}`", *row.values()
 
@@ -198,6 +285,16 @@ def speed() -> Rows:
             update[key]["ratio"],
             target,
         )
+
+
+def batched_speed() -> Rows:
+    found = results("speed")["batched"]
+    yield "", "measured", "target"
+    yield "steps a second", f"{found['steps_a_second']:,}", None
+    yield "times XLand-MiniGrid `R1-9x9`", found["xland"]["ratio"], "3 or more"
+    yield "times EnvPool's MiniGrid", found["envpool"]["ratio"], "4 or more"
+    yield "cost for each env at 10,240 envs, against 1,024", found["cost_at_10240_envs"], "2 or less"
+    yield "KiB held after each 2 million steps", ", ".join(f"{kib:,}" for kib in found["kib_over_steps"]), "flat"
 
 
 def negotiation() -> Rows:
