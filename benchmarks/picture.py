@@ -1,4 +1,4 @@
-"""The README's picture of a report. It needs Playwright, and a Chromium on the PATH."""
+"""The manual's picture of a report. It needs Playwright, and a Chromium on the PATH."""
 
 import shutil
 from collections.abc import Iterator

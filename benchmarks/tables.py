@@ -14,6 +14,7 @@ from past_env.families import CAPABILITIES
 
 ROOT = Path(__file__).parent.parent
 PAGES = (ROOT / "README.md", ROOT / "docs/results.md")
+PROBES = ("near", "far")
 Rows = Iterator[Sequence[object]]
 
 
@@ -30,6 +31,47 @@ def baselines() -> Rows:
     for agent, row in results("baselines")["agents"].items():
         gains = f"{row['lift']:+z.2f}", "{:+z.2f} to {:+z.2f}".format(*row["lift_ci"]), f"{row['delta']:+z.2f}"
         yield f"`{agent}`", *gains, row["mech"], row["pass_on"], row["pass_off"]
+
+
+def headline() -> Rows:
+    heading, *rows = baselines()
+    yield heading[:4]
+    yield from (row[:4] for row in rows if row[0] in ("`reference`", "`append-only`", "`latest-only`", "`forgetful`"))
+
+
+def overview() -> Rows:
+    """One figure for each suite and kind of agent, from the same results as the tables that follow it."""
+    yield "suite", "figure", "no memory (scripted)", "`reference` (scripted)", "trained policy", "model play"
+    curves, ppo, play = (
+        result_lines("apprentice-curves"),
+        results("apprentice-learning"),
+        results("apprentice-model-play"),
+    )
+    for level in (1, 3, 5):
+        scripted = (
+            fmean(row["probes"] for row in curves if (row["level"], row["agent"]) == (level, agent))
+            for agent in ("forgetful", "reference")
+        )
+        trained = fmean(run["text"]["mean"] for run in ppo.values() if run["level"] == level)
+        model = [fmean(chain["model"][1:]) for chain in play if chain["level"] == level]
+        yield f"apprentice, level {level}", "cases right", *scripted, f"{trained:.2f} (PPO)", _mean_or_none(model)
+    agents, sessions = results("baselines")["agents"], results("model-play")
+    from_tokens = f"{results('tokens')['ppo']['test']['mean']:.2f} (PPO from tokens, update families)"
+    scripted_at = {
+        "1": (agents["forgetful"]["pass_on"], agents["reference"]["pass_on"], from_tokens),
+        "5": (None, results("judgment")["agents"]["reference"][4], None),
+    }
+    for difficulty, chains in sessions.items():
+        passed = [not cause for chain in chains for role, cause in chain["sessions"] if role in PROBES]
+        yield f"26 families, difficulty {difficulty}", "probes passed", *scripted_at[difficulty], fmean(passed)
+    for chain in results("plans-model-play"):
+        if (level := chain["keywords"]["level"]) > 1:
+            row = results("plans")["families"][chain["family"]][str(level)]
+            probes = fmean(session["reward"] for session in chain["sessions"][-2:])
+            yield f"`{chain['family']}`, level {level}", "reward", row["off"], row["on"], None, probes
+    negotiated = results("negotiation")["levels"]["5"]
+    scripted = (negotiated[name]["reward"] for name in ("reference, off", "reference"))
+    yield "`negotiate`, level 5", "reward", *scripted, None, results("negotiation-model-play")["5"][-1]
 
 
 def apprentice() -> Rows:
@@ -96,8 +138,8 @@ def model_play() -> Rows:
     yield "difficulty", "probes passed", "teaching sessions passed", "probes failed in"
     for difficulty, chains in results("model-play").items():
         sessions = [(chain["family"], *session) for chain in chains for session in chain["sessions"]]
-        probes = [(family, cause) for family, role, cause in sessions if role in ("near", "far")]
-        others = [(family, cause) for family, role, cause in sessions if role not in ("near", "far")]
+        probes = [(family, cause) for family, role, cause in sessions if role in PROBES]
+        others = [(family, cause) for family, role, cause in sessions if role not in PROBES]
         passed = (f"{sum(not cause for _, cause in group)} of {len(group)}" for group in (probes, others))
         yield difficulty, *passed, ", ".join(sorted({f"`{family}`" for family, cause in probes if cause}))
 
@@ -339,6 +381,10 @@ def coverage() -> Rows:
     yield "", *next(iter(found.values()))
     for name, row in found.items():
         yield name, *(f"{share:.1%}" for share in row.values())
+
+
+def _mean_or_none(figures: list[float]) -> float | None:
+    return fmean(figures) if figures else None
 
 
 def _policies() -> dict[str, Any]:

@@ -10,6 +10,7 @@ import yaml
 
 import past_env
 from past_env.apps import TOOLS
+from past_env.cli import main
 from past_env.envs.numeric import layout
 from past_env.envs.settings import _Keywords
 from past_env.grading.verdict import CAUSES
@@ -113,3 +114,11 @@ def test_the_citation_is_of_this_version():
     assert [citation[key] for key in ("version", "license", "authors")] == [
         project[key] for key in ("version", "license", "authors")
     ]
+
+
+def test_the_readme_quotes_a_real_session(capsys):
+    assert main(["show", "--family", "preference", "--seed", "1"]) == 0
+    shown = capsys.readouterr().out
+    (session,) = blocks(ROOT / "README.md", "text")
+    pieces = re.split(r"User[^:]*:|\.\.\.|\n", session)
+    assert [piece for piece in pieces if piece.strip() not in shown] == []
