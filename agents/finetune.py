@@ -2,7 +2,7 @@
 
     python agents/finetune.py --out runs/finetune
     past-env bench --agent agents/finetune.py:make --agent-arg checkpoint=runs/finetune/reward.pt \
-        --family preference --no-controls --concurrency 64
+        --family preference --env-arg controls=false --concurrency 64
 
 It needs the `finetune` extra, and uses a GPU if there is one. The same command goes on from its last checkpoint.
 The model is any Hugging Face chat model whose layers all use ordinary attention, such as SmolLM2, Llama or Qwen.
