@@ -15,7 +15,7 @@ from past_env.envs.numeric import layout
 from past_env.envs.settings import _Keywords
 from past_env.grading.verdict import CAUSES
 
-from manual import PAGES, blocks, commands
+from manual import PAGES, TUTORIALS, blocks, commands
 from support import ROOT
 
 
@@ -33,7 +33,7 @@ def test_the_folders_that_users_copy_from_are_not_packages():
     assert [path for name in ("agents", "benchmarks", "worlds") for path in (ROOT / name).rglob("__init__.py")] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *TUTORIALS, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_and_its_links_lead_somewhere(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     text = page.read_text("utf-8")
@@ -50,8 +50,9 @@ def test_the_extras_that_the_manual_installs_exist():
     assert {"dev"} < set(re.findall(r"\.\[(.*?)\]", lines)) <= extras.keys()
 
 
-def test_the_readme_leads_to_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
+def test_the_index_leads_to_every_page():
+    listed = re.findall(r"^- \[.*?\]\((.*?)\)", (ROOT / "docs/index.md").read_text("utf-8"), re.MULTILINE)
+    assert {ROOT / "docs" / path for path in ("index.md", *listed)} == {*PAGES[1:], *TUTORIALS}
 
 
 @pytest.mark.parametrize(
@@ -122,3 +123,12 @@ def test_the_readme_quotes_a_real_session(capsys):
     (session,) = blocks(ROOT / "README.md", "text")
     pieces = re.split(r"User[^:]*:|\.\.\.|\n", session)
     assert [piece for piece in pieces if piece.strip() not in shown] == []
+
+
+def test_the_check_of_the_site_finds_outside_hosts_and_missing_files(tmp_path):
+    faults = script("scripts/check_site.py")["faults"]
+    (tmp_path / "index.html").write_text('<a href="https://a.example">a</a> <a href="index.html#top">b</a>')
+    assert list(faults(tmp_path)) == []
+    (tmp_path / "index.html").write_text('<script src="//a.example/a.js"></script> <img alt="" src="gone.png">')
+    (tmp_path / "site.css").write_text("@font-face { src: url(https://a.example/font); }")
+    assert len(list(faults(tmp_path))) == 3
