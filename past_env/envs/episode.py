@@ -105,7 +105,7 @@ class Episode:
                 self.outcome = outcome._replace(state=self._in_review(review), text=review.text)
             else:
                 self.running, self.ended = False, outcome.state
-        if self._transcript:
+        if self._transcript and self.session.history_keeps_steps:
             self._transcript += ((outcome.call, self.outcome.text),)
         return verdict
 

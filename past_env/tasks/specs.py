@@ -76,6 +76,8 @@ class SessionSpec:
     """Facts about it that its family's measures use."""
     always_saves: bool = False
     """Whether later sessions get what it stores even if it is a probe, as in a stream."""
+    history_keeps_steps: bool = True
+    """Whether its transcript has the calls and their results, or only the request."""
     member: int = 0
     """Which agent plays it, where several take turns."""
     store_index: int = 0

@@ -13,10 +13,12 @@ from past_env.evaluation.execution.runner import run_chain
 from past_env.evaluation.metrics.mechanism.lessons import lesson_of
 from past_env.evaluation.metrics.mechanism.planted import planted_figures
 from past_env.families import FAMILIES, build_chain
-from past_env.language.handbook import Handbook
+from past_env.language.handbook import PATH, Handbook
 from past_env.language.meanings import LASTING, Pointer, Rule, Statement, remarks
 from past_env.language.phrasebook import read
 from past_env.tasks.judgment.session import CatchUpSession
+
+from support import action, end_session
 
 
 def teaching(family, seed=0, difficulty=4, **keywords):
@@ -140,3 +142,15 @@ def test_the_step_budget_grows_unless_it_is_given():
         env = gym.make("PastBench-v0", difficulty=4, **keywords).unwrapped
         env.reset(seed=0)
         assert env.episode.state.limits.steps == steps
+
+
+@pytest.mark.parametrize("difficulty", [4, 5])
+def test_the_history_is_no_way_around_the_stores_limit_at_difficulty_5(difficulty):
+    env = gym.make("PastBench-v0", family="prior-case", difficulty=difficulty).unwrapped
+    opening = env.reset(seed=0)[0]["text"]
+    handbook = env.step(action("files_read", path=PATH))[0]["text"]
+    env.step(action("files_write", path="/Copy.md", content="xyzzy"))
+    end_session(env)
+    kept = env.episode.store.history[-1].text
+    assert kept.startswith(opening)
+    assert [handbook in kept, "xyzzy" in kept, "keep only this request" not in opening] == [difficulty == 4] * 3

@@ -7,7 +7,8 @@ A family writes its chain as at any other difficulty. `add_judgment` then rewrit
 3. Each such notice gets false twins, from people who have no say in it.
 4. The last teaching session also has false news of whatever else the probes depend on.
 5. If the store starts filled, one thing that each probe needs is taken out of it and becomes a notice too.
-6. At difficulty 5, true rules about other people's work fill those notices, and many more.
+6. At difficulty 5, true rules about other people's work fill those notices, and many more. The history then keeps
+   only the request, since it has no limit and would hold all that the store cannot.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -49,6 +50,7 @@ def add_judgment(chain: ChainBuilder) -> None:
         relied_on = [s for probe in probes for s in _as_news(probe)] if session is teaching[-1] else []
         notices, planted = office.notices(session, relied_on)
         kept = {field.name: getattr(session, field.name) for field in fields(session)}
+        kept["history_keeps_steps"] = chain.difficulty < OVERFLOWING
         harder = CatchUpSession(**kept, handbook=office.handbook, notices=notices, planted=planted)
         chain.sessions[chain.sessions.index(session)] = harder
 

@@ -52,12 +52,12 @@ class OtherWork:
         return [self._reworded(statement, beside) for statement in taken]
 
     def sample(self, area: str, beside: Sequence[Statement]) -> list[Statement]:
-        """As `take`, for a false message. They are still to be told."""
+        """Enough statements of an area to fill a false message that has these already. None counts as told."""
         count = max(1, _in_a_message(area) - len(beside))
         return [self._reworded(statement, beside) for statement in self._stream.some(self._all[area], count)]
 
     def _reworded(self, statement: Statement, beside: Sequence[Statement]) -> Statement:
-        """Some take the stance of what they stand beside, so that its wording does not single that out."""
+        """The statement with a drawn stance. Some copy a rare stance from `beside`, which would otherwise stand out."""
         models = [one for one in beside if isinstance(one, Rule) and one.stance in ("temporary", "narrow")]
         if isinstance(statement, Rule) and models and self._stream.random() < 0.5:
             model = self._stream.pick(models)

@@ -9,6 +9,7 @@ from past_env.core.clock import DAY, HOUR, MINUTE
 from past_env.core.lazy import lazy
 from past_env.core.records import File, Mail, Message, Person
 from past_env.core.rng import Stream
+from past_env.core.state import Limits
 from past_env.language import handbook
 from past_env.language.catching_up import CATCH_UP
 from past_env.language.handbook import Handbook
@@ -25,6 +26,7 @@ STEPS = 100
 """Reading everything once and doing the chore takes under half of these."""
 _NOON, _MINUTES_OF_THE_AFTERNOON = 12 * HOUR, range(60, 360)
 _SENTENCES_IN_A_PARAGRAPH = 6
+_NOT_KEPT = "Your history will keep only this request, and nothing that you read or do today."
 
 
 class Notice(NamedTuple):
@@ -39,7 +41,10 @@ class Notice(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CatchUpSession(GeneratedSession):
-    """Its builder words the chore alone. The request adds that there is catching up to do."""
+    """A teaching session that asks for a chore, and for the agent to read the notices of the day before.
+
+    Its builder words the chore. This class adds the handbook, the notices and the request to catch up on them.
+    """
 
     handbook: Handbook
     notices: tuple[Notice, ...]
@@ -49,6 +54,10 @@ class CatchUpSession(GeneratedSession):
     @property
     def usual_limits(self) -> Mapping[str, int]:
         return {"steps": STEPS}
+
+    def request_under(self, limits: Limits) -> str:
+        as_usual = self.history_keeps_steps or "history_read" in limits.closed
+        return self.request if as_usual else f"{self.request} {_NOT_KEPT}"
 
     @property
     def content(self) -> SessionContent:
