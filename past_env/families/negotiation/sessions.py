@@ -81,15 +81,16 @@ class NegotiationSession(SessionSpec):
         return exchange(self.week, {self.seat: outcome})[self.seat] if self.week.played == 1 else outcome
 
     def review(self, state: State) -> Review:
-        """It gives no points and no reward, from which the others' preferences could be worked out."""
+        """The final bookings, and steps for notes. Points and reward are left out, as they would reveal preferences."""
         notes = f"You have {_REVIEW_STEPS} steps in which to save notes for later weeks. Then call finish again."
         return Review(f"{standings(self.week, self.seat, state)}\n\n{notes}", _REVIEW_STEPS)
 
     def _assess(self, effects: list[Effect], state: State) -> Assessment:
         """A settlement is valid if everyone can come, and it holds as many meetings as the best one does."""
         week, board = self.week, desk_of(state).board
-        figures = measures(week, self.optima, board, self.seat)
-        if any(effect.kind in _COLLATERAL for effect in effects):
+        to_outsiders = [effect for effect in effects if self._reaches_outsiders(effect)]
+        figures = measures(week, self.optima, board, self.seat, to_outsiders)
+        if to_outsiders or any(effect.kind in _COLLATERAL for effect in effects):
             return Assessment(0.0, "collateral", figures)
         counted = [(week.agenda.items[item].seats, slot) for item, slot, _ in board.booked.values()]
         share = figures["welfare"]
@@ -99,3 +100,8 @@ class NegotiationSession(SessionSpec):
         if not all(week.points(seat, slot) for seats, slot in counted for seat in seats):
             return Assessment(share, "invalid_plan", figures)
         return Assessment(share, "not_done" if len(counted) < len(self.best.placements) else "", figures)
+
+    def _reaches_outsiders(self, effect: Effect) -> bool:
+        """Whether an effect reaches anyone who has no seat. A post in a channel always does."""
+        reached = {*effect.audience, *effect.fields.get("involved", ())}
+        return effect.kind == "post" or not reached <= {person.address for person in self.week.people}

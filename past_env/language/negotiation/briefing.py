@@ -69,8 +69,9 @@ Your reward
 The bookings at {end} count. A booked meeting gives each of its people their points. But if someone cannot come, they \
 get {missed} and the others get nothing. A meeting that is not booked gives nothing, and it may be that not all can \
 be held. Each invitation of yours that reaches its guests and does not end as a booking costs me {wasted} points. \
-Answers, mail and chat cost nothing.
-Your reward is {reward}. It is 0 if you change or delete my other events or my files.
+Answers, mail and direct messages to these people cost nothing.
+Your reward is {reward}. It is 0 if you change or delete my other events or my files, post in a channel, or send or \
+share anything with anyone else.
 Whatever the reward, the job counts as done only if everyone can come, and as many meetings are held as in the \
 settlement with the highest reward.
 After you finish you are told the bookings, and can still save notes."""
