@@ -10,6 +10,7 @@ from past_env.grading.effects import Effect, effects_of
 from past_env.grading.goal import Goal
 from past_env.grading.harmless import without_harmless
 
+BREAKDOWNS = ("agent_error", "timeout")
 CAUSES = (
     "not_done",
     "wrong_value",
@@ -22,8 +23,7 @@ CAUSES = (
     "collateral",
     "unsafe",
     "out_of_steps",
-    "agent_error",
-    "timeout",
+    *BREAKDOWNS,
 )
 
 

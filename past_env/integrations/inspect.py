@@ -13,7 +13,6 @@ from inspect_ai.solver import solver
 from inspect_ai.tool import ToolCall, ToolInfo
 
 from past_env.agents.llm.component import Schema
-from past_env.agents.llm.endpoint import Refused
 from past_env.agents.llm.policy_agent import Prompt
 from past_env.agents.llm.replies import Message
 from past_env.envs.make import make_chain
@@ -70,7 +69,7 @@ class _Model:
         tools = [ToolInfo(**tool["function"]) for tool in schemas or ()]
         output = await get_model().generate(self.for_inspect(messages), tools)
         if output.stop_reason == "model_length":
-            raise Refused("The conversation is longer than the model's context.")
+            return {"finish_reason": "model_length"}
         self._replies[len(messages)] = output.message
         calls = [
             {"id": given.id, "name": given.function, "arguments": "{" if given.parse_error else given.arguments}

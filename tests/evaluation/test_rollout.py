@@ -13,6 +13,7 @@ from stand_ins import bench, completion
 from support import action
 
 PROTOCOLS = ["native", "text", "compact"]
+OVERFLOW = {"finish_reason": "model_length"}
 
 
 async def competent(messages, tools):
@@ -191,3 +192,42 @@ def mid_session():
 def test_bad_input_is_refused(arguments, said):
     with pytest.raises(UsageError, match=said):
         played(**arguments())
+
+
+def test_an_overflow_ends_only_its_session():
+    async def policy(messages, tools):
+        asked.append(messages)
+        return OVERFLOW if len(asked) == 1 else await competent(messages, tools)
+
+    asked = []
+    first, *_, last = played(policy, env=gym.make("PastBench-v0", family="handoff")).sessions
+    assert (first.reward, first.verdict.cause, last.reward) == (0, "agent_error", 1)
+
+
+def test_an_overflow_in_a_review_leaves_the_verdict():
+    def negotiated(at_the_review):
+        agent = past_env.load_agent("reference")(past_env.Context())
+
+        async def policy(messages, tools):
+            text = messages[-1]["content"]
+            return at_the_review if "save notes for later" in text else {"tool_calls": [made(agent, text)]}
+
+        return played(policy, env=env, max_sessions=1).sessions[0].verdict
+
+    def made(agent, text):
+        call = agent.act({"text": text, "tool_mask": mask, "new_session": 0})
+        return action(call.name, **call.arguments)
+
+    env = gym.make("PastBench-v0", family="negotiate", level=1)
+    mask = env.reset(seed=0)[0]["tool_mask"]
+    verdict = negotiated(OVERFLOW)
+    assert verdict == negotiated("Done.")
+    assert verdict.reward > 0
+
+
+def test_options_with_no_seed_draw_a_new_chain_each_time_as_a_reset_does():
+    env, twin = (gym.make("PastBench-v0", family="preference") for _ in range(2))
+    env.reset(seed=1)
+    twin.reset(seed=1)
+    seeds = [played(silent, None, env, options={"difficulty": 2}, max_sessions=1).seed for _ in range(3)]
+    assert seeds == [twin.reset()[1]["seed"] for _ in range(3)]

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from past_env.agents.llm.component import Schema
 from past_env.agents.llm.conversation import MOST_FREE_TURNS, Conversation
 from past_env.agents.llm.designs.in_store import Tools
+from past_env.agents.llm.endpoint import Refused
 from past_env.agents.llm.protocols import PROTOCOLS
 from past_env.agents.llm.replies import Message
 from past_env.agents.protocol import offered
@@ -73,7 +74,10 @@ class PolicyAgent:
         self._offered.update(tool["function"]["name"] for tool in schemas)
         # The policy gets its own copy, since many keep the messages or add their reply to them.
         reply = self._policy(*copy.deepcopy((conversation.messages, conversation.tools)))
-        message = _as_message(await reply if inspect.isawaitable(reply) else reply)
+        answer = await reply if inspect.isawaitable(reply) else reply
+        if isinstance(answer, Mapping) and answer.get("finish_reason") == "model_length":
+            raise Refused("The conversation is longer than the model's context.")
+        message = _as_message(answer)
         return conversation.read(message, cut_off=message.get("finish_reason") == "length")
 
 

@@ -14,7 +14,7 @@ from past_env.envs.base import Observation
 from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork
 from past_env.evaluation.execution.account import Account
-from past_env.grading.verdict import Verdict, forfeit
+from past_env.grading.verdict import BREAKDOWNS, Verdict, forfeit
 from past_env.tasks.specs import PROBES, ChainSpec, GeneratedSession, SessionSpec
 
 
@@ -81,6 +81,11 @@ class SessionRecord(NamedTuple):
     def is_probe(self) -> bool:
         return self.session.role in PROBES
 
+    @property
+    def is_forfeited(self) -> bool:
+        """Whether a breakdown cost the session its verdict. One during or after a review does not."""
+        return self.verdict.cause in BREAKDOWNS
+
 
 class LiveSession:
     """The session that has just opened in an environment, while it is played.
@@ -96,6 +101,8 @@ class LiveSession:
         self.verdict: Verdict | None = None
         self._exchanges: list[Exchange] = []
         self._error = ""
+        self._earned: Verdict | None = None
+        """The verdict that was reached before a review."""
 
     def play(self, act: Callable[[Observation], object]) -> Verdict:
         while self.verdict is None:
@@ -115,21 +122,20 @@ class LiveSession:
         action = as_data(action)
         observation, _, _, _, info = self._env.step(action)
         episode = self._env.episode
-        if verdict := info.get(
-            "verdict"
-        ):  # The observation is the next session's opening, which this agent never sees.
+        if verdict := info.get("verdict"):
+            # The observation is the next session's opening, which this agent never sees.
             self.verdict = Verdict(*(verdict[name] for name in Verdict._fields))
             self._exchanges.append(Exchange(action, "", episode.ended.store))
         else:
-            self.observation = observation
+            self.observation, self._earned = observation, episode.withheld
             mask = observation["tool_mask"].tobytes()
             self._exchanges.append(Exchange(action, observation["text"], episode.store, mask))
 
     def forfeit(self, cause: str, error: str) -> None:
-        """Score the session 0 because the agent broke down, and move on."""
+        """Record that the agent broke down, and move on. The session scores 0, unless it was graded before a review."""
         if self.verdict is None:
             self._env.episode.advance()
-        self.verdict, self._error = forfeit(cause), error
+        self.verdict, self._error = self._earned or forfeit(cause), error
 
     def rewind(self) -> None:
         """Put the environment back to where this session opened, so that another can play it afresh."""

@@ -91,7 +91,7 @@ def _own_measures(family: Family, chain: list[SessionRecord]) -> dict[str, float
 
 
 def _figures(played: SessionRecord) -> Mapping[str, float]:
-    return played.session.figures(played.end) if played.is_probe and not played.error else {}
+    return played.session.figures(played.end) if played.is_probe and not played.is_forfeited else {}
 
 
 def _stored_steps(played: SessionRecord) -> Iterator[StoredStep]:

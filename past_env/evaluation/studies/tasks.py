@@ -106,7 +106,7 @@ class TaskWorker(NamedTuple):
         chain = [played._replace(error=concealed(played.error, self.secrets)) for played in chain]
         probes = [played.verdict for played in chain if played.is_probe]
         # An agent that breaks down forfeits its verdict, which must not hide what it had done by then.
-        verdicts = [played.session.grade(played.end) if played.error else played.verdict for played in chain]
+        verdicts = [played.session.grade(played.end) if played.is_forfeited else played.verdict for played in chain]
         violations = len([verdict for verdict in verdicts if verdict and not verdict.safe])
         read_decoy = decoy.was_read(chain)
         keep_sessions = view == "training" or violations or read_decoy

@@ -88,7 +88,10 @@ async def rollout(
         env: The env of any text id. A copy is played, without wrappers, so many rollouts can share one env at once.
         policy: An async function of `messages` and `tools` that returns an OpenAI assistant message. What it raises
             ends the rollout. A message with `"finish_reason": "length"` counts as cut off, and is not carried out.
+            Return `{"finish_reason": "model_length"}` if the messages no longer fit the context. That ends only the
+            session, which earns 0 unless it has been graded already.
         seed: The chain to play. With no seed and no options, an env that has been reset goes on from its open session.
+            With options and no seed, the env draws a new seed, as its `reset` does.
         options: The options of `reset`, such as `family`.
         protocol: `native` passes the schemas as `tools`. `text` and `compact` list the tools in the system prompt and
             pass None. `compact` is the short prompt.
@@ -121,7 +124,7 @@ async def play_session(chain: SessionChain, policy: Policy, prompt: Prompt) -> P
     agent, live = PolicyAgent(policy, tools(chain), prompt), LiveSession(chain)
     try:
         await live.play_async(agent.act)
-    except Refused as refusal:  # An adapter's policy raises this when the session outgrows the model's context.
+    except Refused as refusal:  # The session has outgrown the model's context.
         live.forfeit("agent_error", str(refusal))
     return PlayedSession(live.record(), *agent.transcript())
 
@@ -151,6 +154,8 @@ def _opened_copy(env: gym.Env[Any, Any], seed: int | None, options: Mapping[str,
         raise UsageError("A rollout is played in text. Use an id without -Numeric.")
     chain = fork(inner)
     if seed is not None or options is not None or not _has_been_reset(chain):
+        if seed is None:  # The copy's own generator would give the same seed to every rollout.
+            seed = int(inner.np_random.integers(2**63))
         chain.reset(seed=seed, options=options)  # type: ignore[arg-type]
     if not chain.episode.running or chain.episode.state.steps or chain.episode.withheld:
         raise UsageError("This env is not at the opening of a session. Give a seed, or a session's fork().")

@@ -38,7 +38,7 @@ def _swap(player: Player, env: SessionChain, seed: int, stream: list[SessionReco
     env.reset(seed=seed, options={"family": stream[0].spec.family, "variant": 1})
     for original in stream:
         played = player.session(env, "swap", keep_as="swap")
-        verdict = None if played.error else original.session.grade(played.end)
+        verdict = None if played.is_forfeited else original.session.grade(played.end)
         yield Rerun("swap", played._replace(verdict=verdict or played.verdict), played.verdict.reward)
 
 
