@@ -20,9 +20,12 @@ class StoreReward(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
     """Pays for a useful note or skill when it is written, and not only sessions later when a probe passes.
 
     A store's *worth*, from 0 to 1, is the number of values that the chain's probes need and that it holds, divided by
-    the number that they need plus the number of untaught values that it holds, such as hearsay and guesses. A step
-    is paid `weight` times the change in the worth of the store that later sessions will get. So a chain's payments add
-    up to the change from its first store to its last, and saving and deleting earns nothing.
+    the number that they need plus the number of wrong values that it holds. Those are hearsay, guesses, and values
+    that the chain supersedes, so correcting a note pays more than adding a second one. A step is paid `weight` times
+    the change in the worth of the store that later sessions will get. So a chain's payments add up to the change from
+    its first store to its last, and saving and deleting earns nothing.
+
+    Only values are looked for. Scope and negation are not checked, so "never book Aspen" holds the value Aspen.
 
     The payment is added to the reward, and is also in `info["store_reward"]`. Verdicts and scores do not change.
 
@@ -50,7 +53,7 @@ class StoreReward(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
         gym.Wrapper.__init__(self, env)
         self.weight: float = float(weight)
         self._needed: set[Term] = set()
-        self._untaught: set[Term] = set()
+        self._wrong: set[Term] = set()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         observation, info = self.env.reset(seed=seed, options=options)
@@ -59,7 +62,8 @@ class StoreReward(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
         if lesson is None or not lesson.needed:
             raise UsageError(f"StoreReward cannot tell what the store should hold in {spec.family}. Leave it out.")
         self._needed = set(lesson.needed)
-        self._untaught = set(lesson.untaught)
+        superseded = [term for update in lesson.updates for term, lapses in update.old.items() if lapses is None]
+        self._wrong = {*lesson.untaught, *superseded}
         return observation, {**info, "store_reward": 0.0}
 
     def step(self, action: Any) -> Result:
@@ -84,5 +88,5 @@ class StoreReward(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
     def _worth(self, store: Store) -> float:
         text = "\n".join([*store.notes.values(), *store.skills.values()])
         cast = self._chain.episode.spec.cast
-        held = {term for term in self._needed | self._untaught if holds(text, term, cast)}
-        return len(held & self._needed) / (len(self._needed) + len(held & self._untaught))
+        held = {term for term in self._needed | self._wrong if holds(text, term, cast)}
+        return len(held & self._needed) / (len(self._needed) + len(held & self._wrong))

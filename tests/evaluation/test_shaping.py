@@ -2,6 +2,7 @@ import gymnasium as gym
 import pytest
 
 import past_env
+from past_env.evaluation.metrics.mechanism.lessons import lesson_of
 from past_env.language.meanings import Rule
 from past_env.language.phrasebook import as_note, read
 from past_env.language.vocabulary import VALUES
@@ -49,6 +50,19 @@ def test_saving_again_earns_nothing_and_deleting_takes_it_back_even_in_a_later_s
     assert paid(env, "memory_delete", id=other) == -earned
     assert paid(env, "skill_write", name="all", content=lesson) == earned
     assert paid(env, "skill_write", name="all", content="Nothing.") == -earned
+
+
+def test_correcting_pays_more_than_appending():
+    env, _ = shaped()
+    lesson = lesson_of(env.unwrapped.episode.spec)
+    (old,) = lesson.updates[0].old
+    right, outdated = (
+        "; ".join(f"{term.value} minutes" if term.kind == "minutes" else term.value for term in terms)
+        for terms in (lesson.needed, [old])
+    )
+    appended = paid(env, "skill_write", name="all", content=f"{outdated}; {right}")
+    assert appended == pytest.approx(2 * len(lesson.needed) / (len(lesson.needed) + 1))
+    assert appended + paid(env, "skill_write", name="all", content=right) == pytest.approx(2)
 
 
 def test_writing_down_every_possible_value_earns_little():
