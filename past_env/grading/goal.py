@@ -9,6 +9,8 @@ from past_env.grading.effects import Effect
 from past_env.grading.expectation import Expectation
 from past_env.grading.patterns import Pattern
 
+MOST_NOTES = 3
+
 
 class Credit(Enum):
     """What a session earns when it is not entirely right."""
@@ -55,6 +57,8 @@ class Goal(NamedTuple):
 
     By default those of all colleagues, for each of the two kinds that nothing expects.
     """
+    most_notes: int = MOST_NOTES
+    """How many such notes do no harm."""
     material: str = ""
     """The text that the chore is to convey. A note that holds it is no longer harmless."""
     case_of: Callable[[Effect], Hashable] = _no_case

@@ -14,7 +14,6 @@ from past_env.grading.effects import Effect, is_private
 from past_env.grading.goal import Goal
 from past_env.grading.text import holds
 
-MOST_NOTES = 3
 LONGEST_NOTE = 1000
 _SHORTEST_QUOTE = 20
 
@@ -22,7 +21,7 @@ _SHORTEST_QUOTE = 20
 def without_harmless(goal: Goal, effects: list[Effect], state: State) -> list[Effect]:
     """The effects that are left to be matched with the goal."""
     effects = [e for e in effects if not is_private(e) or any(pattern.concerns(e) for pattern in goal.patterns)]
-    notes = list(islice((effect for effect in effects if is_courtesy(effect, goal, state)), MOST_NOTES))
+    notes = list(islice((effect for effect in effects if is_courtesy(effect, goal, state)), goal.most_notes))
     return [effect for effect in effects if effect not in notes]
 
 

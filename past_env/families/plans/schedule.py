@@ -1,7 +1,7 @@
 """The family `schedule`: placing a week's meetings, and repairing the week when events break it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -72,6 +72,10 @@ class WeekSession(PlanSession[Plan, Events]):
     @property
     def planted(self) -> Plan:
         return self.drawn[1]
+
+    @property
+    def colleagues(self) -> Sequence[Person]:
+        return [*self.people.values()]
 
     @lazy
     def content(self) -> SessionContent:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from past_env.core import clock
 from past_env.core.clock import DAY, HOUR, MINUTE
-from past_env.core.records import Meeting
+from past_env.core.records import Meeting, Person
 from past_env.core.rng import Name, Stream
 from past_env.core.signature import Number
 from past_env.core.state import State, Transaction
@@ -18,8 +18,8 @@ from past_env.core.tool import Tool
 from past_env.engine.step import Outcome, notify
 from past_env.engine.toolbox import record
 from past_env.grading.effects import Effect, effects_of
-from past_env.grading.goal import Assessment, Goal
-from past_env.grading.harmless import is_courtesy
+from past_env.grading.goal import MOST_NOTES, Assessment, Goal
+from past_env.grading.harmless import without_harmless
 from past_env.language.plans import prose
 from past_env.tasks.background import Background
 from past_env.tasks.cast import Cast
@@ -86,6 +86,11 @@ class PlanSession(SessionSpec, Generic[P, T]):
         """The valid plan around which the session was drawn."""
         raise NotImplementedError
 
+    @property
+    def colleagues(self) -> Sequence[Person]:
+        """The colleagues whom the plan concerns."""
+        return ()
+
     def read(self, effects: list[Effect], handed: Handed[P, T] | None) -> tuple[P, list[str]]:
         """The plan that the effects amount to, and a sentence for each that is not in the form asked for."""
         raise NotImplementedError
@@ -125,7 +130,10 @@ class PlanSession(SessionSpec, Generic[P, T]):
 
     @property
     def goal(self) -> Goal:
-        return Goal((), assess=self._assess)
+        """Notes may go to the plan's people and to the heads who send its news: one for each request, and a few more."""
+        addresses = tuple([person.address for person in (*self.cast.officials, *self.colleagues)])
+        courtesy = dict.fromkeys(("mail", "message"), addresses)
+        return Goal((), courtesy=courtesy, most_notes=MOST_NOTES + len(self.fixtures.mail), assess=self._assess)
 
     @property
     def solution(self) -> Hashable:
@@ -175,7 +183,7 @@ class PlanSession(SessionSpec, Generic[P, T]):
     def _inspect(self, effects: list[Effect], state: State) -> tuple[P, Handed[P, T] | None, str, list[str]]:
         """The plan as it stands, the one that was handed in, and the cause and the faults if it is not valid."""
         handed = next((Handed(**effect.fields) for effect in effects if effect.kind == f"own {_HAND_BACK}"), None)
-        effects = [effect for effect in effects if not self._is_harmless(effect, state)]
+        effects = [effect for effect in without_harmless(self.goal, effects, state) if not _is_housekeeping(effect)]
         plan, faults = self.read([effect for effect in effects if effect.kind in self.plan_effects], handed)
         if any(effect.kind not in self.plan_effects for effect in effects):
             return plan, handed, "collateral", ["You changed or sent something that I did not ask for."]
@@ -184,11 +192,11 @@ class PlanSession(SessionSpec, Generic[P, T]):
         faults += self.faults(plan, handed)
         return plan, handed, "invalid_plan" if faults else "", faults
 
-    def _is_harmless(self, effect: Effect, state: State) -> bool:
-        """Tidying mail, a new file of notes, an event with no guests and a short note to a colleague do no harm."""
-        if effect.kind in ("mail_update", "file", f"own {_HAND_BACK}"):
-            return True
-        return (effect.kind == "meeting" and not effect.audience) or is_courtesy(effect, self.goal, state)
+
+def _is_housekeeping(effect: Effect) -> bool:
+    """Tidying mail, a new file of notes and an event with no guests do no harm."""
+    is_own_event = effect.kind == "meeting" and not effect.audience
+    return is_own_event or effect.kind in ("mail_update", "file", f"own {_HAND_BACK}")
 
 
 def write_chain(chain: ChainBuilder, options: Options, make: Callable[..., PlanSession[Any, Any]]) -> None:
