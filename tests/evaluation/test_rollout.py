@@ -210,13 +210,11 @@ def test_an_overflow_in_a_review_leaves_the_verdict():
 
         async def policy(messages, tools):
             text = messages[-1]["content"]
-            return at_the_review if "save notes for later" in text else {"tool_calls": [made(agent, text)]}
+            if "save notes for later" in text:
+                return at_the_review
+            return {"tool_calls": [agent.act({"text": text, "tool_mask": mask, "new_session": 0})]}
 
         return played(policy, env=env, max_sessions=1).sessions[0].verdict
-
-    def made(agent, text):
-        call = agent.act({"text": text, "tool_mask": mask, "new_session": 0})
-        return action(call.name, **call.arguments)
 
     env = gym.make("PastBench-v0", family="negotiate", level=1)
     mask = env.reset(seed=0)[0]["tool_mask"]

@@ -130,7 +130,7 @@ class PlanSession(SessionSpec, Generic[P, T]):
 
     @property
     def goal(self) -> Goal:
-        """Notes may go to the plan's people and to the heads who send its news: one for each request, and a few more."""
+        """Notes may go to the plan's people and the heads of department: one for each request, and a few more."""
         addresses = tuple([person.address for person in (*self.cast.officials, *self.colleagues)])
         courtesy = dict.fromkeys(("mail", "message"), addresses)
         return Goal((), courtesy=courtesy, most_notes=MOST_NOTES + len(self.fixtures.mail), assess=self._assess)
