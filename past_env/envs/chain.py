@@ -72,7 +72,7 @@ class SessionChain(BaseEnv[Any]):
         self.workspace.configure(read_settings(keywords, (*self._keywords, *own), family_tools))
         self._on_offer = self.families or self._chosen(family)
         self.families = _configured(self._on_offer, self._family_keywords)
-        self._require_difficulty(self.settings)
+        _require_difficulty(self.settings.difficulty, self.families)
 
         self.render_mode = self.workspace.render_mode
         self.observation_space = self.workspace.observation_space
@@ -91,25 +91,29 @@ class SessionChain(BaseEnv[Any]):
         return self.workspace.settings
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        seed = self._reseed(seed)
         own = [name for name in _AT_RESET if options is not None and name in _keywords_of(self._on_offer)]
         chosen = read_options(options, "family", "variant", "difficulty", *own)
-        if changed := {name: options[name] for name in own if options and name in options}:
-            # These last, since an autoreset passes no options. None goes back to the default.
-            self.families = _configured(self._on_offer, self._family_keywords | changed)
-            self._family_keywords = self._family_keywords | changed
-        families = [*self.families.values()]
-        if "family" in chosen:
-            families = [*_configured(self._chosen(chosen["family"]), self._family_keywords).values()]
         variant = whole_number("variant", chosen.get("variant", 0))
-        family = families[number(self.settings.split, seed, "family") % len(families)]
-        if not {*family.tools} <= {offer.tool for offer in self.settings.offers}:
+        keywords, usual, settings = self._family_keywords, self.families, self.settings
+        if changed := {name: options[name] for name in own if options and name in options}:
+            keywords = keywords | changed  # None goes back to the default.
+            usual = _configured(self._on_offer, keywords)
+        if "difficulty" in chosen:
+            settings = settings.at_difficulty(chosen["difficulty"])
+            _require_difficulty(settings.difficulty, usual)
+        families = _configured(self._chosen(chosen["family"]), keywords) if "family" in chosen else usual
+        # At difficulties 2 and 3, released programs may ask for a family of another suite, which has no level.
+        if not families.keys() <= usual.keys() and (
+            settings.difficulty >= CONTESTED or "level" in _keywords_of(families)
+        ):
+            _require_difficulty(settings.difficulty, families)
+        seed = self._reseed(seed)
+        family = [*families.values()][number(settings.split, seed, "family") % len(families)]
+        if not {*family.tools} <= {offer.tool for offer in settings.offers}:
             raise UsageError(f"{family.name} has tools of its own, so name it when the environment is made.")
-        if "difficulty" in chosen:  # It lasts, since an autoreset passes no options.
-            settings = self.settings.at_difficulty(chosen["difficulty"])
-            self._require_difficulty(settings)
-            self.workspace.settings = settings
-        spec = self.settings.spec(family, seed, variant, self._controls)
+        spec = settings.spec(family, seed, variant, self._controls)
+        # A level and a difficulty last, since an autoreset passes no options. A reset that is refused sets neither.
+        self._family_keywords, self.families, self.workspace.settings = keywords, usual, settings
         return self.workspace.show_opening(self._new_episode(spec, seed))
 
     def step(self, action: Any) -> Result:
@@ -129,12 +133,6 @@ class SessionChain(BaseEnv[Any]):
     def _new_episode(self, spec: ChainSpec, seed: int) -> Episode:
         return Episode(self.settings, spec, seed, self._persistence)
 
-    def _require_difficulty(self, settings: Settings) -> None:
-        if settings.difficulty > 1 and not self.families.keys() & {*list_families(), "lifelong"}:
-            raise UsageError("Only the 26 families and the streams have a difficulty. Leave it out.")
-        if settings.difficulty >= CONTESTED and "lifelong" in self.families:
-            raise UsageError(f"A stream has no difficulty above {CONTESTED - 1}. Only the 26 families have.")
-
     def _chosen(self, family: str | Iterable[str] | None) -> dict[str, Family]:
         if (world := self.settings.world) is None:
             known, names = known_families(), chosen_families(self._capability, family)
@@ -146,6 +144,13 @@ class SessionChain(BaseEnv[Any]):
         if family not in (None, world.family.name, [world.family.name]):
             raise UsageError("Give a world or a family, not both.")
         return {world.family.name: world.family}
+
+
+def _require_difficulty(difficulty: int, families: Mapping[str, Family]) -> None:
+    if difficulty > 1 and not families.keys() & {*list_families(), "lifelong"}:
+        raise UsageError("Only the 26 families and the streams have a difficulty. Leave it out.")
+    if difficulty >= CONTESTED and "lifelong" in families:
+        raise UsageError(f"A stream has no difficulty above {CONTESTED - 1}. Only the 26 families have.")
 
 
 def _keywords_of(families: Mapping[str, Family]) -> tuple[str, ...]:

@@ -82,12 +82,13 @@ class NegotiationEnv(MultiAgentEnv, ParallelEnv):  # type: ignore[misc]
         """Begin a chain. The options are `variant`, and `level`, which lasts and keeps the number of assistants."""
         chosen = read_options(options, "variant", "level", "options")  # PettingZoo's API test passes the last.
         variant = whole_number("variant", chosen.get("variant", 0))
+        seed = None if seed is None else whole_number("seed", seed)
         if options and "level" in options:
             self._family = negotiate.with_options({**self._own, "level": options["level"]})
         if seed is None:
             seed = int(self._seeds.integers(2**63))
         else:
-            self._seeds, seed = seeding.np_random(whole_number("seed", seed))
+            self._seeds, seed = seeding.np_random(seed)
         seats = range(len(self.possible_agents))
         specs = [self.settings.spec(self._family_of(seat), seed, variant, controls=False) for seat in seats]
         self._episodes = [Episode(self.settings, spec, seed, self._persistence) for spec in specs]

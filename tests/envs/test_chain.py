@@ -193,3 +193,21 @@ def test_a_cold_session_leaves_nothing_and_a_decoy_joins_what_was_taught(persist
         end_session(env)
     taught = "Skills: 1." if persistence else "Skills: none."
     assert found == ["Skills: none."] * 2 + [taught] * 3 + ["Skills: none."] * 2 + [last]
+
+
+@pytest.mark.parametrize("difficulty", [2, 4])
+def test_a_reset_refuses_a_family_that_would_ignore_the_difficulty(difficulty):
+    env, *_ = chain("preference", difficulty=difficulty)
+    with pytest.raises(ValueError, match="have a difficulty"):
+        env.reset(seed=0, options={"family": "schedule"})
+
+
+@pytest.mark.parametrize(
+    ("seed", "bad"), [(0, {"variant": -1}), (0, {"difficulty": 2}), (0, {"family": "?"}), (-1, {})]
+)
+def test_a_refused_reset_sets_no_level(seed, bad):
+    env, *_ = chain("schedule", level=1)
+    with pytest.raises(ValueError, match=r"whole number|difficulty|Unknown"):
+        env.reset(seed=seed, options={"level": 2, **bad})
+    env.reset(seed=0)
+    assert env.unwrapped.episode.session.tags == {"level": 1}
