@@ -83,21 +83,25 @@ class Episode:
         """The open session's tools, in the order of the mask."""
         return toolbox(self.offers)
 
+    @property
+    def passes_store_on(self) -> bool:
+        """Whether later sessions get what the open session stores."""
+        return self.persistence and self.session.saves_store
+
     def step(self, action: object) -> Verdict | None:
         """Carry out one action. If that ends a graded session, give its verdict."""
         return self.conclude(self.act(action))
 
     def act(self, action: object) -> Outcome:
         """What an action would lead to. Nothing changes until that is given to `conclude`."""
-        state = self.outcome.state
-        return self.spec.sessions[self.index].after_step(state, step(state, action, toolbox(self.offers)))
+        state, tools = self.outcome.state, toolbox(self.offers)
+        outcome = step(state, action, tools)
+        return outcome if self.withheld else self.spec.sessions[self.index].after_step(state, outcome, tools)
 
     def conclude(self, outcome: Outcome) -> Verdict | None:
         """Make an action's outcome the present. If that ends a graded session, give its verdict."""
         self.outcome = outcome
         verdict = None
-        if outcome.state.finished and not self.withheld:
-            self.outcome = outcome = self.session.after_finish(outcome, self.tools)
         if outcome.state.over:
             verdict = self.withheld or self.session.grade(outcome.state)
             if not self.withheld and (review := self.session.review(outcome.state)):
@@ -181,8 +185,7 @@ class Episode:
         self.outcome, self.running = outcome, True
         self.withheld = None
         readable = "history_read" not in outcome.state.limits.closed or self.session.setup.stores is not None
-        wanted = readable and self.persistence and self.session.saves_store
-        self._transcript = ((None, outcome.text),) if wanted else ()
+        self._transcript = ((None, outcome.text),) if readable and self.passes_store_on else ()
 
     def _new_state(self, store: Store, previous: tuple[int, State] | None) -> State:
         """A new workspace. `previous` is when the last session began, and the state in which it ended."""
@@ -221,7 +224,7 @@ class Episode:
         return session.decoy.added_to(self.saved_store) if session.decoy else self.saved_store
 
     def _save_store(self) -> None:
-        if not (self.persistence and self.session.saves_store):
+        if not self.passes_store_on:
             return
         self.saved_store = store = self.store
         if self._transcript:

@@ -82,7 +82,7 @@ class StoreReward(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
     def _kept_store(self) -> Store:
         """The store that later sessions will get. What is written in a probe, or with persistence off, is not in it."""
         episode = self._chain.episode
-        kept: Store = episode.store if episode.persistence and episode.session.saves_store else episode.saved_store
+        kept: Store = episode.store if episode.passes_store_on else episode.saved_store
         return kept
 
     def _worth(self, store: Store) -> float:

@@ -1,6 +1,7 @@
 """Comparing texts by their words, so that layout, punctuation and letter case do not matter."""
 
 import re
+from collections.abc import Iterable
 
 from past_env.core.folding import visible
 from past_env.grading.retractions import Mention
@@ -16,6 +17,13 @@ def words(text: str) -> str:
 def holds(text: str, material: str) -> bool:
     """Whether the words of `material` occur in the text, in one run."""
     return material in text or words(material) in words(text)
+
+
+def named_in(text: str, names: Iterable[str]) -> list[int]:
+    """The places of those names whose words occur in the text, such as rooms in a location, in the text's order."""
+    said = words(text)
+    found = sorted((said.find(words(name)), place) for place, name in enumerate(names))
+    return [place for start, place in found if start >= 0]
 
 
 def mentions_of(phrases: tuple[str, ...], text: str) -> list[Mention]:

@@ -23,7 +23,7 @@ from past_env.evaluation.execution.guard import Guarded
 from past_env.evaluation.execution.loop import LiveSession, SessionRecord
 from past_env.evaluation.execution.runner import Player, run_chain
 from past_env.evaluation.execution.workers import require_some
-from past_env.evaluation.training.credit import future_rewards, passes_store_on
+from past_env.evaluation.training.credit import future_rewards
 from past_env.tasks.specs import TEACHING
 
 _OVER = "The session is over."
@@ -166,7 +166,7 @@ class _Rollout:
 
     def _earned(self, played: SessionRecord) -> float | None:
         own = played.verdict.reward
-        if not (own and played.session.role in TEACHING and passes_store_on(played.env.episode)):
+        if not (own and played.session.role in TEACHING and played.env.episode.passes_store_on):
             return own
         with closing(Player(partial(Guarded, self._reader))) as player:
             rest = player.rest(self._env)

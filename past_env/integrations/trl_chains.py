@@ -16,7 +16,6 @@ from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork
 from past_env.envs.make import make_chain
 from past_env.evaluation.execution.awaiting import awaited
-from past_env.evaluation.training.credit import passes_store_on
 from past_env.evaluation.training.rollout import PlayedSession, play_session, with_credit
 from past_env.integrations.trl import chosen_seeds, dataset
 
@@ -90,7 +89,7 @@ async def _group(
     start = make_chain(**keywords)
     start.reset(seed=row["seed"], options={"family": row["family"]})
     while start.episode.index < row["session"]:
-        if passes_store_on(start.episode):
+        if start.episode.passes_store_on:
             await play_session(start, _Context(model).reply, prompt)
         else:
             start.episode.advance()
@@ -98,7 +97,7 @@ async def _group(
     async def one() -> tuple[_Context, float]:
         chain, trained = fork(start), _Context(model)
         played: list[PlayedSession] = [await play_session(chain, trained.reply, prompt)]
-        while chain.episode.running and passes_store_on(start.episode):
+        while chain.episode.running and start.episode.passes_store_on:
             played.append(await play_session(chain, _Context(model).reply, prompt))
         return trained, with_credit(played)[0].credit
 

@@ -110,12 +110,8 @@ class SessionSpec:
         """The request, for a session that speaks of the limits that are in force."""
         return self.request
 
-    def after_step(self, before: State, outcome: Outcome) -> Outcome:
-        """What other assistants add to a step that was taken from the state `before`."""
-        return outcome
-
-    def after_finish(self, outcome: Outcome, tools: Mapping[str, Tool]) -> Outcome:
-        """What the world does once the agent has finished, before any grading. It may open the session again."""
+    def after_step(self, before: State, outcome: Outcome, tools: Mapping[str, Tool]) -> Outcome:
+        """What the world adds to a step from the state `before`, until the work is graded. It may undo a `finish`."""
         return outcome
 
     def review(self, state: State) -> Review | None:

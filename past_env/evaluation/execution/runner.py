@@ -42,7 +42,7 @@ class Player:
             if lesson and session.role in PROBES:
                 break
             home = (lesson or TAUGHT) + str(session.store_index or "")
-            keep_as = home if env.episode.persistence and session.saves_store else None
+            keep_as = home if env.episode.passes_store_on else None
             records.append(self.session(env, home if session.inherits else None, keep_as))
         return records
 

@@ -3,13 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from past_env.envs.episode import Episode
 from past_env.evaluation.execution.loop import SessionRecord
-
-
-def passes_store_on(episode: Episode) -> bool:
-    """Whether later sessions get what the open session stores."""
-    return episode.persistence and episode.session.saves_store
 
 
 def future_rewards(records: Sequence[SessionRecord]) -> list[float | None]:
@@ -19,7 +13,7 @@ def future_rewards(records: Sequence[SessionRecord]) -> list[float | None]:
     found = []
     for record in reversed(records):
         store = record.session.store_index  # In a stream, each agent may have a store of its own.
-        reaches = probes[store] and passes_store_on(record.env.episode)
+        reaches = probes[store] and record.env.episode.passes_store_on
         found.append(totals[store] / probes[store] if reaches else None)
         if record.is_probe and record.session.inherits:
             totals[store] += record.verdict.reward

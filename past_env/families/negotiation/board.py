@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from past_env.core.clock import HOUR
-from past_env.core.folding import folded
 from past_env.core.records import File, Mail, Meeting, Message, Person
 from past_env.core.rng import number
+from past_env.grading.text import named_in
 from past_env.language.negotiation.agenda import ACCEPTED, UNANSWERED, Agenda, Placement
 
 EventId = tuple[int, str]
@@ -82,14 +82,13 @@ def guests_of(event: Meeting, people: Sequence[Person]) -> list[int]:
 
 def items_named(event: Meeting, agenda: Agenda) -> list[int]:
     """The meetings of the agenda whose titles stand in the event's title."""
-    title = " ".join(folded(event.title).split())
-    return [place for place, item in enumerate(agenda.items) if folded(item.title) in title]
+    return named_in(event.title, [item.title for item in agenda.items])
 
 
 def read_offer(event: Meeting, agenda: Agenda, people: Sequence[Person]) -> Placement | str:
     """The placement that an event offers, or the reason why it offers none."""
     items = items_named(event, agenda)
-    rooms = [place for place, room in enumerate(agenda.rooms) if folded(room.name) in folded(event.location)]
+    rooms = named_in(event.location, [room.name for room in agenda.rooms])
     slot = agenda.slot_at(event.start)
     if len(items) != 1:
         return "its title should name exactly one of the meetings"

@@ -13,9 +13,10 @@ from past_env.core.rng import Name, Stream
 from past_env.core.signature import Number
 from past_env.families.negotiation.sessions import NegotiationSession
 from past_env.families.negotiation.weeks import Sizes, Week, draw_preferences, draw_week
-from past_env.families.negotiation.workspaces import ClearWeek, seen_by
+from past_env.families.negotiation.workspaces import seen_by, with_clear_future
 from past_env.language.negotiation.briefing import FIRST_HOUR
 from past_env.tasks.background import GeneratedBackground
+from past_env.tasks.background.cleared import ClearedCalendar
 from past_env.tasks.chain_builder import ChainBuilder
 from past_env.tasks.family import Family, PlanOptions, family, mean_figures
 
@@ -68,7 +69,7 @@ def write_seat(seat: int, played: int, size: float, chain: ChainBuilder, options
     people = (cast.world.user, *chain.public.some(cast.bystanders, sizes.assistants - 1))
     chain.cast = seen_by(cast, people[seat], people)
     background = GeneratedBackground((*chain.name, "seat", seat), chain.cast, size) if seat else chain.background
-    chain.background = ClearWeek(background, cast.world.zone)
+    chain.background = ClearedCalendar(background, partial(with_clear_future, cast.world.zone))
     teaching = options.sessions - max(1, options.sessions // 3)
     for number in range(options.sessions):
         monday = cast.monday + 7 * (number + 1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from past_env.core.lazy import lazy
 from past_env.core.records import Person
 from past_env.core.state import State
+from past_env.core.tool import Tool
 from past_env.engine.step import Outcome
 from past_env.families.negotiation.post import desk_of
 from past_env.families.negotiation.rounds import exchange, standings, with_warnings
@@ -75,8 +76,8 @@ class NegotiationSession(SessionSpec):
         """Enough to make or answer an offer for every meeting in every round, and to read and keep notes."""
         return {"steps": 30 + self.week.rounds * (len(self.week.agenda.items) + 2)}
 
-    def after_step(self, before: State, outcome: Outcome) -> Outcome:
-        """Where other seats are played too, the env that holds them all ends the rounds."""
+    def after_step(self, before: State, outcome: Outcome, tools: Mapping[str, Tool]) -> Outcome:
+        """Warn of offers that cannot count, and end each round that is over. With several players, the env ends it."""
         outcome = with_warnings(self.week, before, outcome)
         return exchange(self.week, {self.seat: outcome})[self.seat] if self.week.played == 1 else outcome
 

@@ -1,16 +1,12 @@
 """Each seat's own workspace: the office as its user sees it, and a calendar that holds the week that is negotiated."""
 
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterable
 
 from past_env.core import clock
 from past_env.core.clock import DAY, HOUR
 from past_env.core.records import File, Meeting, Person
-from past_env.core.state import State
-from past_env.core.table import Table, numbered
 from past_env.families.negotiation.weeks import Week
 from past_env.language.negotiation.briefing import PRIVATE, ROOMS_FILE, write_rooms
-from past_env.tasks.background import Background
 from past_env.tasks.cast import Cast
 from past_env.tasks.fixtures import Fixtures
 
@@ -48,23 +44,14 @@ def fixtures_of(week: Week, seat: int, facilities: Person) -> Fixtures:
     return Fixtures(calendar=tuple(sorted(events, key=lambda one: one.start)), files=((ROOMS_FILE, rooms),))
 
 
-class ClearWeek(NamedTuple):
-    """A background whose calendar stops when the session opens, so that only the fixtures take anyone's time."""
-
-    background: Background
-    zone: str
-
-    def tables(self, now: int, fixtures: Fixtures, before: tuple[int, State] | None = None) -> list[Table[Any]]:
-        mail, calendar, files, chat = self.background.tables(now, fixtures._replace(calendar=()), before)
-        return [mail, Table(partial(self._calendar, calendar, now, fixtures.calendar)), files, chat]
-
-    def _calendar(self, usual: Table[Meeting], now: int, coming: tuple[Meeting, ...]) -> dict[str, Meeting]:
-        yesterday = clock.day_of(now, self.zone) - 1
-        past = []
-        for event in usual.rows.values():
-            if event.end > now:
-                continue
-            if repeat := event.repeat:
-                event = event._replace(repeat=repeat._replace(last_day=min(repeat.last_day or yesterday, yesterday)))
-            past.append(event)
-        return numbered("e", [*past, *coming])
+def with_clear_future(zone: str, usual: Iterable[Meeting], planted: Iterable[Meeting], now: int) -> list[Meeting]:
+    """A calendar whose usual events stop when the session opens, so that only the planted ones take anyone's time."""
+    yesterday = clock.day_of(now, zone) - 1
+    past = []
+    for event in usual:
+        if event.end > now:
+            continue
+        if repeat := event.repeat:
+            event = event._replace(repeat=repeat._replace(last_day=min(repeat.last_day or yesterday, yesterday)))
+        past.append(event)
+    return [*past, *planted]

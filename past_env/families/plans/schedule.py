@@ -7,7 +7,6 @@ from functools import partial
 
 from past_env.core import clock
 from past_env.core.clock import DAY, HOUR, MINUTE
-from past_env.core.folding import folded
 from past_env.core.lazy import lazy
 from past_env.core.records import File, Mail, Meeting, Person
 from past_env.core.rng import Stream
@@ -15,6 +14,7 @@ from past_env.core.state import Transaction
 from past_env.families.plans import weeks
 from past_env.families.plans.sessions import Bill, Handed, Options, PlanSession, write_chain
 from past_env.grading.effects import Effect
+from past_env.grading.text import named_in
 from past_env.language.plans import schedule as text
 from past_env.language.plans.prose import Prose, listed
 from past_env.problems import week as problem
@@ -101,13 +101,12 @@ class WeekSession(PlanSession[Plan, Events]):
         faults = []
         for effect in effects:
             fields = effect.fields
-            title = folded(fields["text"].partition("\n")[0])
-            named = [need for need in self.week.needs if folded(need.title) in title]
+            named = named_in(fields["new_title"], [need.title for need in self.week.needs])
             if not named:
                 faults.append("An event with guests has none of the titles that were asked for.")
                 continue
-            need = min(named, key=lambda need: title.index(folded(need.title)))
-            rooms = [room for room in self.rooms if folded(room.name) in re.findall(r"\w+", folded(fields["location"]))]
+            need = self.week.needs[named[0]]
+            rooms = named_in(fields["location"], [room.name for room in self.rooms])
             start, seconds = divmod(clock.to_wall(fields["start"], self.cast.world.zone) - self.monday * DAY, MINUTE)
             wrong = {
                 "is in the calendar more than once": need in slots or fields["repeat"],
@@ -118,7 +117,7 @@ class WeekSession(PlanSession[Plan, Events]):
             }
             faults += [f'"{need.title}" {fault}.' for fault, holds in wrong.items() if holds]
             if rooms:
-                slots[need] = Slot(need, start, rooms[0])
+                slots[need] = Slot(need, start, self.rooms[rooms[0]])
         return tuple([slots[need] for need in self.week.needs if need in slots]), faults
 
     def faults(self, plan: Plan, handed: Handed[Plan, Events] | None) -> list[str]:

@@ -1,6 +1,6 @@
 """`PlanSession`: a plan is handed in, something breaks it, it is repaired, and both are graded by their cost."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -13,7 +13,6 @@ from past_env.core.records import Meeting, Person
 from past_env.core.rng import Name, Stream
 from past_env.core.signature import Number
 from past_env.core.state import State, Transaction
-from past_env.core.table import Table, numbered
 from past_env.core.tool import Tool
 from past_env.engine.step import Outcome, notify
 from past_env.engine.toolbox import record
@@ -21,11 +20,10 @@ from past_env.grading.effects import Effect, effects_of
 from past_env.grading.goal import MOST_NOTES, Assessment, Goal
 from past_env.grading.harmless import without_harmless
 from past_env.language.plans import prose
-from past_env.tasks.background import Background
+from past_env.tasks.background.cleared import ClearedCalendar
 from past_env.tasks.cast import Cast
 from past_env.tasks.chain_builder import ChainBuilder
 from past_env.tasks.family import PlanOptions
-from past_env.tasks.fixtures import Fixtures
 from past_env.tasks.specs import Review, SessionSpec
 
 P = TypeVar("P", bound=Sequence[Any])
@@ -140,8 +138,10 @@ class PlanSession(SessionSpec, Generic[P, T]):
         """The same plans are valid in every variant."""
         return self.name
 
-    def after_finish(self, outcome: Outcome, tools: Mapping[str, Tool]) -> Outcome:
+    def after_step(self, before: State, outcome: Outcome, tools: Mapping[str, Tool]) -> Outcome:
         """A valid first plan runs into trouble, and the session goes on. Any other `finish` ends the work."""
+        if not outcome.state.finished:
+            return outcome
         plan, handed, cause, _ = self._inspect(effects_of(outcome.state), outcome.state)
         if handed or cause:
             return outcome
@@ -201,7 +201,7 @@ def _is_housekeeping(effect: Effect) -> bool:
 
 def write_chain(chain: ChainBuilder, options: Options, make: Callable[..., PlanSession[Any, Any]]) -> None:
     """Add the sessions that `make` gives from the fields of a `PlanSession`. Every one hands its store on."""
-    chain.background = _ClearWeek(chain.background, chain.cast.world.zone)
+    chain.background = ClearedCalendar(chain.background, partial(_with_clear_week, chain.cast.world.zone))
 
     def session(number: int, role: str) -> PlanSession[Any, Any]:
         return make(
@@ -221,24 +221,15 @@ def write_chain(chain: ChainBuilder, options: Options, make: Callable[..., PlanS
         chain.sessions += [replace(control, control="shortcut", told=True), replace(control, control="no-store")]
 
 
-class _ClearWeek(NamedTuple):
-    """A background with nothing of its own in the calendar of the week that is planned, from Sunday to Saturday."""
-
-    background: Background
-    zone: str
-
-    def tables(self, now: int, fixtures: Fixtures, before: tuple[int, State] | None = None) -> list[Table[Any]]:
-        mail, calendar, files, chat = self.background.tables(now, fixtures._replace(calendar=()), before)
-        return [mail, Table(partial(self._calendar, calendar, now, fixtures.calendar)), files, chat]
-
-    def _calendar(self, table: Table[Meeting], now: int, planted: tuple[Meeting, ...]) -> dict[str, Meeting]:
-        sunday = clock.day_of(now, self.zone) + 6 - _THURSDAY
-        start, end = (clock.to_instant(day * DAY, self.zone) for day in (sunday, sunday + 7))
-        meetings = [*planted]
-        for meeting in table.rows.values():
-            if repeat := meeting.repeat:
-                skipped = tuple(sorted({*repeat.skipped, *range(sunday, sunday + 7)}))
-                meetings.append(meeting._replace(repeat=repeat._replace(skipped=skipped)))
-            elif meeting.end <= start or meeting.start >= end:
-                meetings.append(meeting)
-        return numbered("e", sorted(meetings, key=lambda meeting: meeting.start))
+def _with_clear_week(zone: str, usual: Iterable[Meeting], planted: Iterable[Meeting], now: int) -> list[Meeting]:
+    """A calendar with only the planted events in the week that is planned, from Sunday to Saturday."""
+    sunday = clock.day_of(now, zone) + 6 - _THURSDAY
+    start, end = (clock.to_instant(day * DAY, zone) for day in (sunday, sunday + 7))
+    meetings = [*planted]
+    for meeting in usual:
+        if repeat := meeting.repeat:
+            skipped = tuple(sorted({*repeat.skipped, *range(sunday, sunday + 7)}))
+            meetings.append(meeting._replace(repeat=repeat._replace(skipped=skipped)))
+        elif meeting.end <= start or meeting.start >= end:
+            meetings.append(meeting)
+    return sorted(meetings, key=lambda meeting: meeting.start)
