@@ -34,6 +34,7 @@ from past_env.tasks.writer import Writer
 EVERYDAY_CHORES = [name for name, chore in CHORES.items() if all(topic in TOPICS for topic in chore.topics)]
 """The chores that need nothing but a value for each topic, or a routine."""
 
+_ALL_TOPICS = tuple(dict.fromkeys(topic for chore in CHORES.values() for topic in (*TOPICS, *chore.topics)))
 _WORK_ITEMS = 24
 """A chain takes two for each session."""
 _WEEKS_LATER = {"near": 2, "far": 4}
@@ -191,12 +192,16 @@ class ChainBuilder:
         return self.session_in(self._week, task)
 
     def session_in(self, week: int, task: ChoreSpec) -> SessionBuilder:
+        require_known("chore", task.chore, CHORES)
+        for topic in task.topics:
+            require_known("topic", topic, _ALL_TOPICS)
         work_item = self.public.take(self._work_items)
         document, _ = self.public.take(self._work_items)
         return SessionBuilder(self.cast, self.name, self.unseen_wording, week, task, work_item, document)
 
     def add(self, role: str, session: SessionBuilder, rules: Rules, stale: Rules | None = None) -> None:
         """Add a session whose chore has to be done by `rules`. One that teaches is made as hard as the difficulty."""
+        require_known("role", role, ROLES)
         spec = GeneratedSession(role, session, rules, stale)
         if role in TEACHING and self.difficulty > 1:
             harden(session, self.difficulty, self.noise())
@@ -205,6 +210,7 @@ class ChainBuilder:
 
     def probe(self, role: str, task: ChoreSpec, rules: Rules, outdated: Rule | Routine | None = None) -> None:
         """Add a `near` or `far` session, which says nothing of the rules. Following `outdated` counts as stale."""
+        require_known("role of a probe", role, _WEEKS_LATER)
         self.add(role, self.session(task, _WEEKS_LATER[role]), rules, stale_rules(rules, outdated))
 
     def add_chore(self, role: str, name: str, scope: str, saying: str = "", **values: object) -> None:

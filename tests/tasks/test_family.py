@@ -13,6 +13,9 @@ from past_env.families.everyday import everyday_family
 from past_env.language.chores import CHORES
 from past_env.tasks.chores import RECIPES
 from past_env.tasks.family import Family, FamilyOptions, build_chain, family
+from past_env.tasks.fixtures import ChoreSpec
+
+BOOKING = ChoreSpec("book", "Project Ibis", ("room",))
 
 
 class Rounds(FamilyOptions):
@@ -50,6 +53,21 @@ def test_options_reach_the_function_and_may_change_the_family():
 def test_a_bad_option_is_named(chosen, keywords):
     with pytest.raises(UsageError, match="round"):
         chosen.with_options(keywords)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [
+        (lambda chain: chain.add("correct", chain.session(BOOKING), []), "Unknown role 'correct'"),
+        (lambda chain: chain.probe("teach", BOOKING, []), "Choose from: near, far"),
+        (lambda chain: chain.session(BOOKING._replace(chore="boook")), "Did you mean 'book'"),
+        (lambda chain: chain.session(BOOKING._replace(topics=("rooms",))), "Did you mean 'room'"),
+        (lambda chain: chain.rule("rooms"), "Did you mean 'room'"),
+    ],
+)
+def test_a_wrong_role_chore_or_topic_is_named(mistake, said):
+    with pytest.raises(UsageError, match=said):
+        build_chain(repeated_post._replace(write=lambda chain, _: mistake(chain)), 0)
 
 
 def test_every_family_that_is_defined_in_the_package_is_in_the_catalogue():

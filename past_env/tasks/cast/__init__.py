@@ -4,6 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from past_env.core import clock
+from past_env.core.errors import require_known
 from past_env.core.records import Person
 from past_env.core.rng import Stream
 from past_env.core.state import World
@@ -78,6 +79,7 @@ class Cast(NamedTuple):
         """Every value that a rule on this topic can have."""
         if topic in vocabulary.VALUES:
             return self.grammar.topic_values[topic]
+        require_known("topic", topic, (*vocabulary.TOPICS, "barred", "command"))
         return vocabulary.COMMANDS if topic == "command" else tuple([person.name for person in self.people(topic)])
 
     def people(self, topic: str) -> tuple[Person, ...]:
