@@ -80,7 +80,7 @@ def _breakdowns(figures: RunFigures, tables: dict[str, Table]) -> Iterator[str]:
         message, *traceback = error.split("\n")
         where = next((f" ({line.strip()})" for line in reversed(traceback) if line.startswith("  File ")), "")
         yield (
-            f"The agent broke down in {counted(sessions, 'session')}, which scored 0. "
+            f"The agent broke down in {counted(sessions, 'session')}, which scored 0 unless a review had begun. "
             f"The first was in {key.family}, seed {key.seed}: {message[:300]}{where}"
         )
 

@@ -175,6 +175,7 @@ def _report(progress: Progress | None, most: int, done: int) -> None:
 def _warnings(chains: list[StoredChain]) -> Iterator[str]:
     sessions = [session for chain in chains for session in chain.sessions]
     if errors := [session.error.partition("\n")[0] for session in sessions if session.error]:
-        yield f"The agent broke down in {counted(len(errors), 'session')}, which scored 0. First: {errors[0][:300]}"
+        count = counted(len(errors), "session")
+        yield f"The agent broke down in {count}, which scored 0 unless a review had begun. First: {errors[0][:300]}"
     for text, times in Counter(text for session in sessions for text in session.warnings).most_common(5):
         yield f"{text} ({counted(times, 'time')})"
