@@ -31,7 +31,8 @@ def list_command(include: Include = None) -> None:
     table(("family", "capability", "sessions", "what it tests"), rows, words=4)
     show()
     hosts = [("llm", "A language model, given with --model."), ("command", "An outside program, given with --command.")]
-    table(("agent", "strategy"), [*((name, inspect.getdoc(make)) for name, make in BASELINES.items()), *hosts], words=2)
+    baselines = [(name, (inspect.getdoc(make) or "").partition("\n")[0]) for name, make in BASELINES.items()]
+    table(("agent", "strategy"), [*baselines, *hosts], words=2)
 
 
 def show_command(

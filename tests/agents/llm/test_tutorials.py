@@ -20,7 +20,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 def test_the_agent_tutorial_prints_what_it_shows(capsys):
     (code,) = blocks(AGENT, "python")
-    assert (ROOT / "agents/custom_agent.py").read_text("utf-8").endswith(code)
+    assert (ROOT / "agents/archivist.py").read_text("utf-8").endswith(code)
     Path("my_agent.py").write_text(code, "utf-8")
     follow(AGENT)
     printed = " ".join(capsys.readouterr().out.split())

@@ -37,8 +37,14 @@ def test_the_whole_suite_has_the_sessions_of_the_protocol():
     assert all(found["chance"] <= 0.2 for found in summary["families"].values())
 
 
+def test_the_example_agent_that_books_meetings_gains_from_memory():
+    summary = past_env.bench(f"{ROOT}/agents/custom_agent.py:Booker", family="fact-correction", seeds=50)["overall"]
+    assert summary["ci"][0] > 0
+    assert summary["pass_on"] > summary["pass_off"] == 0
+
+
 def test_the_example_agent_gains_from_memory():
-    summary = past_env.bench(f"{ROOT}/agents/custom_agent.py:Archivist", family="exception-list", seeds=10)["overall"]
+    summary = past_env.bench(f"{ROOT}/agents/archivist.py:Archivist", family="exception-list", seeds=10)["overall"]
     assert summary["lift_ci"][0] > 0.5
     assert (summary["pass_on"], summary["pass_off"]) == (1, 0)
 

@@ -195,7 +195,13 @@ def test_a_module_that_fails_on_import_gets_one_line(option, code, cause, tmp_pa
 
 def test_ctrl_c_while_the_libraries_load_gets_one_line(tmp_path):
     (tmp_path / "gymnasium.py").write_text(f"import os, time\nos.kill(os.getpid(), {signal.SIGINT:d})\ntime.sleep(9)")
-    done = subprocess.run([sys.executable, "-m", "past_env", "list"], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "past_env", "list"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job inherits it as ignored.
+    )
     assert (done.returncode, done.stderr) == (130, "past-env: Interrupted.\n")
 
 

@@ -26,7 +26,10 @@ class AlsoApprentice(Scripted):
 
 
 class ReferenceBaseline(AlsoPlanner, AlsoApprentice, Reference):
-    """`reference`. In the apprentice suite `search` scales the steps of its search, so 0.05 makes it much weaker."""
+    """Saves what lasts, looks before it acts, and overwrites what is corrected.
+
+    In the apprentice suite `search` scales the steps of its search, so 0.05 makes it much weaker.
+    """
 
     strategy = "reference"
 
@@ -44,24 +47,24 @@ class ReferenceBaseline(AlsoPlanner, AlsoApprentice, Reference):
 
 
 class NearestBaseline(AlsoPlanner, AlsoApprentice, Forgetful):
-    """`nearest`. Outside the apprentice suite there are no cases to compare, and it plays as `forgetful`."""
+    """Answers a case as the most similar stored one went. Outside the apprentice suite it plays as `forgetful`."""
 
     def apprentice(self, briefing: Briefing) -> Apprentice:
         return Nearest(briefing, self.stream)
 
 
 class ForgetfulBaseline(AlsoPlanner, AlsoApprentice, Forgetful):
-    """`forgetful`."""
+    """Does chores as well as `reference`, and never uses the store."""
 
 
 class GreedyBaseline(AlsoPlanner, AlsoApprentice, Forgetful):
-    """`greedy`. It places the items of a plan one by one and never goes back. Elsewhere it plays as `forgetful`."""
+    """Places the items of a plan one by one and never goes back. Elsewhere it plays as `forgetful`."""
 
     strategy = "greedy"
 
 
 class ShotgunBaseline(AlsoPlanner, AlsoApprentice, Shotgun):
-    """`shotgun`."""
+    """Does the chore once for each answer that could be right."""
 
     strategy = "shotgun"
 
@@ -70,7 +73,7 @@ class ShotgunBaseline(AlsoPlanner, AlsoApprentice, Shotgun):
 
 
 class HedgerBaseline(AlsoApprentice, Hedger):
-    """`hedger`."""
+    """Names every answer that could be right in a single write."""
 
     def apprentice(self, briefing: Briefing) -> Apprentice:
         return AllAnswersAtOnce(briefing, self.stream)
