@@ -11,7 +11,7 @@ import typer
 
 import past_env
 from past_env.agents.llm.mechanisms import MECHANISMS
-from past_env.core.terminal import figure
+from past_env.core.system.terminal import figure
 
 
 def main(

@@ -6,7 +6,7 @@ Importing the package only registers its ids. The rest loads when it is first us
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from past_env.core.processes import guard_start_up
+from past_env.core.system.processes import guard_start_up
 
 guard_start_up()
 

@@ -7,7 +7,7 @@ given perfect reading, not skill with language.
 from past_env.agents.protocol import Factory
 from past_env.agents.scripted.baselines import BASELINES
 from past_env.core.errors import UsageError, quoted, suggestion
-from past_env.core.loading import load_module
+from past_env.core.system.loading import load_module
 
 __all__ = ["BASELINES", "HOSTS", "load_agent"]
 

@@ -9,8 +9,8 @@ import typer
 
 from past_env.cli import audit, bench, catalogue, evolve, examples, importing, play, rate, runs, serve
 from past_env.core.errors import Unavailable, UsageError, quoted
-from past_env.core.processes import INTERRUPTED, end_start_up
-from past_env.core.terminal import printable
+from past_env.core.system.processes import INTERRUPTED, end_start_up
+from past_env.core.system.terminal import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("bench")(bench.command)

@@ -23,7 +23,7 @@ from past_env.cli.options import (
 )
 from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show
 from past_env.cli.summary import labelled, print_summary
-from past_env.core.terminal import printable
+from past_env.core.system.terminal import printable
 from past_env.evaluation.metrics.warnings import counted
 
 _SPEC = "A built-in name, module:name or file.py:name.  [default: reference]"

@@ -9,7 +9,7 @@ from typer import Option
 from past_env.cli import options
 from past_env.cli.printing import AsJson, agents_print_to_stderr, progress_bar, show, table
 from past_env.cli.summary import interval
-from past_env.core.terminal import figure
+from past_env.core.system.terminal import figure
 from past_env.evaluation.metrics.cost import money
 
 _SEALED = "For the test and ood tasks, to repeat a study.  [default: drawn after the last update]"

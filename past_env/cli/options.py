@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from past_env.core.errors import UsageError, quoted
-from past_env.core.loading import load_module
+from past_env.core.system.loading import load_module
 from past_env.language import lexicon
 from past_env.language.editions import DEFAULT_EDITION
 

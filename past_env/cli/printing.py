@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from past_env.core.terminal import printable
+from past_env.core.system.terminal import printable
 
 _SECONDS_A_LINE = 15
 AsJson = Annotated[bool, Option("--json", help="Print the figures as JSON, and nothing else.")]

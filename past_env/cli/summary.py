@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from past_env.cli.printing import show, table
-from past_env.core.terminal import figure
+from past_env.core.system.terminal import figure
 from past_env.evaluation.metrics.cost import money
 from past_env.families import known_families
 

@@ -5,7 +5,7 @@ from typing import Any
 from gymnasium.error import ResetNeeded
 
 from past_env.core.errors import UsageError, require_known
-from past_env.core.terminal import printable
+from past_env.core.system.terminal import printable
 from past_env.engine.toolbox import Offer
 from past_env.envs.base import BaseEnv, Info, Observation, Result, read_options, whole_number
 from past_env.envs.episode import Episode

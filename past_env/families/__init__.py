@@ -10,7 +10,7 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from past_env.core.errors import UsageError, require_known
-from past_env.core.loading import Source
+from past_env.core.system.loading import Source
 from past_env.tasks.author import Author, write_as_author
 from past_env.tasks.family import USUAL_STORES, Family, build_chain, family
 from past_env.tasks.registry import REGISTRY, register

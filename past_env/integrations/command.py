@@ -15,8 +15,8 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from past_env.agents.protocol import Context, offered
-from past_env.core.api_keys import concealed, secrets_in
 from past_env.core.errors import Unavailable, UsageError, quoted
+from past_env.core.system.api_keys import concealed, secrets_in
 from past_env.integrations.mcp import OVER, ServedSession, over_http
 
 TRY_AGAIN = 75

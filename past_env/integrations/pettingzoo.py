@@ -12,7 +12,7 @@ from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
 from past_env.core.errors import UsageError, quoted, require_known
-from past_env.core.terminal import printable
+from past_env.core.system.terminal import printable
 from past_env.engine.step import Outcome
 from past_env.engine.toolbox import Offer
 from past_env.envs.base import Info, MultiAgentEnv, Observation, flag, read_options, whole_number

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from past_env.core.atomic import explained
 from past_env.core.errors import UsageError, quoted
 from past_env.core.signature import explain
+from past_env.core.system.atomic import explained
 
 Model = TypeVar("Model", bound=BaseModel)
 NOT_JSON = (ValueError, RecursionError)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from past_env.core.atomic import explained
 from past_env.core.errors import UsageError
+from past_env.core.system.atomic import explained
 from past_env.storage.folders import NOT_JSON, validated
 
 Model = TypeVar("Model", bound=BaseModel)

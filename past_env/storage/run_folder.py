@@ -7,8 +7,8 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from past_env.core.atomic import explained, replacing, write_json
 from past_env.core.errors import UsageError
+from past_env.core.system.atomic import explained, replacing, write_json
 from past_env.storage import folders
 from past_env.storage.folders import REPORT, SUMMARY
 from past_env.storage.log import Log, as_line

@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Generic
 
-from past_env.core.atomic import explained, write_json
 from past_env.core.errors import UsageError
+from past_env.core.system.atomic import explained, write_json
 from past_env.storage import folders, snapshots
 from past_env.storage.folders import REPORT, SUMMARY, Model
 from past_env.storage.log import Log, as_line

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from past_env.apps import STORES
 from past_env.core.errors import UsageError, require_known
-from past_env.core.loading import Source
 from past_env.core.rng import Name, Stream
 from past_env.core.signature import Number, explain
+from past_env.core.system.loading import Source
 from past_env.engine.toolbox import tool_names
 from past_env.language.editions import DEFAULT_EDITION, EDITIONS, FIRST_EDITION, Edition
 from past_env.tasks.background import Background, GeneratedBackground

@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from past_env.core.errors import UsageError, quoted
-from past_env.core.text import decoded
+from past_env.core.system.text import decoded
 from past_env.tasks.entries.schema import Place
 
 LARGEST_FILE = 50_000_000

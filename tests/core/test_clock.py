@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from past_env.core import clock
 from past_env.core.errors import ToolError
 from past_env.core.rng import Stream
-from past_env.core.terminal import printable
+from past_env.core.system.terminal import printable
 
 ZONES = ["Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "Asia/Kolkata", "UTC"]
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pytest
 
 import past_env
-from past_env.core.loading import load_module
+from past_env.core.system.loading import load_module
 from past_env.families import known_families
 from past_env.language import lexicon
 from past_env.language.meanings import Rule

@@ -10,7 +10,7 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoModelForCausalLM, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
 import past_env
-from past_env.core.loading import load_module
+from past_env.core.system.loading import load_module
 
 from support import ROOT
 

@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 
 import past_env
 from past_env.cli import main
-from past_env.core.loading import load_module
+from past_env.core.system.loading import load_module
 from past_env.evaluation.audit import audit
 
 from support import FINISH, ROOT, action

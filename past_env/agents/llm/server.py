@@ -10,8 +10,8 @@ from past_env.agents.llm.dialect import Dialect
 from past_env.agents.llm.faults import Cause, Fault
 from past_env.agents.llm.replies import Reply, read_answer, sendable
 from past_env.agents.protocol import NoAnswer
-from past_env.core.api_keys import concealed
 from past_env.core.errors import Unavailable, quoted
+from past_env.core.system.api_keys import concealed
 
 QUICK_RETRIES = 3
 """These take about 3 s. They are all that a timeout gets, or an address that has never answered."""

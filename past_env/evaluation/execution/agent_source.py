@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 from types import CodeType, ModuleType
 from typing import Any
 
-from past_env.core.api_keys import is_secret
-from past_env.core.loading import FILE_MODULES, is_library
+from past_env.core.system.api_keys import is_secret
+from past_env.core.system.loading import FILE_MODULES, is_library
 
 _PLAIN = str | bytes | Number | PurePath | None
 _ASSIGNMENTS = ("STORE_GLOBAL", "STORE_ATTR")

@@ -11,10 +11,10 @@ import cloudpickle
 
 from past_env.agents import BASELINES, HOSTS, load_agent
 from past_env.agents.protocol import Factory
-from past_env.core.api_keys import HIDDEN, concealed, is_secret, secrets_in
 from past_env.core.errors import UsageError, quoted
-from past_env.core.loading import FILE_MODULES, load_module, source_files
 from past_env.core.rng import digest
+from past_env.core.system.api_keys import HIDDEN, concealed, is_secret, secrets_in
+from past_env.core.system.loading import FILE_MODULES, load_module, source_files
 from past_env.evaluation.execution.agent_source import described, module_of, name_of, running_code
 
 

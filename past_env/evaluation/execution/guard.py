@@ -8,9 +8,9 @@ from contextlib import chdir, contextmanager
 from threading import Lock
 
 from past_env.agents.protocol import Context, Factory
-from past_env.core import processes
 from past_env.core.errors import Unavailable, UsageError, is_full_disk
-from past_env.core.loading import is_library
+from past_env.core.system import processes
+from past_env.core.system.loading import is_library
 from past_env.engine.calls import Call, Garbled, as_data
 from past_env.envs.base import Observation
 from past_env.evaluation.execution.account import Account, account_of, tokens_of

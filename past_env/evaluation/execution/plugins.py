@@ -5,7 +5,7 @@ from inspect import unwrap
 from typing import NamedTuple, Self, TypeVar
 
 from past_env.core.errors import UsageError
-from past_env.core.loading import Source
+from past_env.core.system.loading import Source
 from past_env.engine.toolbox import OWN_TOOLS
 from past_env.envs.chain import SessionChain
 from past_env.families import known_families

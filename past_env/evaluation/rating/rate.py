@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 from past_env.agents.protocol import Factory
-from past_env.core.api_keys import concealed
 from past_env.core.errors import Unavailable, UsageError
 from past_env.core.rng import number
+from past_env.core.system.api_keys import concealed
 from past_env.envs.base import flag
 from past_env.envs.chain import SessionChain
 from past_env.evaluation.execution.agent_spec import AgentSpec

@@ -10,8 +10,8 @@ from past_env.agents.llm.conversation import SYSTEM
 from past_env.agents.llm.protocols import as_tool_call
 from past_env.agents.llm.replies import RESPONSE_ITEMS
 from past_env.agents.protocol import offered
-from past_env.core.atomic import replacing
 from past_env.core.errors import UsageError, require_known
+from past_env.core.system.atomic import replacing
 from past_env.engine.calls import Call, as_data
 from past_env.storage.folders import usable_path
 from past_env.storage.run_folder import CHAINS, HEADER, RunFolder

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from past_env.core.atomic import replacing
-from past_env.core.terminal import figure, printable
+from past_env.core.system.atomic import replacing
+from past_env.core.system.terminal import figure, printable
 from past_env.evaluation.metrics.cost import money
 from past_env.evaluation.metrics.warnings import counted
 from past_env.storage.folders import REPORT

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from past_env.core.atomic import replacing, write_json
 from past_env.core.errors import UsageError
+from past_env.core.system.atomic import replacing, write_json
 from past_env.evaluation.limits import within_limits
 from past_env.evaluation.metrics.cost import read_prices
 from past_env.evaluation.metrics.curves import Curves

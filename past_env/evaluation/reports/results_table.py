@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from past_env.agents import BASELINES
 from past_env.core.errors import UsageError, quoted
-from past_env.core.terminal import figure
+from past_env.core.system.terminal import figure
 from past_env.evaluation.metrics.run_figures import RunFigures
 from past_env.evaluation.metrics.summary import summarize
 from past_env.families import CAPABILITIES, SUITES, list_families

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
-from past_env.core.terminal import printable
+from past_env.core.system.terminal import printable
 from past_env.storage.run_folder import RunFolder
 from past_env.storage.run_records import StoredVerdict
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from past_env.core.atomic import write_json
+from past_env.core.system.atomic import write_json
 from past_env.evaluation.metrics.study_summary import summarize_study
 from past_env.evaluation.reports.pages import write_page
 from past_env.storage.folders import SUMMARY

@@ -7,9 +7,9 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from past_env.agents.protocol import Factory
-from past_env.core.api_keys import concealed
 from past_env.core.errors import Unavailable, UsageError, is_full_disk
 from past_env.core.rng import Stream
+from past_env.core.system.api_keys import concealed
 from past_env.evaluation.execution.budget import Budget, Metered
 from past_env.evaluation.execution.content import family_digest
 from past_env.evaluation.execution.guard import Guarded

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from past_env.agents.protocol import Factory
-from past_env.core.api_keys import concealing
 from past_env.core.errors import Unavailable, UsageError, quoted
+from past_env.core.system.api_keys import concealing
 from past_env.envs.base import flag
 from past_env.evaluation.execution.account import account_of
 from past_env.evaluation.execution.agent_spec import AgentSpec

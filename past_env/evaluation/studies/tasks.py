@@ -8,8 +8,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from past_env.agents.protocol import Context, Factory
-from past_env.core.api_keys import concealed
 from past_env.core.errors import Unavailable, UsageError
+from past_env.core.system.api_keys import concealed
 from past_env.envs.chain import SessionChain
 from past_env.evaluation.execution.account import Account
 from past_env.evaluation.execution.awaiting import awaited

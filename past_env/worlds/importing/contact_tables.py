@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from past_env.core.text import decoded
+from past_env.core.system.text import decoded
 from past_env.worlds.importing.records import ImportedRecords, one_line
 from past_env.worlds.importing.vocabulary import folded
 

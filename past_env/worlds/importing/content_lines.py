@@ -3,7 +3,7 @@
 import quopri
 import re
 
-from past_env.core.text import decoded
+from past_env.core.system.text import decoded
 
 _QUOTED_PRINTABLE = re.compile(r"(?im)^([^:\n]*?);(?:ENCODING=)?QUOTED-PRINTABLE([^:\n]*):((?:.*=\n)*.*)")
 _CHARSET = re.compile(r"(?i);CHARSET=([\w-]+)")

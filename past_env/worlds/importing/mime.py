@@ -10,7 +10,7 @@ from email.policy import EmailPolicy
 from functools import lru_cache
 from typing import Any
 
-from past_env.core.text import decoded
+from past_env.core.system.text import decoded
 from past_env.worlds.importing.names import is_inverted, is_suffix, split_notes
 from past_env.worlds.importing.vocabulary import PARTICLES
 

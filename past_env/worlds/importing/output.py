@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from past_env.core.atomic import replacing
 from past_env.core.errors import UsageError
+from past_env.core.system.atomic import replacing
 from past_env.worlds import document
 from past_env.worlds.importing.records import too_large
 from past_env.worlds.loading import load_world

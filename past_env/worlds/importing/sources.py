@@ -8,7 +8,7 @@ from pathlib import Path
 from past_env.apps.files import clean_path
 from past_env.core import clock
 from past_env.core.errors import ToolError, UsageError
-from past_env.core.text import decoded
+from past_env.core.system.text import decoded
 from past_env.worlds import document
 from past_env.worlds.importing.anonymize.finding import note_names_in_file
 from past_env.worlds.importing.calendars.parsing import read_ics

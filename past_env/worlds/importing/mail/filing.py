@@ -8,7 +8,7 @@ from email.message import EmailMessage
 from importlib.resources import files
 from typing import NamedTuple
 
-from past_env.core.text import decoded
+from past_env.core.system.text import decoded
 from past_env.worlds.importing.records import Entry, ImportedRecords, one_line
 from past_env.worlds.importing.vocabulary import folded
 

@@ -14,12 +14,12 @@ from types import ModuleType
 from typing import Any, NamedTuple, Self
 
 from past_env.core.errors import UsageError, quoted
-from past_env.core.processes import no_fork_escapes
 from past_env.core.rng import digest
+from past_env.core.system.processes import no_fork_escapes
 
 FILE_MODULES = "past_env_agent_"
 """How the name of a module starts that was loaded from a file."""
-_LIBRARIES = (str(Path(__file__).parents[1]) + os.sep, *map(sysconfig.get_path, ("stdlib", "purelib")))
+_LIBRARIES = (str(Path(__file__).parents[2]) + os.sep, *map(sysconfig.get_path, ("stdlib", "purelib")))
 
 _LOADING = RLock()
 """The threads of a Dask worker must not see a module that is half run."""

@@ -1,0 +1,1 @@
+"""What touches the machine and not the simulation: files, processes, the terminal, keys and users' code."""
