@@ -1,4 +1,4 @@
-"""A seed shows and pays what it did in the first release, apart from corrected results."""
+"""A seed shows and pays what it did when its edition was released, apart from corrected results."""
 
 import pytest
 
