@@ -17,6 +17,7 @@ import past_env
 
 AGENT = f"{Path(__file__).parent.parent / 'agents/finetune.py'}:make"
 FAMILIES = ("preference", "fact-correction", "rule-migration")
+FIGURES = ("pass_on", "pass_off", "lift", "lift_ci", "on", "off", "delta", "ci", "mech_parts")
 ROWS: dict[str, tuple[str, dict[str, Any]]] = {
     "final": ("reward.pt", {"seeds": 20}),
     "final, first chains": ("reward.pt", {"seeds": 8}),
@@ -30,14 +31,14 @@ ROWS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def measured(checkpoint: Path, out: Path, **keywords: Any) -> dict[str, Any]:
-    keywords = {"family": FAMILIES, "split": "test", "edition": 2, "controls": False, **keywords}
-    summary = past_env.bench(AGENT, agent_args={"checkpoint": str(checkpoint)}, concurrency=64, out=out, **keywords)
+    keywords = {"family": FAMILIES, "split": "test", "edition": 2, "controls": False, "concurrency": 64, **keywords}
+    summary = past_env.bench(AGENT, agent_args={"checkpoint": str(checkpoint)}, out=out, **keywords)
     overall, families = summary["overall"], summary["families"]
     return {
         "split": keywords["split"],
         "chains": keywords["seeds"] * len(families),
         "chance": round(fmean(row["chance"] for row in families.values()), 4),
-        **{key: overall[key] for key in ("pass_on", "pass_off", "lift", "lift_ci", "delta", "ci", "mech_parts")},
+        **{key: overall[key] for key in FIGURES},
         "causes": overall["causes"]["on"],
         "families": {name: {key: row[key] for key in ("pass_on", "pass_off")} for name, row in families.items()},
         **{key: summary.get(key) for key in ("interventions", "unscored", "warnings")},

@@ -27,6 +27,7 @@ APART = {
     "train": "python agents/ppo.py",
     "checkpoint": "agents/ppo.py:make",
     "apprentice": "agents/ppo_apprentice.py",
+    "finetune": "agents/finetune.py",
     "study": "agents/ppo_learner.py",
     "cluster": "--scheduler",
 }

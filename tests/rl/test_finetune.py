@@ -1,5 +1,7 @@
 import asyncio
 import json
+import subprocess
+import sys
 from itertools import islice
 
 import gymnasium as gym
@@ -10,8 +12,10 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoModelForCausalLM, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
 import past_env
+from past_env.cli import main
 from past_env.core.system.loading import load_module
 
+from manual import examples
 from support import ROOT
 
 FILE = str(ROOT / "agents/finetune.py")
@@ -136,3 +140,17 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does_and_its_model_is_an_agent(ti
     measure = load_module(str(ROOT / "benchmarks/finetuning.py")).measured
     row = measure(tmp_path / "whole/reward.pt", tmp_path / "bench", family="preference", seeds=1)
     assert (row["chains"], row["pass_on"], row["unscored"], row["causes"].get("agent_error", 0)) == (1, 0, 0, 0)
+
+
+def test_the_commands_of_the_manual_train_a_model_and_score_it(tiny, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    (_, *training), (_, *scoring) = examples("finetune", {"runs/finetune": tmp_path})
+    subprocess.run([sys.executable, *training, "--model", tiny, "--sessions", "2", "--rounds", "0"], check=True)
+    assert main([*scoring, "--seeds", "1", "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
+    assert (summary["sessions"], summary["unscored"], summary["overall"]["pass_on"]) == (4, 0, 0)
+
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    load_module(str(ROOT / "benchmarks/served_model.py")).main(tmp_path)
+    served = json.loads(capsys.readouterr().out)
+    assert (served["model"], served["chains"], served["unscored"]) == (tiny, 4, 0)

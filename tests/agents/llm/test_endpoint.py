@@ -1,6 +1,5 @@
 import json
 import random
-import runpy
 import socket
 import subprocess
 import sys
@@ -247,8 +246,6 @@ def test_the_benchmarks_of_the_llm_agent_run(tmp_path):
     with serving() as url:
         options = ["--model", "x", "--base-url", url, "--family", "preference", "--seeds", "1", "--out", tmp_path]
         table = subprocess.check_output([sys.executable, ROOT / "benchmarks/ablation.py", *options], encoding="utf-8")
-        scored = runpy.run_path(str(ROOT / "benchmarks/served_model.py"))["scored"]
-        assert scored("x", url, tmp_path / "served", "text", seeds=1, family="preference", max_steps=40)["pass_on"] == 1
     assert [line.split()[1] for line in table.splitlines()[2:]] == [
         "none",
         "plan",
