@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from past_env.agents.llm.component import Schema
-from past_env.agents.llm.protocols import PROTOCOLS, ToolProtocol
+from past_env.agents.llm.protocols import PROTOCOLS, ToolProtocol, text_of
 from past_env.agents.llm.replies import Message
 from past_env.engine.calls import Call, Garbled, call
 
@@ -17,7 +17,9 @@ _MOST_REMINDERS = 2
 _EMPTY_REMINDER = "Your reply was empty. Call a tool, or call finish."
 _CUT_OFF_REMINDER = "Your reply was cut off, and nothing in it was done. Try again, more briefly."
 _NO_REPLY = "(no reply)"
-"""Stands for a reply that was empty or cut off. Servers refuse an empty message, and some refuse a missing one."""
+"""Stands for a reply with no text. Servers refuse an empty message, and some refuse a missing one."""
+_KEPT_OF_CUT_OFF = 2000
+"""Characters. The whole of a reply that was cut off might leave no room in the context for another try."""
 
 
 def system_message(instructions: Sequence[str]) -> Message:
@@ -73,7 +75,7 @@ class Conversation:
         self._call_ids = [key for key, _ in reply.calls]
         self._results = {}
         if not (reply.calls or reply.text):
-            return self._read_nothing(cut_off)
+            return self._read_nothing(text_of(message)[:_KEPT_OF_CUT_OFF] if cut_off else "", cut_off)
         self.messages.append(reply.message)
         if not reply.calls:  # Words alone hand back to the user, as they would in a chat.
             return [call("finish", reply=reply.text)]
@@ -91,9 +93,9 @@ class Conversation:
             results = [(key, self._results[index]) for index, key in enumerate(self._call_ids)]
             self.messages += self._protocol.results(results)
 
-    def _read_nothing(self, cut_off: bool) -> list[Call | Garbled]:
+    def _read_nothing(self, text: str, cut_off: bool) -> list[Call | Garbled]:
         """The model is reminded twice, and then the session is handed back with no reply."""
-        self.messages.append({"role": "assistant", "content": _NO_REPLY})
+        self.messages.append({"role": "assistant", "content": text or _NO_REPLY})
         if not cut_off:
             self._empty_replies += 1
         if (self._cut_off_in_a_row if cut_off else self._empty_replies) > _MOST_REMINDERS:

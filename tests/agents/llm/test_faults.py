@@ -148,6 +148,12 @@ def test_nothing_cut_off_is_acted_on_and_each_time_is_counted(reason, warning, m
     agent, actions = session_of(lambda body: ended(reason, **message))
     assert set(map(str, actions)) == {'finish(reply="")'}
     assert agent.warnings.count(warning) == len(agent.trace["requests"]) >= 3
+    assert agent.trace["messages"][2] == {"role": "assistant", "content": message.get("content", "(no reply)")}
+
+
+def test_only_the_start_of_a_long_reply_that_was_cut_off_stays_in_the_conversation():
+    agent, _ = session_of(lambda body: ended("length", content="<think>Hm.</think>" + "and so on " * 1000))
+    assert agent.trace["messages"][2]["content"] == "and so on " * 200
 
 
 def test_a_model_that_was_cut_off_is_told_and_can_go_on():
