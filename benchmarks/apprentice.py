@@ -5,7 +5,7 @@ import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
-from statistics import fmean
+from statistics import fmean, median
 
 import gymnasium as gym
 import typer
@@ -107,7 +107,10 @@ def size(level: int = 3, tokenizer: str = "openai-community/gpt2") -> None:
 
 @app.command()
 def scaling(agent: str = "forgetful", level: int = 3) -> None:
-    """Processor time and peak memory of a chain of 120 sessions, as multiples of those of 12."""
+    """Processor time and peak memory of a chain of 120 sessions, as multiples of those of 12.
+
+    The two lengths take turns, and the time is the median ratio of five rounds.
+    """
 
     def seconds(family, count):
         env, began = gym.make(ID, family=family, level=level, sessions=count), time.process_time()
@@ -124,9 +127,10 @@ def scaling(agent: str = "forgetful", level: int = 3) -> None:
 
     for family in FAMILIES:
         seconds(family, 2)  # This fills the caches.
-        short = fmean(seconds(family, 12) for _ in range(3))
-        ratios = {"time": seconds(family, 120) / short, "memory": peak_bytes(family, 120) / peak_bytes(family, 12)}
-        row = {"family": family, "agent": agent, "seconds_at_12": short, **ratios}
+        pairs = [(fmean(seconds(family, 12) for _ in range(5)), seconds(family, 120)) for _ in range(5)]
+        time_ratio = median(long / short for short, long in pairs)
+        ratios = {"time": time_ratio, "memory": peak_bytes(family, 120) / peak_bytes(family, 12)}
+        row = {"family": family, "agent": agent, "seconds_at_12": median(short for short, _ in pairs), **ratios}
         print(json.dumps({key: round(value, 2) if isinstance(value, float) else value for key, value in row.items()}))
 
 

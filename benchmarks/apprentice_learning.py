@@ -3,7 +3,7 @@
     python benchmarks/apprentice_learning.py runs/level-* > benchmarks/results/apprentice-learning.json
 
 Each folder is the `--out` of a run. Its checkpoint plays the text env, on the chains that the baselines have played for
-`benchmarks/apprentice.py curves`. It also plays many more chains as arrays, with persistence on and off.
+`benchmarks/apprentice.py curves`. It also plays many more chains as arrays, with persistence on and off, and on `ood`.
 """
 
 import json
@@ -23,6 +23,7 @@ from past_env.evaluation.execution.runner import run_chain
 ROOT = Path(__file__).parent.parent
 CURVES = ROOT / "benchmarks/results/apprentice-curves.jsonl"
 PPO = runpy.run_path(str(ROOT / "agents/ppo_apprentice.py"))
+ARRAYS = {"on": {}, "off": {"persistence": False}, "ood": {"split": "ood"}}
 
 
 def as_text(checkpoint: str, level: int, seeds: int) -> dict[str, float]:
@@ -58,7 +59,7 @@ def scored(run: Path, curves: list[dict[str, Any]], chains: int) -> dict[str, An
         "baselines": baselines,
         "text": text,
         "share_of_the_way": round(share, 2),
-        "arrays": {"chains": chains, "on": round(as_arrays(), 3), "off": round(as_arrays(persistence=False), 3)},
+        "arrays": {"chains": chains} | {name: round(as_arrays(**keywords), 3) for name, keywords in ARRAYS.items()},
     }
 
 

@@ -93,10 +93,10 @@ def apprentice() -> Rows:
 
 
 def apprentice_ppo() -> Rows:
-    yield "run", "steps", "seconds", "cases right", "share of the way to `reference`", "as arrays, on", "off"
+    yield "run", "steps", "seconds", "cases right", "share of the way to `reference`", "as arrays, on", "off", "`ood`"
     for name, run in results("apprentice-learning").items():
         last, arrays = run["curve"][-1], run["arrays"]
-        shares = run["text"]["mean"], run["share_of_the_way"], arrays["on"], arrays["off"]
+        shares = run["text"]["mean"], run["share_of_the_way"], arrays["on"], arrays["off"], arrays["ood"]
         yield name, f"{last['steps']:,}", last["seconds"], *shares
 
 

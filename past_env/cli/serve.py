@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from past_env.cli.options import Edition, Include
+from past_env.cli.options import Edition, EnvArgs, Include, env_keywords
 from past_env.core.errors import UsageError
 from past_env.evaluation.execution.play import PlayFolder
 from past_env.storage.play_folder import holds_chain
@@ -25,6 +25,7 @@ def command(
     split: Annotated[str | None, Option(help="Its split.  [default: test]")] = None,
     no_persistence: Annotated[bool, Option("--no-persistence", help="Wipe its store between sessions.")] = False,
     edition: Edition = None,
+    env_arg: EnvArgs = None,
     http: Annotated[bool, Option("--http", help="Serve over HTTP, and not standard input and output.")] = False,
     host: Annotated[str, Option(help="Where to listen, with --http.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="With --http. 0 takes a free one.")] = 8765,
@@ -33,22 +34,17 @@ def command(
     """Serve a chain's current session over MCP. Run it again, with a fresh client, for the next."""
     from past_env.integrations.mcp import OVER, ServedSession, over_http, over_stdio
 
+    keywords = {"edition": edition} | env_keywords(env_arg, PlayFolder.start)
     if not holds_chain(folder):
-        PlayFolder.start(
-            folder,
-            family,
-            seed or 0,
-            split or "test",
-            not no_persistence,
-            controls=False,
-            keywords={"edition": edition},
-        )
+        PlayFolder.start(folder, family, seed or 0, split or "test", not no_persistence, False, keywords=keywords)
     game = PlayFolder.open(folder)
     ended = Event()
     asked_for = {"family": family, "seed": seed, "split": split, "persistence": False if no_persistence else None}
     held = game.header.env_keywords() | {"seed": game.header.seed}
-    for name, given in (*asked_for.items(), ("edition", edition)):
-        if given not in (None, held[name]):
+    if held.get("background") and isinstance(keywords.get("background"), str):
+        keywords["background"] = str(Path(keywords["background"]).expanduser().resolve())  # As the folder records it.
+    for name, given in (asked_for | keywords).items():
+        if given not in (None, held.get(name)):
             raise UsageError(f"{folder} holds a chain with another {name}. Use another folder.")
     if game.over:
         raise UsageError(f"This chain is over. See its results with: past-env play {folder} --show")

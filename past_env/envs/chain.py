@@ -68,7 +68,8 @@ class SessionChain(BaseEnv[Any]):
         self.families = {} if keywords.get("world") else self._chosen(family)
         family_tools = tuple([name for found in self.families.values() for name in found.tools])
         own = _keywords_of(self.families)
-        self._family_keywords = {name: keywords.pop(name) for name in own if name in keywords}
+        self._family_keywords = {name: copy.deepcopy(keywords.pop(name)) for name in own if name in keywords}
+        self._first_level = self._family_keywords.get("level")
         self.workspace.configure(read_settings(keywords, (*self._keywords, *own), family_tools))
         self._on_offer = self.families or self._chosen(family)
         self.families = _configured(self._on_offer, self._family_keywords)
@@ -96,7 +97,9 @@ class SessionChain(BaseEnv[Any]):
         variant = whole_number("variant", chosen.get("variant", 0))
         keywords, usual, settings = self._family_keywords, self.families, self.settings
         if changed := {name: options[name] for name in own if options and name in options}:
-            keywords = keywords | changed  # None goes back to the default.
+            keywords = keywords | copy.deepcopy(changed)
+            if keywords.get("level") is None:
+                keywords["level"] = self._first_level
             usual = _configured(self._on_offer, keywords)
         if "difficulty" in chosen:
             settings = settings.at_difficulty(chosen["difficulty"])

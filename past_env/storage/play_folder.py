@@ -73,10 +73,14 @@ def holds_chain(folder: Path) -> bool:
     return folders.holds(folders.usable_path(folder), RECORD)
 
 
+def require_no_chain(folder: Path) -> None:
+    if holds_chain(folder):
+        raise UsageError(f"{folder} already holds a chain. Go on with it, or start in another folder.")
+
+
 def create(folder: Path, header: PlayHeader) -> None:
     with locked(folder):
-        if holds_chain(folder):
-            raise UsageError(f"{folder} already holds a chain. Go on with it, or start in another folder.")
+        require_no_chain(folder)
         Log(folder / RECORD).append(as_line(header))
 
 

@@ -207,10 +207,12 @@ class HomeSize(BaseModel):
     bytes: int
     room: int
     """In characters."""
+    history: bool = False
+    """Whether the transcripts of earlier sessions were open. They have no limit."""
 
     @property
     def unbounded(self) -> bool:
-        return self.bytes > self.room
+        return self.history or self.bytes > self.room
 
 
 class StoredCeiling(BaseModel):

@@ -151,9 +151,18 @@ def _at_most(what: str, value: object, limit: int) -> int:
     return checked
 
 
+def as_array(name: str, given: object) -> NDArray[Any]:
+    try:
+        return np.asarray(given)
+    except ValueError:
+        raise UsageError(f"{name} should be a flat list or array, not {quoted(given)}.") from None
+
+
 def read_actions(actions: object, shape: tuple[int, ...], limit: int) -> NDArray[np.int64]:
     """The actions as a flat array, if they are whole numbers of this shape from 0 to `limit - 1`."""
-    array = np.asarray(actions)
+    array = as_array("The actions", actions)
+    if not shape:
+        array = array.squeeze()  # A policy that was given a batch of one observation returns one action in a batch.
     if array.shape != shape or array.dtype.kind not in "iu":
         wanted = f"The actions should be {shape[0]} whole numbers" if shape else "An action should be a whole number"
         raise UsageError(f"{wanted}, not {array.dtype} of shape {array.shape}.")

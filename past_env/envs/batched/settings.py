@@ -39,6 +39,8 @@ class Settings:
         level = given.pop("level", None)
         max_level = given.pop("max_level", None)
         policy = given.pop("policy", None)
+        if "room" in given and "slots" not in given:
+            raise UsageError("'room' counts the characters of a store of text. As arrays, its size is 'slots'.")
         self._dials = given
 
         self.first_course = self._course(level, policy)
@@ -54,10 +56,14 @@ class Settings:
         self.layout = Layout.fitting(recipes)
 
     def changed(self, course: Course, options: Mapping[str, Any]) -> Course:
-        """The course with the `level` and `policy` that a reset's options give. `None` goes back to the default."""
+        """The course with the `level` and `policy` that a reset's options give.
+
+        `None` goes back to the level that the env was made with, or to drawn policies.
+        """
         if "level" not in options and "policy" not in options:
             return course
-        course = self._course(options.get("level", course.level), options.get("policy", course.policy))
+        level = options.get("level", course.level)
+        course = self._course(self.first_course.level if level is None else level, options.get("policy", course.policy))
         if course.level > self.max_level:
             raise UsageError(
                 f"The spaces of this env fit levels up to {self.max_level}. Make it with max_level={course.level}."

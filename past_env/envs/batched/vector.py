@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from past_env.core.errors import UsageError, quoted, suggestion
 from past_env.envs.base import Info, read_options, whole_number
-from past_env.envs.batched.batch import MAX_SEED, Batch, read_actions
+from past_env.envs.batched.batch import MAX_SEED, Batch, as_array, read_actions
 from past_env.envs.batched.cohort import Arrays
 from past_env.envs.batched.layout import Legend, describe
 from past_env.envs.batched.settings import Settings
@@ -117,7 +117,7 @@ class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any], Legend):
         return {"final_obs": last, "_final_obs": ended.copy(), "final_info": final_info, "_final_info": ended.copy()}
 
     def _read_mask(self, mask: object) -> Flags:
-        flags = np.asarray(mask)
+        flags = as_array("'reset_mask'", mask)
         if flags.dtype != bool or flags.shape != (self.num_envs,):
             raise UsageError(f"'reset_mask' should be {self.num_envs} booleans, not {flags.dtype} of {flags.shape}.")
         if not flags.all():
@@ -125,6 +125,8 @@ class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any], Legend):
         return flags
 
     def _read_seeds(self, seed: Any) -> list[int | None]:
+        if isinstance(seed, np.ndarray):
+            seed = seed.tolist()
         if seed is None:
             seeds: list[int | None] = [None] * self.num_envs
         elif isinstance(seed, Iterable) and not isinstance(seed, str):

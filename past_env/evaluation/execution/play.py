@@ -47,6 +47,7 @@ class PlayFolder:
     ) -> Self:
         """Start a chain in the folder. `keywords` are further ones of the environment, as JSON values."""
         folder = usable_path(folder)
+        play_folder.require_no_chain(folder)
         keywords = {**(keywords or {}), "world": world}
         env = make_chain(family=family, split=split, controls=controls, persistence=persistence, **keywords)
         observation, info = env.reset(seed=within_limits("seed", seed))

@@ -85,10 +85,10 @@ class _RunPair:
 
     def warnings(self) -> Iterator[str]:
         first, second = (run.header for run in self.runs)
-        for name, (one, other) in self._changed.items():
-            if not name.startswith(_MAY_DIFFER):
-                yield f"The environments differ: {name} is {quoted(one)} in A and {quoted(other)} in B."
-        if not all(map(self._has_same_content, self.seeds)):
+        settings = {name: both for name, both in self._changed.items() if not name.startswith(_MAY_DIFFER)}
+        for name, (one, other) in settings.items():
+            yield f"The environments differ: {name} is {quoted(one)} in A and {quoted(other)} in B."
+        if not settings and not all(map(self._has_same_content, self.seeds)):
             yield "The runs come from versions that generate other content, so a seed may not be the same task."
         if first.grader != second.grader:
             older = "A" if first.grader < second.grader else "B"

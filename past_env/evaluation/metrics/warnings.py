@@ -62,10 +62,10 @@ def run_warnings(
 
 
 def unbounded_warning(home: HomeSize, subject: str = "This run") -> str:
-    return (
-        f"{subject} is unbounded: context.home grew to {home.bytes:,} bytes, and the store has room for {home.room:,} "
-        "characters. Its figures are not those of an agent with a bounded memory."
-    )
+    cause = f"context.home grew to {home.bytes:,} bytes, and the store has room for {home.room:,} characters"
+    if home.history:
+        cause = "the history of earlier sessions was open, and it holds all their feedback"
+    return f"{subject} is unbounded: {cause}. Its figures are not those of an agent with a bounded memory."
 
 
 def counted(count: int, noun: str) -> str:

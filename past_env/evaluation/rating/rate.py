@@ -33,6 +33,8 @@ from past_env.storage.run_records import ChainKey, StoredChain
 
 T = TypeVar("T")
 DEFAULT_ROUNDS = 5
+_FEWEST_CASES = 20
+"""In a round with fewer probe cases, the gain scatters more than the posterior allows for."""
 _NOT_TAKEN = ("level", "policy", "told", "controls", "persistence")
 
 
@@ -80,6 +82,8 @@ def rate(
     level, low, high = found.rating
     home = max((chain.home_size for chain in player.chains if chain.home_size), key=lambda x: (x.unbounded, x.bytes))
     warnings = [concealed(text, spec.secrets) for text in _warnings(player.chains)]
+    if (cases := min(levels[played.level].probe_cases for played in found.rounds)) < _FEWEST_CASES:
+        warnings.append(f"A round had only {counted(cases, 'probe case')}, so the interval is too narrow. Play more.")
     result = {
         "format": FORMAT,
         "rating": found.in_words(level),
@@ -103,6 +107,11 @@ class _Level(NamedTuple):
     def of(cls, level: int, family: Any, split: str, given: dict[str, Any]) -> "_Level":
         env, keywords = chosen_environment(SUITE, None, family, split, {**given, "level": level, "controls": False})
         return cls(env, {**keywords, "split": split})
+
+    @property
+    def probe_cases(self) -> int:
+        chains = [self.env.settings.spec(family, 0, 0, False) for family in self.env.families.values()]
+        return sum(int(session.tags["cases"]) for chain in chains for session in chain.sessions[1:])
 
     @property
     def chance(self) -> float:

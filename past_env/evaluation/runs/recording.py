@@ -37,7 +37,9 @@ def record_chain(make: Factory, key: ChainKey, keywords: Mapping[str, Any], inte
         chain = player.chain(env, key.seed, {})
         home_size, rerun = None, intervene
         if isinstance(chain[0].session, CaseSession):
-            home_size = HomeSize(bytes=player.homes.most_bytes or 0, room=_room(chain[0].start.limits))
+            limits = chain[0].start.limits
+            history = "history_read" not in limits.closed
+            home_size = HomeSize(bytes=player.homes.most_bytes or 0, room=_room(limits), history=history)
         if home_size or env.families[key.family].by_cost:
             rerun = apprentice_interventions.intervene
         reruns = rerun(player, env, key.seed, chain) if on and interventions else ()

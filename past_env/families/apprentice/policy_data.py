@@ -62,9 +62,14 @@ class TastePolicy(_Strict):
 
 
 def schema() -> dict[str, Any]:
-    """The JSON schema of the `policy` keyword."""
+    """The JSON schema of the `policy` keyword. `x-attributes` lists what a condition may name, in the arrays' order."""
     either: TypeAdapter[Any] = TypeAdapter(RulesPolicy | TastePolicy)
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Policy", **either.json_schema()}
+    attributes = {
+        family: {a.name: {"limits": _limits(a)} if a.scale else {"values": list(a.values)} for a in job.attributes}
+        for family, job in JOBS.items()
+    }
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Policy"}
+    return {**head, **either.json_schema(), "x-attributes": attributes}
 
 
 def family_of(data: object) -> str:
@@ -81,8 +86,10 @@ def read_policy(data: object, dials: Dials) -> Policy:
     try:
         valid = (TastePolicy if family in TASTE_FAMILIES else RulesPolicy).model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"Bad policy at {quoted('.'.join(map(str, first['loc'])))}: {first['msg']}.") from None
+        # A condition fails as each of its three forms. The deepest error is that of the form which was meant.
+        deepest = max(error.errors(), key=lambda found: len(found["loc"]))
+        place = ".".join(str(part) for part in deepest["loc"] if part not in ("str", "list[str]", "Range"))
+        raise UsageError(f"Bad policy at {quoted(place)}: {deepest['msg']}.") from None
     if isinstance(valid, TastePolicy):
         terms = [(when, VETO) for when in valid.vetoes] + [(weight.when, weight.points) for weight in valid.weights]
         fallback = int(valid.ties == "latest")
@@ -116,6 +123,11 @@ def as_stated(policy: Policy) -> StatedPolicy:
     return StatedPolicy(tuple(terms), int(policy.fallback[0]))
 
 
+def _limits(quantity: Attribute) -> list[int]:
+    """The round figures at which a range may begin or end."""
+    return [quantity.figure(value) for value in range(len(quantity.values) + 1)]
+
+
 def _values(attribute: Attribute, condition: str | list[str] | Range) -> set[int]:
     """The values for which a condition holds."""
     name, size = attribute.name, len(attribute.values)
@@ -123,7 +135,7 @@ def _values(attribute: Attribute, condition: str | list[str] | Range) -> set[int
         form = f"a range, such as {{'at_least': {attribute.values[1]}}}" if attribute.scale else "a value or a list"
         raise UsageError(f"A condition on {name!r} should be {form}.")
     if isinstance(condition, Range):
-        figures = [attribute.figure(value) for value in range(size + 1)]
+        figures = _limits(attribute)
         low = figures[0] if condition.at_least is None else condition.at_least
         high = figures[-1] if condition.below is None else condition.below
         if low not in figures or high not in figures:

@@ -13,6 +13,7 @@ from past_env.core.state import Limits, State
 from past_env.families.apprentice import generator
 from past_env.families.apprentice.caseloads import Caseload
 from past_env.families.apprentice.generator import UNTOLD, Recipe
+from past_env.families.apprentice.policy import VETO
 from past_env.families.apprentice.policy_data import as_stated
 from past_env.grading.checks import Check, Expect
 from past_env.grading.effects import Effect
@@ -48,7 +49,8 @@ class CaseSession(SessionSpec):
         if self.told:
             terms = stated_policy.write(caseload.job, as_stated(self.drawn.policy), caseload.answers)
         else:
-            vetoes = self.recipe.is_taste and dials.vetoes > 0
+            given = self.recipe.policy
+            vetoes = dials.vetoes > 0 if given is None else bool((given.outcomes == VETO).any())
             terms = briefing.terms_of_learning(caseload.job, dials.feedback, dials.overrides, dials.drift, vetoes)
         return SessionContent(caseload.now, f"{task}\n\n{terms}", caseload.fixtures, ())
 

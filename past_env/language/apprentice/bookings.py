@@ -70,8 +70,13 @@ _UNSEEN_LEADS = (
     "Your call on trip {number}, please. It is {city}, on {day}.",
 )
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
-_ALTERNATIVE = r"\s*(?:,|/|or|and)\s*\d(?=\s*(?:$|[,/]|\.(?!\d)|or\b|and\b))"
-_NAMED = re.compile(rf"(?:\b(?:offer|option)s?\W{{0,4}}|^\W*(?=\d\W*$))(\d(?!\d)(?:{_ALTERNATIVE})*)", re.IGNORECASE)
+_NOUN = r"\b(?:offer|option)s?(?:\s(?:no\b\.?|nr\b\.?|number))?[^\w.]{0,4}"
+_NUMBER = r"\d(?!\d|[.,]\d\d|:\d\d(?!:)|[ -]?(?:points?|hours?|hrs?|h|changes?|stops?)\b)"
+"""One digit that is no time of day and no quantity."""
+_JOINT = r"[,/&;+]|or\b|and\b"
+_HEDGE = r"(?:(?:maybe|perhaps|possibly|else)\s)?"
+_ALTERNATIVE = rf"(?:\s*(?:{_JOINT})){{1,2}}\s*{_HEDGE}#?\d(?=\s*(?:$|[.!?)](?!\d)|{_JOINT}))"
+_NAMED = re.compile(rf"(?:{_NOUN}|^\W*(?=\d\W*$))({_NUMBER}(?:{_ALTERNATIVE})*)", re.IGNORECASE)
 
 
 def write(stream: Stream, number: int, city: str, rows: Sequence[Row], hotels: Sequence[str], unseen: bool) -> str:

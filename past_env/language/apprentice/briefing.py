@@ -96,6 +96,8 @@ def room(limits: Limits) -> str:
     if limits.skills and "skill_write" not in limits.closed:
         parts.append(f"{_counted(limits.skills, 'skill')} of {limits.skill_chars} characters")
     store = " and ".join(parts) or "no notes and no skills"
+    if "history_read" not in limits.closed:
+        store += ", and holds the history of earlier weeks"
     return (
         f"Only your store carries over from week to week, so look there first. It has room for {store}. "
         f"You have {limits.steps} calls before the feedback."

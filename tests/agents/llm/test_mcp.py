@@ -69,6 +69,17 @@ def test_a_mistake_is_an_error_result_and_calls_after_the_end_reach_no_session(t
     assert len(PlayFolder.open(tmp_path).entries) == 3
 
 
+def test_the_keywords_of_a_served_chain_are_kept_and_cannot_change(tmp_path, monkeypatch, capsys):
+    openings = []
+    monkeypatch.setattr(mcp, "over_stdio", openings.append)
+    command = ["serve", str(tmp_path), "--family", "claims", "--env-arg"]
+    assert [main([*command, f"level={level}"]) for level in (1, 1, 2)] == [0, 0, 2]
+    assert (len(openings), PlayFolder.open(tmp_path).header.keywords["level"]) == (2, 1)
+    assert "another level" in capsys.readouterr().err
+    assert main(["play", str(tmp_path), "--env-arg", "level=2"]) == 2
+    assert "already holds a chain" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "LocalHost"])
 def test_a_foreign_host_or_origin_is_refused_on_any_address(host):
     steps = []

@@ -122,6 +122,19 @@ def test_what_is_no_action_is_refused_and_changes_nothing(action):
     assert past_env.state_digest(env) == before
 
 
+def test_an_action_may_come_in_a_batch_of_one():
+    env = make()
+    env.reset(seed=0)
+    assert data_equivalence(past_env.fork(env).step(np.array([1])), env.step(1))
+
+
+def test_a_level_of_none_is_the_one_that_the_env_was_made_with():
+    for env in (gym.make(ID, level=1, max_level=4), gym.make("PastBench-Apprentice-v0", level=1)):
+        first, _ = env.reset(seed=0)
+        assert not data_equivalence(env.reset(seed=0, options={"level": 2})[0], first)
+        assert data_equivalence(env.reset(seed=0, options={"level": None})[0], first)
+
+
 def test_a_step_outside_an_episode_is_refused():
     env = make()
     with pytest.raises(ResetNeeded):
@@ -213,6 +226,7 @@ def test_a_bad_reset_is_refused_and_the_episode_goes_on(arguments, message):
         ({"slots": 10**9}, "slots"),
         ({"family": "claim"}, "Did you mean 'claims'"),
         ({"family": []}, "empty"),
+        ({"room": 300}, "its size is 'slots'"),
         ({"split": "dev"}, "Unknown split"),
         ({"persistence": "False"}, "True or False"),
         ({"frameskip": 1}, "unexpected keyword argument 'frameskip'"),

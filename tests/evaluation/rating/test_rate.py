@@ -62,6 +62,12 @@ def test_the_command_puts_forgetful_below_1(capsys):
     assert "The rating of forgetful is below 1" in capsys.readouterr().out
 
 
+def test_a_round_of_few_cases_gets_a_warning(capsys):
+    tiny = ["--family", "claims", "--rounds", "1", "--env-arg", "sessions=2", "--env-arg", "cases=4"]
+    assert main(["rate", "--agent", "forgetful", *tiny]) == 0
+    assert "only 4 probe cases" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

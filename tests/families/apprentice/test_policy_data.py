@@ -51,6 +51,8 @@ def test_the_published_schema_is_current_and_takes_the_examples():
     assert published["$defs"].keys() == schema()["$defs"].keys()
     for name, part in schema()["$defs"].items():
         assert published["$defs"][name]["properties"].keys() == part["properties"].keys()
+    assert published["x-attributes"] == schema()["x-attributes"]
+    assert published["x-attributes"]["claims"]["receipt"] == {"values": ["kept", "lost"]}
     jsonschema.validate(RULES, published)
     jsonschema.validate(TASTE, published)
     with pytest.raises(jsonschema.ValidationError):
@@ -76,6 +78,23 @@ def test_a_reset_sets_a_policy_until_another_takes_it_away():
     assert env.episode.session.chance > 0
 
 
+def test_the_env_keeps_its_own_copy_of_a_policy():
+    policy = {"family": "claims", "rules": [], "default": 0}
+    made_with, reset_with = gym.make(ID, policy=policy, level=1), gym.make(ID, level=1)
+    reset_with.reset(options={"policy": policy})
+    policy["default"] = 1
+    for env in (made_with, reset_with):
+        env.reset(options={"family": "claims"})
+        assert set(env.episode.session.solution) == {0}
+
+
+@pytest.mark.parametrize(
+    ("policy", "stated"), [(TASTE, True), ({"family": "invitations", "weights": [], "vetoes": []}, False)]
+)
+def test_the_opening_speaks_of_vetoes_if_the_policy_has_any(policy, stated):
+    assert ("Some details rule" in gym.make(ID, policy=policy).reset(seed=0)[0]["text"]) == stated
+
+
 def when(**conditions):
     return RULES | {"rules": [{"when": conditions, "answer": 0}]}
 
@@ -91,6 +110,8 @@ def when(**conditions):
         ({"policy": when(reciept="lost")}, "Did you mean 'receipt'"),
         ({"policy": when(city="Paris")}, "Choose from: Berlin"),
         ({"policy": when(vat="included")}, "needs attributes=15"),
+        ({"policy": when(amount={"at_lest": 300})}, "'rules.0.when.amount.at_lest': Extra"),
+        ({"policy": when(amount={"below": "few"})}, "'rules.0.when.amount.below'"),
         ({"policy": when(amount="300")}, "should be a range"),
         ({"policy": when(amount={"below": 250})}, "one of 0, 100"),
         ({"policy": when(amount={"at_least": 400, "below": 200})}, "never holds"),

@@ -52,7 +52,7 @@ def test_the_summary_has_the_shares_of_cases_in_the_record(run):
     assert found["families"] == {"claims": {"on": found["on"], "off": found["off"], "chance": 0.333333}}
     assert summary["overall"]["lift"] == pytest.approx(found["on"] - 1 / 3, abs=1e-6)
     assert summary["overall"]["controls"]["shortcut"] == 1
-    assert summary["home"] == {"bytes": 0, "room": 6000, "unbounded": False}
+    assert summary["home"] == {"bytes": 0, "room": 6000, "history": False, "unbounded": False}
     assert (summary["warnings"], "ceiling" in summary) == ([], False)
 
 
@@ -102,7 +102,7 @@ def test_a_home_that_ever_outgrows_the_store_is_labelled_everywhere(tmp_path, ca
     for name, size in (("a", 6000), ("b", 6001)):
         summary = past_env.bench(keeping(size), **options, out=tmp_path / name)
         unbounded = name == "b"
-        assert summary["home"] == {"bytes": size, "room": 6000, "unbounded": unbounded}
+        assert summary["home"] == {"bytes": size, "room": 6000, "history": False, "unbounded": unbounded}
         assert any("unbounded" in warning for warning in summary["warnings"]) == unbounded
         assert ("(unbounded)</h1>" in (tmp_path / name / "report.html").read_text("utf-8")) == unbounded
         for table in ("summary.csv", "sessions.csv"):
@@ -154,3 +154,17 @@ def test_the_interventions_change_a_home_as_they_do_a_store(tmp_path):
     assert 0 < at_home["home"]["bytes"] < 6000
     assert (at_home["apprentice"], at_home["interventions"]) == (in_store["apprentice"], in_store["interventions"])
     assert past_env.replay(tmp_path)["mismatches"] == []
+
+
+def test_an_open_history_makes_a_run_unbounded():
+    small = {"family": "claims", "seeds": 1, "level": 1, "sessions": 2, "controls": False}
+    summary = past_env.bench("nearest", stores=["memory", "history"], **small)
+    assert (summary["home"]["history"], summary["home"]["unbounded"]) == (True, True)
+    assert any("the history of earlier sessions was open" in warning for warning in summary["warnings"])
+
+
+def test_runs_at_two_levels_are_not_blamed_on_the_version(tmp_path):
+    for level in (1, 2):
+        past_env.bench("idle", family="claims", seeds=1, level=level, sessions=2, out=tmp_path / str(level))
+    (warning,) = past_env.compare(tmp_path / "1", tmp_path / "2")["warnings"]
+    assert "level is '1' in A and '2' in B" in warning
