@@ -41,8 +41,8 @@ def command(
     ended = Event()
     asked_for = {"family": family, "seed": seed, "split": split, "persistence": False if no_persistence else None}
     held = game.header.env_keywords() | {"seed": game.header.seed}
-    if held.get("background") and isinstance(keywords.get("background"), str):
-        keywords["background"] = str(Path(keywords["background"]).expanduser().resolve())  # As the folder records it.
+    if held.get("background") and isinstance(background := keywords.get("background"), str):
+        keywords["background"] = str(Path(background).expanduser().resolve())  # As the folder records it.
     for name, given in (asked_for | keywords).items():
         if given not in (None, held.get(name)):
             raise UsageError(f"{folder} holds a chain with another {name}. Use another folder.")

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Iterable
 from functools import partial
+from inspect import signature
 from itertools import groupby
 from typing import Any
 
@@ -137,7 +138,8 @@ class _Model:
         try:
             # TRL has no public way to generate with whichever of its backends is configured.
             generate = self._trainer._generate_single_turn  # noqa: SLF001
-            replies, logprobs, *_ = generate([ids for ids, _ in batch], None, {}, 1)
+            older = {"multimodal_fields": {}} if "multimodal_fields" in signature(generate).parameters else {}  # 1.20
+            replies, logprobs, *_ = generate([ids for ids, _ in batch], None, num_generations=1, **older)
         except Exception as error:
             for _, future in batch:
                 future.set_exception(error)

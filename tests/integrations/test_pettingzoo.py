@@ -45,7 +45,7 @@ def test_a_seed_and_its_actions_give_the_recorded_bytes():
     trace = play_all(small(), 0)
     assert (
         digest([(observations, rewards) for _, observations, rewards, *_ in trace])
-        == "48fc67004d1e038cc39bbd727e1522ad"
+        == "09be2d9545485949654a2e39c8cd8ea8"
     )
 
 

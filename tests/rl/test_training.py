@@ -63,7 +63,8 @@ def test_a_policy_learns_from_tokens_and_a_run_resumes(tmp_path):
     arguments += ["--imitation-steps", 16_384, "--checks", 1, "--check-chains", 2]
     done = script(*arguments, "--steps", 0)
     assert done.returncode == 0, done.stderr
-    assert "was begun with" in script(*arguments, "--resume", "--seed", 1).stderr
+    refusal = script(*arguments, "--resume", "--seed", 1).stderr
+    assert "was begun with" in " ".join(refusal.replace("│", " ").split())  # The message is wrapped in a box.
     done = script(*arguments, "--steps", 4096, "--resume")
     assert done.returncode == 0, done.stderr
     assert steps_of(tmp_path) == [16_384, 20_480]

@@ -17,7 +17,11 @@ from past_env.envs.batched.settings import Course, Settings
 from past_env.families.apprentice.draws import Ints
 from past_env.families.apprentice.generator import first_session
 
-MAX_SEED = 2**63 - 1
+MAX_SEED = 2**64 - 1
+"""Minari draws seeds of 64 bits."""
+DRAWN_SEEDS = 2**63
+"""The seeds that an env draws for itself are below this, so that they fit a signed integer."""
+_INFO = {"seed": np.uint64, "level": np.int64, "invalid_action": np.int64}
 MAX_VARIANT = 2**32
 
 
@@ -30,7 +34,7 @@ class Batch:
         """Which envs have played their chain to its end."""
         boxes = settings.layout.boxes()
         self._view = {name: np.zeros((size, *box.shape), box.dtype) for name, box in boxes.items()}
-        self._info = {name: np.zeros(size, np.int64) for name in ("seed", "level", "invalid_action")}
+        self._info = {name: np.zeros(size, dtype) for name, dtype in _INFO.items()}
         self._cohorts: list[Cohort] = []
         self._courses = [settings.first_course] * size
         self._turns = [0] * size

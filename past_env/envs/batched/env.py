@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from past_env.core.errors import UsageError
 from past_env.envs.base import BaseEnv, Info, Observation, Result
-from past_env.envs.batched.batch import MAX_SEED, Batch, read_actions
+from past_env.envs.batched.batch import DRAWN_SEEDS, Batch, read_actions
 from past_env.envs.batched.layout import Legend, describe
 from past_env.envs.batched.settings import Settings
 
@@ -29,7 +29,7 @@ class ApprenticeArrayEnv(BaseEnv[Any], Legend):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         if seed is None and not self._batch.has_started:
-            self._batch.reset(np.arange(1), [int(self.np_random.integers(MAX_SEED))], options)
+            self._batch.reset(np.arange(1), [int(self.np_random.integers(DRAWN_SEEDS))], options)
         else:
             self._batch.reset(np.arange(1), [seed], options)
         if seed is not None:

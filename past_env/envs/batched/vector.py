@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from past_env.core.errors import UsageError, quoted, suggestion
 from past_env.envs.base import Info, read_options, whole_number
-from past_env.envs.batched.batch import MAX_SEED, Batch, as_array, read_actions
+from past_env.envs.batched.batch import DRAWN_SEEDS, Batch, as_array, read_actions
 from past_env.envs.batched.cohort import Arrays
 from past_env.envs.batched.layout import Legend, describe
 from past_env.envs.batched.settings import Settings
@@ -138,7 +138,7 @@ class ApprenticeVectorEnv(VectorEnv[Arrays, Any, Any], Legend):
             raise UsageError(f"Give one seed, or one for each of the {self.num_envs} envs, not {len(seeds)}.")
         if self._batch.has_started:
             return seeds
-        return [int(self.np_random.integers(MAX_SEED)) if given is None else given for given in seeds]
+        return [int(self.np_random.integers(DRAWN_SEEDS)) if given is None else given for given in seeds]
 
 
 def _read_mode(mode: object) -> AutoresetMode:

@@ -88,8 +88,8 @@ def read_policy(data: object, dials: Dials) -> Policy:
     except ValidationError as error:
         # A condition fails as each of its three forms. The deepest error is that of the form which was meant.
         deepest = max(error.errors(), key=lambda found: len(found["loc"]))
-        place = ".".join(str(part) for part in deepest["loc"] if part not in ("str", "list[str]", "Range"))
-        raise UsageError(f"Bad policy at {quoted(place)}: {deepest['msg']}.") from None
+        path = ".".join(str(part) for part in deepest["loc"] if part not in ("str", "list[str]", "Range"))
+        raise UsageError(f"Bad policy at {quoted(path)}: {deepest['msg']}.") from None
     if isinstance(valid, TastePolicy):
         terms = [(when, VETO) for when in valid.vetoes] + [(weight.when, weight.points) for weight in valid.weights]
         fallback = int(valid.ties == "latest")

@@ -122,6 +122,11 @@ def test_what_is_no_action_is_refused_and_changes_nothing(action):
     assert past_env.state_digest(env) == before
 
 
+def test_a_seed_may_have_64_bits():
+    assert make().reset(seed=2**64 - 1)[1]["seed"] == 2**64 - 1
+    assert gym.make_vec(ID, 2, level=1).reset(seed=2**64 - 2)[1]["seed"].tolist() == [2**64 - 2, 2**64 - 1]
+
+
 def test_an_action_may_come_in_a_batch_of_one():
     env = make()
     env.reset(seed=0)
@@ -205,7 +210,7 @@ def test_a_policy_lasts_until_a_reset_takes_it_away():
         ({"options": {"family": "claims"}}, "Unknown family of this env"),
         ({"options": {"policy": ALWAYS_2}}, "not among those chosen"),
         ({"options": {"variant": -1}}, "variant"),
-        ({"seed": 2**63}, "at most"),
+        ({"seed": 2**64}, "at most"),
         ({"seed": -1}, "whole number"),
     ],
 )

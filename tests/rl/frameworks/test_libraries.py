@@ -110,15 +110,15 @@ def test_tianshou_trains_with_the_mask(env_id, keywords):
 def test_minari_records_the_expert_with_its_masks_and_info(env_id, keywords, tmp_path, monkeypatch):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
     env = minari.DataCollector(gym.make(env_id, **keywords), record_infos=True)
-    for options in (None, {"minari_autoseed": False}):
-        env.reset(options=options)
+    for arguments in ({}, {"seed": 2**64 - 1}, {"options": {"minari_autoseed": False}}):  # It draws seeds of 64 bits.
+        env.reset(**arguments)
         while not env.step(env.unwrapped.expert_action())[2]:
             pass
     about = dict.fromkeys(("algorithm_name", "author", "author_email", "code_permalink", "description"), "a test")
     env.create_dataset("past/expert-v0", eval_env=env.env, **about)
 
     dataset = minari.load_dataset("past/expert-v0")
-    assert dataset.total_episodes == 2
+    assert dataset.total_episodes == 3
     for episode in dataset:
         again = dataset.recover_environment()
         shown = [again.reset(seed=episode.infos["seed"][0])[0], *(again.step(act)[0] for act in episode.actions)]

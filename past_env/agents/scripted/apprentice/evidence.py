@@ -23,8 +23,6 @@ _ODDS = np.array(
     [(1000, 917, 841, 771, 707, 648, 595, 545)[below % BIT] << 20 >> below // BIT for below in range(30 * BIT + 1)]
 )
 """The relative probability of a candidate that scores so much below the best. It halves with each bit."""
-_FADING = 88
-"""The percentage of its weight that a case keeps each week, where the policy may change."""
 _MOST_COUNTS = 24
 
 
@@ -68,7 +66,7 @@ class Evidence:
                 self.groups[place, len(self._counts)] = 1
             first = place.stop
             if briefing.drift:
-                strength = strength * _FADING // 100
+                strength = strength * _kept_each_week(briefing.attributes) // 100
 
     def score(self, totals: Array, full: int = 1) -> Array:
         """The score of the groups' totals `[groups, ...]`, where a case in full agreement counts as `full`."""
@@ -116,6 +114,14 @@ def conditions_on(attributes: tuple[Attribute, ...]) -> Conditions:
         np.array([[value in values for value in range(8)] for _, values, _ in found]),
         np.array([cost for _, _, cost in found], np.int32),
     )
+
+
+def _kept_each_week(attributes: int) -> int:
+    """The percentage of its weight that a case keeps each week, where the policy may change.
+
+    A policy on few attributes can be learned from few cases, so old cases can fade sooner.
+    """
+    return min(88, 40 + 4 * attributes)
 
 
 def _log(number: int) -> int:
