@@ -138,8 +138,9 @@ class _Model:
         try:
             # TRL has no public way to generate with whichever of its backends is configured.
             generate = self._trainer._generate_single_turn  # noqa: SLF001
-            older = {"multimodal_fields": {}} if "multimodal_fields" in signature(generate).parameters else {}  # 1.20
-            replies, logprobs, *_ = generate([ids for ids, _ in batch], None, num_generations=1, **older)
+            if "multimodal_fields" in signature(generate).parameters:  # TRL 1.20 has this argument.
+                generate = partial(generate, multimodal_fields={})
+            replies, logprobs, *_ = generate([ids for ids, _ in batch], None, num_generations=1)
         except Exception as error:
             for _, future in batch:
                 future.set_exception(error)

@@ -17,24 +17,23 @@ from past_env.envs.batched.settings import Course, Settings
 from past_env.families.apprentice.draws import Ints
 from past_env.families.apprentice.generator import first_session
 
-MAX_SEED = 2**64 - 1
-"""Minari draws seeds of 64 bits."""
 DRAWN_SEEDS = 2**63
 """The seeds that an env draws for itself are below this, so that they fit a signed integer."""
-_INFO = {"seed": np.uint64, "level": np.int64, "invalid_action": np.int64}
 MAX_VARIANT = 2**32
 
 
 class Batch:
     """It holds each env's present observation and info, and the cohorts that keep those up to date."""
 
-    def __init__(self, settings: Settings, size: int) -> None:
+    def __init__(self, settings: Settings, size: int, seed_type: type[np.integer[Any]] = np.int64) -> None:
         self.settings = settings
         self.ended = np.zeros(size, bool)
         """Which envs have played their chain to its end."""
         boxes = settings.layout.boxes()
         self._view = {name: np.zeros((size, *box.shape), box.dtype) for name, box in boxes.items()}
-        self._info = {name: np.zeros(size, dtype) for name, dtype in _INFO.items()}
+        self._info = {name: np.zeros(size, np.int64) for name in ("level", "invalid_action")}
+        self._info["seed"] = np.zeros(size, seed_type)
+        self._max_seed = int(np.iinfo(seed_type).max)
         self._cohorts: list[Cohort] = []
         self._courses = [settings.first_course] * size
         self._turns = [0] * size
@@ -131,7 +130,7 @@ class Batch:
             return number(self.settings.split, seed, "family") % len(names)
 
         if seed is not None:
-            seed = _at_most("seed", seed, MAX_SEED)
+            seed = _at_most("seed", seed, self._max_seed)
             return turn_of(seed) if family is None else names.index(str(family)), seed
         turn = (self._turns[env] + 1) % len(names) if family is None else names.index(str(family))
         first = int(digest(int(self._info["seed"][env]), "successor")[:16], 16) // 4

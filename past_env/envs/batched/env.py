@@ -21,7 +21,7 @@ class ApprenticeArrayEnv(BaseEnv[Any], Legend):
 
     def __init__(self, **keywords: Any) -> None:
         settings = Settings(keywords)
-        self._batch = Batch(settings, 1)
+        self._batch = Batch(settings, 1, np.uint64)  # Minari draws seeds of 64 bits.
         self.layout = settings.layout
         self.render_mode = settings.render_mode
         self.observation_space = spaces.Dict(dict(self.layout.boxes()))

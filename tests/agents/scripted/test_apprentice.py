@@ -32,7 +32,7 @@ def test_the_reference_searches_alike_everywhere():
     for family in ("claims", "invitations"):
         env = make(family, level=2, sessions=3, overrides=0.1, drift=0.2, feedback="verdicts")
         found.update(repr([step[0] for step in play(env, env.reset(seed=0)[0])]).encode())
-    assert found.hexdigest()[:16] == "684891eddf4f2bbd"
+    assert found.hexdigest()[:16] == "67ccfe2f5de9f324"
 
 
 @pytest.mark.parametrize("family", FAMILIES)

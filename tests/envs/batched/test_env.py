@@ -124,7 +124,6 @@ def test_what_is_no_action_is_refused_and_changes_nothing(action):
 
 def test_a_seed_may_have_64_bits():
     assert make().reset(seed=2**64 - 1)[1]["seed"] == 2**64 - 1
-    assert gym.make_vec(ID, 2, level=1).reset(seed=2**64 - 2)[1]["seed"].tolist() == [2**64 - 2, 2**64 - 1]
 
 
 def test_an_action_may_come_in_a_batch_of_one():
