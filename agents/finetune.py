@@ -39,7 +39,7 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 FAMILIES = ("preference", "fact-correction", "rule-migration")
 LONGEST_REPLY = 160
 MOST_TURNS = 10
-"""A model that has replied so often is going round in circles, and its session is finished for it."""
+"""A model that has replied so often, or filled its context, is going round in circles. Its session is finished."""
 CACHE_BYTES = 4 * 2**30
 QUERY_BLOCK = 128
 FIRST_REWARD_SEED = 10**7
@@ -202,7 +202,8 @@ class Sampler:
     def ask(self, messages: Messages) -> Future[str]:
         prompt = self._model.text(messages, add_generation_prompt=True, enable_thinking=False)
         reply = Reply(self._model.tokenizer.encode(prompt, add_special_tokens=False))
-        if len(messages) > 2 * MOST_TURNS:
+        fits = reply.prompt_length + LONGEST_REPLY <= self._model.network.config.max_position_embeddings
+        if len(messages) > 2 * MOST_TURNS or not fits:
             reply.result.set_result("finish()")
         # At temperature 0 a prompt has one reply, and the two arms of a chain have many prompts in common.
         elif not self._temperature and self._asked.setdefault(prompt, reply.result) is not reply.result:

@@ -14,7 +14,7 @@ from pathlib import Path
 import typer
 from finetuning import measured, training
 
-FAMILIES = ("preference", "report-routine", "waiver", "fact-correction")
+FAMILIES = ("preference", "fact-correction")
 
 
 def main(run: Path, seeds: int = 1) -> None:

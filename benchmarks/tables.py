@@ -15,6 +15,7 @@ from past_env.families import CAPABILITIES
 ROOT = Path(__file__).parent.parent
 PAGES = (ROOT / "README.md", ROOT / "docs/results.md")
 PROBES = ("near", "far")
+_MODEL_COLUMNS = ("chains an arm", "passed, on", "passed, off", "chance", "lift", "95% interval")
 Rows = Iterator[Sequence[object]]
 
 
@@ -64,6 +65,8 @@ def overview() -> Rows:
     for difficulty, chains in sessions.items():
         passed = [not cause for chain in chains for role, cause in chain["sessions"] if role in PROBES]
         yield f"26 families, difficulty {difficulty}", "probes passed", *scripted_at[difficulty], fmean(passed)
+    tuned = results("finetuning")["rows"]["final"]["pass_on"]
+    yield "3 of the 26 families", "probes passed", None, None, f"{tuned:.2f} (a fine-tuned 135M language model)", None
     for chain in results("plans-model-play"):
         if (level := chain["keywords"]["level"]) > 1:
             row = results("plans")["families"][chain["family"]][str(level)]
@@ -301,10 +304,39 @@ def prompt_tokens() -> Rows:
         yield name, *counts, f"{row['passed']} of {row['sessions']}"
 
 
+def finetuning() -> Rows:
+    rows = results("finetuning")["rows"]
+    labels = {
+        "untrained": ("untrained", "`test`"),
+        "imitation": ("after imitation", "`test`"),
+        "final, first chains": ("after the reward stage", "`test`, the same chains"),
+        "final": ("after the reward stage", "`test`"),
+        "ood-phrasing": ("after the reward stage", "`ood-phrasing`"),
+        "unseen family": ("after the reward stage", "`scoped-migration`, which it never saw"),
+    }
+    yield "the model", "played on", *_MODEL_COLUMNS
+    for key, label in labels.items():
+        yield *label, *_model_figures(rows[key])
+
+
+def finetuning_stages() -> Rows:
+    yield "stage", "steps", "tokens trained on", "chains of its own", "minutes of one core"
+    for name, row in results("finetuning")["training"].items():
+        yield name, row["steps"], f"{row['tokens']:,}", row["rollouts"], round(row["cpu_minutes"])
+
+
+def finetuning_interventions() -> Rows:
+    found = results("finetuning")["rows"]["interventions"]
+    yield "the fine-tuned model after", "passed", "followed"
+    yield "no intervention", found["pass_on"], None
+    for name, row in found["interventions"].items():
+        yield f"`{name}`", row["pass"], row["followed"]
+
+
 def served_model() -> Rows:
-    yield "protocol", "sessions an arm", "score, on", "off", "Δ", "probes passed"
-    for name, row in results("served-model")["protocols"].items():
-        yield name, *(row[key] for key in ("sessions", "on", "off", "delta", "pass_on"))
+    found = results("served-model")
+    yield "model", *_MODEL_COLUMNS
+    yield found["model"], *_model_figures(found)
 
 
 def speed() -> Rows:
@@ -381,6 +413,11 @@ def coverage() -> Rows:
     yield "", *next(iter(found.values()))
     for name, row in found.items():
         yield name, *(f"{share:.1%}" for share in row.values())
+
+
+def _model_figures(row: dict[str, Any]) -> Sequence[object]:
+    lift = f"{row['lift']:+z.2f}", "{:+z.2f} to {:+z.2f}".format(*row["lift_ci"])
+    return row["chains"], row["pass_on"], row["pass_off"], row["chance"], *lift
 
 
 def _mean_or_none(figures: list[float]) -> float | None:

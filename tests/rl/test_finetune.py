@@ -43,6 +43,7 @@ def tiny(tmp_path_factory, sessions):
     tokenizer.save_pretrained(folder)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 2, "initializer_range": 0.5}
     sizes |= {"vocab_size": len(tokenizer), "num_attention_heads": 2, "num_key_value_heads": 1}
+    sizes["max_position_embeddings"] = 8192
     LlamaForCausalLM(LlamaConfig(**sizes, eos_token_id=tokenizer.eos_token_id)).save_pretrained(folder)
     return str(folder)
 
@@ -72,6 +73,12 @@ def test_batched_replies_from_the_cache_are_those_of_transformers_own_generation
     replies = [sampler.ask(messages) for messages in asked * 2]
     assert [reply.result() for reply in replies] == expected * 2
     assert len(set(expected)) > len(sessions)
+    sampler.close()
+
+
+def test_a_session_that_has_filled_the_context_is_finished(tiny, sessions):
+    sampler = finetune.Sampler(finetune.Model(finetune.Recipe(tiny)))
+    assert sampler.ask([sessions[0][0], {"role": "user", "content": "and so on " * 8192}]).result() == "finish()"
     sampler.close()
 
 
@@ -153,4 +160,4 @@ def test_the_commands_of_the_manual_train_a_model_and_score_it(tiny, tmp_path, m
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     load_module(str(ROOT / "benchmarks/served_model.py")).main(tmp_path)
     served = json.loads(capsys.readouterr().out)
-    assert (served["model"], served["chains"], served["unscored"]) == (tiny, 4, 0)
+    assert (served["model"], served["chains"], served["unscored"]) == (tiny, 2, 0)
