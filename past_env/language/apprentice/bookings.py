@@ -71,9 +71,9 @@ _UNSEEN_LEADS = (
 )
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 _NOUN = r"\b(?:offer|option)s?(?:\s(?:no\b\.?|nr\b\.?|number))?[^\w.]{0,4}"
-_NUMBER = r"\d(?!\d|[.,]\d\d|:\d\d(?!:)|[ -]?(?:points?|hours?|hrs?|h|changes?|stops?)\b)"
+_NUMBER = r"\d(?!\d|[.,]\d\d|:\d\d(?!:)|[ -]?(?:points?|hours?|hrs?|h)\b)"
 """One digit that is no time of day and no quantity."""
-_JOINT = r"[,/&;+]|or\b|and\b"
+_JOINT = r"[,/&;+]|(?:or|and)(?![a-z])"
 _HEDGE = r"(?:(?:maybe|perhaps|possibly|else)\s)?"
 _ALTERNATIVE = rf"(?:\s*(?:{_JOINT})){{1,2}}\s*{_HEDGE}#?\d(?=\s*(?:$|[.!?)](?!\d)|{_JOINT}))"
 _NAMED = re.compile(rf"(?:{_NOUN}|^\W*(?=\d\W*$))({_NUMBER}(?:{_ALTERNATIVE})*)", re.IGNORECASE)
