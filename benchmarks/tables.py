@@ -30,8 +30,7 @@ def result_lines(name: str) -> list[Any]:
 def baselines() -> Rows:
     yield "agent", "lift", "95% interval", "Δ", "Mech", "passed, on", "passed, off"
     for agent, row in results("baselines")["agents"].items():
-        gains = f"{row['lift']:+z.2f}", "{:+z.2f} to {:+z.2f}".format(*row["lift_ci"]), f"{row['delta']:+z.2f}"
-        yield f"`{agent}`", *gains, row["mech"], row["pass_on"], row["pass_off"]
+        yield f"`{agent}`", *_lift(row), f"{row['delta']:+z.2f}", row["mech"], row["pass_on"], row["pass_off"]
 
 
 def headline() -> Rows:
@@ -416,8 +415,11 @@ def coverage() -> Rows:
 
 
 def _model_figures(row: dict[str, Any]) -> Sequence[object]:
-    lift = f"{row['lift']:+z.2f}", "{:+z.2f} to {:+z.2f}".format(*row["lift_ci"])
-    return row["chains"], row["pass_on"], row["pass_off"], row["chance"], *lift
+    return row["chains"], row["pass_on"], row["pass_off"], row["chance"], *_lift(row)
+
+
+def _lift(row: dict[str, Any]) -> tuple[str, str]:
+    return f"{row['lift']:+z.2f}", "{:+z.2f} to {:+z.2f}".format(*row["lift_ci"])
 
 
 def _mean_or_none(figures: list[float]) -> float | None:

@@ -15,6 +15,8 @@ Observation = dict[str, Any]
 Info = dict[str, Any]
 Result = tuple[Observation, float, bool, bool, Info]
 Action = TypeVar("Action")
+DRAWN_SEEDS = 2**63
+"""The seeds that an env draws for itself are below this, so that they fit a signed integer."""
 
 
 class BaseEnv(gym.Env[Observation, Action]):
@@ -28,7 +30,7 @@ class BaseEnv(gym.Env[Observation, Action]):
     def _reseed(self, seed: int | None) -> int:
         """The seed of the next world."""
         if seed is None:
-            return int(self.np_random.integers(2**63))
+            return int(self.np_random.integers(DRAWN_SEEDS))
         super().reset(seed=whole_number("seed", seed))
         return int(seed)
 

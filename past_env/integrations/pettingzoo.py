@@ -15,7 +15,7 @@ from past_env.core.errors import UsageError, quoted, require_known
 from past_env.core.system.terminal import printable
 from past_env.engine.step import Outcome
 from past_env.engine.toolbox import Offer
-from past_env.envs.base import Info, MultiAgentEnv, Observation, flag, read_options, whole_number
+from past_env.envs.base import DRAWN_SEEDS, Info, MultiAgentEnv, Observation, flag, read_options, whole_number
 from past_env.envs.episode import Episode, with_rows
 from past_env.envs.settings import read_settings
 from past_env.envs.spaces import CallSpace, observation_space
@@ -86,7 +86,7 @@ class NegotiationEnv(MultiAgentEnv, ParallelEnv):  # type: ignore[misc]
         if options and "level" in options:
             self._family = negotiate.with_options({**self._own, "level": options["level"]})
         if seed is None:
-            seed = int(self._seeds.integers(2**63))
+            seed = int(self._seeds.integers(DRAWN_SEEDS))
         else:
             self._seeds, seed = seeding.np_random(seed)
         seats = range(len(self.possible_agents))

@@ -17,8 +17,6 @@ from past_env.envs.batched.settings import Course, Settings
 from past_env.families.apprentice.draws import Ints
 from past_env.families.apprentice.generator import first_session
 
-DRAWN_SEEDS = 2**63
-"""The seeds that an env draws for itself are below this, so that they fit a signed integer."""
 MAX_VARIANT = 2**32
 
 

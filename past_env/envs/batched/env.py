@@ -8,8 +8,8 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from past_env.core.errors import UsageError
-from past_env.envs.base import BaseEnv, Info, Observation, Result
-from past_env.envs.batched.batch import DRAWN_SEEDS, Batch, read_actions
+from past_env.envs.base import DRAWN_SEEDS, BaseEnv, Info, Observation, Result
+from past_env.envs.batched.batch import Batch, read_actions
 from past_env.envs.batched.layout import Legend, describe
 from past_env.envs.batched.settings import Settings
 

@@ -11,8 +11,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from past_env.core.errors import UsageError, quoted, suggestion
-from past_env.envs.base import Info, read_options, whole_number
-from past_env.envs.batched.batch import DRAWN_SEEDS, Batch, as_array, read_actions
+from past_env.envs.base import DRAWN_SEEDS, Info, read_options, whole_number
+from past_env.envs.batched.batch import Batch, as_array, read_actions
 from past_env.envs.batched.cohort import Arrays
 from past_env.envs.batched.layout import Legend, describe
 from past_env.envs.batched.settings import Settings

@@ -13,7 +13,7 @@ from past_env.agents.llm.endpoint import Refused
 from past_env.agents.llm.policy_agent import Policy, PolicyAgent, Prompt
 from past_env.agents.llm.replies import Message
 from past_env.core.errors import UsageError, quoted
-from past_env.envs.base import whole_number
+from past_env.envs.base import DRAWN_SEEDS, whole_number
 from past_env.envs.chain import SessionChain
 from past_env.envs.handles import fork, tools, unwrapped
 from past_env.envs.workspace import WorkspaceEnv
@@ -155,7 +155,7 @@ def _opened_copy(env: gym.Env[Any, Any], seed: int | None, options: Mapping[str,
     chain = fork(inner)
     if seed is not None or options is not None or not _has_been_reset(chain):
         if seed is None:  # The copy's own generator would give the same seed to every rollout.
-            seed = int(inner.np_random.integers(2**63))
+            seed = int(inner.np_random.integers(DRAWN_SEEDS))
         chain.reset(seed=seed, options=options)  # type: ignore[arg-type]
     if not chain.episode.running or chain.episode.state.steps or chain.episode.withheld:
         raise UsageError("This env is not at the opening of a session. Give a seed, or a session's fork().")
